@@ -1,0 +1,83 @@
+import type { z } from 'zod';
+import type { AgentDefinition, ToolName } from '../../shared/agent.ts';
+import type { EventBody, LiveBody, Outcome } from '../../shared/events.ts';
+import type { ImageRef } from '../../shared/messages.ts';
+import type { Access, Answer, QuestionRequest } from '../../shared/requests.ts';
+import type { FailureKind, ToolResult } from '../../shared/results.ts';
+import type { Settings } from '../../shared/settings.ts';
+import type { Resources } from './resources.ts';
+
+/** The agent that makes a call, and the run around it. */
+export interface Caller {
+  agentId: string;
+  parentId?: string;
+  definition: AgentDefinition;
+  settings: Settings;
+  workspace: string;
+  /** Where relative paths and commands start: the workspace, or the agent's `workingDir`. */
+  cwd: string;
+  /** The agent's own folder for throwaway files, made at the first call of this. */
+  scratch(): string;
+  /** The environment for child processes. It holds no model key. */
+  env: NodeJS.ProcessEnv;
+  /** Closed with the run, and with Cadre. */
+  resources: { run: Resources; app: Resources };
+  saveImage(image: { mediaType: string; bytes: Uint8Array }): ImageRef;
+  /** The text without any model key, for what goes to a file. Events are cleaned when recorded. */
+  redact(text: string): string;
+  record(event: EventBody): void;
+  show(event: LiveBody): void;
+}
+
+export interface Assignment {
+  /** The name of the agent to start, unless `continueId` names one that has finished. */
+  agent?: string;
+  continueId?: string;
+  prompt: string;
+  images?: ImageRef[];
+  /** Cadre's own hand-over: the built-in agent of that name, whatever the limits on subagents. */
+  escalation?: boolean;
+}
+
+export interface Report extends Outcome {
+  agentId: string;
+  /** What it and those below it wrote or edited, as the harness saw it. */
+  changedFiles: string[];
+}
+
+/** What a running tool can use. The call's time limit does not count the waits on a person or a subagent. */
+export interface ToolContext extends Caller {
+  callId: string;
+  /** Fires when the agent is stopped or the call's time is up. */
+  signal: AbortSignal;
+  /** For a need that appears only midway. The decision is the same as for `access`; a refusal throws. */
+  authorize(access: Access): Promise<void>;
+  /** Resolves to nothing when there is nobody to ask. */
+  ask(question: QuestionRequest): Promise<Answer | undefined>;
+  delegate(assignment: Assignment): Promise<Report>;
+}
+
+/** Its description for the model is `resources/tools/NAME.md`. */
+export interface Tool<Input = unknown> {
+  name: ToolName;
+  input: z.ZodType<Input>;
+  /** What the call will touch. This decides its permission, and which other calls it must wait for. */
+  access(input: Input, caller: Caller): Access[];
+  /** Replaces the `toolSeconds` limit. */
+  seconds?(input: Input): number | undefined;
+  run(input: Input, context: ToolContext): Promise<ToolResult> | ToolResult;
+}
+
+export const defineTool = <Input>(tool: Tool<Input>): Tool<Input> => tool;
+
+/** A failure that the model can act on: what went wrong, and what to try instead. */
+export class ToolError extends Error {
+  readonly advice: string;
+  readonly kind: FailureKind;
+
+  constructor(message: string, advice: string, kind: FailureKind = 'failed') {
+    super(message);
+    this.advice = advice;
+    this.kind = kind;
+  }
+}

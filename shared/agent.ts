@@ -1,0 +1,43 @@
+import type { Problem } from './problems.ts';
+import type { BrowserLevel } from './requests.ts';
+
+export const TOOL_NAMES = [
+  'read',
+  'write',
+  'edit',
+  'list',
+  'glob',
+  'grep',
+  'bash',
+  'todo',
+  'ask',
+  'task',
+  'browser',
+  'computer',
+] as const;
+export type ToolName = (typeof TOOL_NAMES)[number];
+
+export interface AgentDefinition {
+  name: string;
+  description: string;
+  instructions: string;
+  source: 'builtin' | 'home' | 'workspace';
+  file: string;
+  /** A model's name, or a role such as `vision`. */
+  model?: string;
+  /** What is left once `*`, `disallowedTools` and `readOnly` have been applied. */
+  tools: ToolName[];
+  readOnly: boolean;
+  maxTurns?: number;
+  workingDir?: string;
+  /** Globs, relative to the workspace, outside which it cannot write. */
+  writes?: string[];
+  browser: BrowserLevel;
+  warnings: Problem[];
+}
+
+export interface AgentCatalog {
+  agents: AgentDefinition[];
+  /** One for each file that could not be read. */
+  problems: Problem[];
+}

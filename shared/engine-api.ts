@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import type { AgentCatalog } from './agent.ts';
+import type { AnyEvent, EndStatus, Outcome } from './events.ts';
+import type { Problem } from './problems.ts';
+import type { Answer } from './requests.ts';
+import { autonomySchema, type Settings, type SettingsPatch } from './settings.ts';
+
+export interface RunSummary {
+  id: string;
+  workspace: string;
+  title: string;
+  updatedAt: number;
+  /** `waiting` means that it needs the user. */
+  status: 'working' | 'waiting' | EndStatus;
+}
+
+/** For one turn. What is absent comes from the settings. */
+export const turnOptionsSchema = z.object({
+  autonomy: autonomySchema.optional(),
+  /** The agent that a new run talks to. A run keeps its agent. */
+  agent: z.string().optional(),
+  maxSteps: z.int().positive().optional(),
+  parallel: z.int().positive().optional(),
+  subagents: z.boolean().optional(),
+  allowedHosts: z.array(z.string()).optional(),
+  /** A command that must succeed before the turn counts as done. */
+  check: z.string().optional(),
+});
+export type TurnOptions = z.infer<typeof turnOptionsSchema>;
+
+/** What a person typed and pasted. `@path` or `@"a path"` in the text attaches that file of the workspace. */
+export const draftSchema = z.object({ text: z.string(), images: z.array(z.instanceof(Uint8Array)).optional() });
+export type Draft = z.infer<typeof draftSchema>;
+
+export const endpointTrialSchema = z.object({
+  baseUrl: z.string(),
+  /** When absent, the key already known for this endpoint, if any. */
+  key: z.string().optional(),
+  model: z.string(),
+});
+export type EndpointTrial = z.infer<typeof endpointTrialSchema>;
+
+export interface ModelStatus {
+  baseUrl: string;
+  model?: string;
+  /** Whether the environment sets the endpoint or model, and so overrides the settings. */
+  fromEnvironment: boolean;
+  hasKey: boolean;
+  /** What stands in the way of a first request. */
+  problem?: Problem;
+}
+
+export interface Turn {
+  runId: string;
+  /** Never rejects. */
+  ended: Promise<Outcome>;
+}
+
+/** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
+export interface Engine {
+  /** Every event of every run that this process works on. Returns the way to stop listening. */
+  subscribe(listener: (event: AnyEvent) => void): () => void;
+
+  /** Checks the folder, puts it first among the recent ones, and returns the real path that identifies it. */
+  openWorkspace(folder: string): string;
+  /** Those that still exist, latest first. */
+  recentWorkspaces(): string[];
+  /** The best matches for an `@file` mention, as relative paths. */
+  findFiles(workspace: string, query: string): Promise<string[]>;
+  listAgents(workspace: string): Promise<AgentCatalog>;
+
+  readSettings(workspace?: string): Promise<Settings>;
+  /** Writes to the home's `settings.jsonc`, keeping its comments and all that the patch leaves out. */
+  updateSettings(patch: SettingsPatch): Promise<void>;
+  modelStatus(): Promise<ModelStatus>;
+  /** The names that an endpoint lists. */
+  listModels(trial: Omit<EndpointTrial, 'model'>): Promise<string[]>;
+  /** Makes one small real request. Resolves to the tidied base URL, which is what should be saved. */
+  testEndpoint(trial: EndpointTrial): Promise<string>;
+
+  /** Latest first. */
+  listRuns(workspace: string): RunSummary[];
+  /** Events that fold to the run as it stands, with what is streaming at this moment. */
+  readRun(runId: string): { summary: RunSummary; events: AnyEvent[] };
+  readImage(id: string): { mediaType: string; bytes: Uint8Array } | undefined;
+  renameRun(runId: string, title: string): void;
+  /** Stops it, with its processes and pages, and removes all that was stored for it. */
+  deleteRun(runId: string): Promise<void>;
+
+  /** Starts a run. If this throws, nothing was stored, so the draft should stay where it was typed. */
+  start(workspace: string, draft: Draft, options?: TurnOptions): Promise<Turn>;
+  /** Starts a turn or, while one is under way, queues the message for the root agent's next step. */
+  send(runId: string, draft: Draft, options?: TurnOptions): Promise<Turn>;
+  /** Goes on after a failure, a stop or a limit, with no new message. */
+  resume(runId: string, options?: TurnOptions): Promise<Turn>;
+  /** Queues a message for an agent that is at work. */
+  steer(runId: string, agentId: string, draft: Draft): Promise<void>;
+  /** Stops one agent and those below it, or with no `agentId` the whole turn. */
+  stop(runId: string, agentId?: string): void;
+  stopProcess(runId: string, processId: number): void;
+  answer(runId: string, requestId: string, answer: Answer): void;
+
+  /** Stops all work, and ends every process and page. */
+  close(): Promise<void>;
+}

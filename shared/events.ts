@@ -1,0 +1,77 @@
+import type { AgentDefinition, ToolName } from './agent.ts';
+import type { AssistantMessage, Usage, UserMessage } from './messages.ts';
+import type { Problem } from './problems.ts';
+import type { Answer, Request } from './requests.ts';
+import type { ToolResult } from './results.ts';
+import type { Autonomy } from './settings.ts';
+
+/** The id of the agent that the user talks to. Subagents have ids such as `explore-1`. */
+export const ROOT_AGENT = 'main';
+
+/** `interrupted` means that the process ended without saying so. */
+export type EndStatus = 'done' | 'failed' | 'limit' | 'stopped' | 'interrupted';
+
+export interface Outcome {
+  status: EndStatus;
+  /** The agent's last words. */
+  text: string;
+  problem?: Problem;
+}
+
+/** Who wrote a message: the person, the agent that delegated, or Cadre itself. */
+export type Sender = 'user' | 'parent' | 'cadre';
+
+export interface AgentCreated {
+  type: 'agent.created';
+  agentId: string;
+  parentId?: string;
+  definition: AgentDefinition;
+  /** Kept with the run, because a provider's cache needs both unchanged for as long as it lasts. */
+  system: string;
+  tools: ToolName[];
+}
+
+/** What is stored. A run is an append-only list of these; everything else is a fold over it. */
+export type EventBody =
+  | { type: 'turn.started'; autonomy: Autonomy }
+  | ({ type: 'turn.ended' } & Outcome)
+  | AgentCreated
+  /** It has work, and waits for a free slot. `callId` is the parent's call that waits for it. */
+  | { type: 'agent.assigned'; agentId: string; callId?: string; maxSteps: number }
+  | { type: 'agent.started'; agentId: string }
+  | ({ type: 'agent.ended'; agentId: string } & Outcome)
+  /** Typed while the agent worked. A `message.added` with the same id follows between two steps. */
+  | { type: 'message.queued'; agentId: string; messageId: string; message: UserMessage }
+  | { type: 'message.added'; agentId: string; messageId?: string; sender: Sender; message: UserMessage }
+  | { type: 'model.retrying'; agentId: string; attempt: number; waitMs: number; problem: Problem }
+  /** `cost` is in US dollars, and absent when the price is unknown. */
+  | { type: 'model.replied'; agentId: string; message: AssistantMessage; model: string; usage?: Usage; cost?: number }
+  /** The intent, recorded before any side effect. A call that is invalid or refused never has one. */
+  | { type: 'tool.started'; agentId: string; callId: string }
+  | { type: 'tool.ended'; agentId: string; callId: string; result: ToolResult }
+  | { type: 'request.asked'; agentId: string; callId: string; requestId: string; request: Request }
+  /** With no `answer`, the request was withdrawn. */
+  | { type: 'request.closed'; agentId: string; requestId: string; answer?: Answer }
+  | { type: 'browser.escalated'; agentId: string; callId: string; url: string; failures: string[] }
+  | { type: 'check.ended'; command: string; exitCode: number | null; output: string };
+
+export type RunEvent = EventBody & { runId: string; seq: number; at: number };
+
+export interface BackgroundProcess {
+  id: number;
+  agentId: string;
+  command: string;
+}
+
+/** What is only shown. Each is superseded by a stored event, or is void once Cadre exits. */
+export type LiveBody =
+  | { type: 'model.delta'; agentId: string; part: 'text' | 'reasoning'; text: string }
+  /** The latest end of a running call's output, replacing any earlier one. */
+  | { type: 'tool.progress'; agentId: string; callId: string; output: string }
+  | { type: 'processes.changed'; processes: BackgroundProcess[] };
+
+export type LiveEvent = LiveBody & { runId: string };
+
+export type AnyEvent = RunEvent | LiveEvent;
+
+export const isStored = (event: AnyEvent): event is RunEvent => 'seq' in event;

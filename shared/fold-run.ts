@@ -1,0 +1,177 @@
+import { type AnyEvent, isStored, ROOT_AGENT } from './events.ts';
+import type { Usage } from './messages.ts';
+import { type AgentView, NO_SPEND, type RunView, type Spend, type ToolItem } from './run-view.ts';
+
+const NO_DRAFT: AgentView['draft'] = { text: '', reasoning: '' };
+
+/**
+ * The view after `events`. `view` is left as it was, and what the events did not touch keeps its
+ * identity, so React skips it. Stored events that the view has already seen are ignored.
+ */
+export function foldRun(view: RunView, events: readonly AnyEvent[]): RunView {
+  const next: RunView = { ...view, agents: { ...view.agents } };
+  const editor = new Editor(view, next);
+  for (const event of events) {
+    if (isStored(event)) {
+      if (event.seq <= next.lastSeq) continue;
+      next.lastSeq = event.seq;
+    }
+    apply(next, editor, event);
+  }
+  return next;
+}
+
+/** Copies an agent or a list the first time that a batch changes it, so a long batch stays linear. */
+class Editor {
+  readonly #before: RunView;
+  readonly #after: RunView;
+
+  constructor(before: RunView, after: RunView) {
+    this.#before = before;
+    this.#after = after;
+  }
+
+  agent(id: string): AgentView {
+    const agent = this.#after.agents[id];
+    if (!agent) throw new Error(`An event names the unknown agent ${id}.`);
+    return agent === this.#before.agents[id] ? (this.#after.agents[id] = { ...agent }) : agent;
+  }
+
+  items(id: string): AgentView['items'] {
+    const agent = this.agent(id);
+    return agent.items === this.#before.agents[id]?.items ? (agent.items = [...agent.items]) : agent.items;
+  }
+
+  changes(): RunView['changes'] {
+    const run = this.#after;
+    return run.changes === this.#before.changes ? (run.changes = [...run.changes]) : run.changes;
+  }
+
+  /** Some providers reuse call ids from reply to reply, so the latest call with the id is meant. */
+  updateCall(agentId: string, callId: string, change: Partial<ToolItem>): void {
+    const items = this.items(agentId);
+    const index = items.findLastIndex((item) => item.kind === 'tool' && item.call.id === callId);
+    const item = items[index];
+    if (item?.kind === 'tool') items[index] = { ...item, ...change };
+  }
+}
+
+function apply(run: RunView, edit: Editor, event: AnyEvent): void {
+  const key = String(run.lastSeq);
+  switch (event.type) {
+    case 'turn.started':
+      Object.assign(run, { working: true, autonomy: event.autonomy, outcome: undefined });
+      return;
+    case 'turn.ended': {
+      const { status, text, problem } = event;
+      Object.assign(run, { working: false, outcome: { status, text, problem } });
+      if (status !== 'done') edit.items(ROOT_AGENT).push({ kind: 'ending', key, status, problem });
+      return;
+    }
+    case 'agent.created':
+      run.agents[event.agentId] = newAgent(event.agentId, event.definition.name, event.parentId);
+      if (event.parentId) {
+        const parent = edit.agent(event.parentId);
+        parent.childIds = [...parent.childIds, event.agentId];
+      }
+      return;
+    case 'agent.assigned': {
+      const agent = edit.agent(event.agentId);
+      Object.assign(agent, { status: 'queued', step: 0, maxSteps: event.maxSteps, endedAt: undefined });
+      if (agent.parentId && event.callId) edit.updateCall(agent.parentId, event.callId, { childId: agent.id });
+      return;
+    }
+    case 'agent.started':
+      Object.assign(edit.agent(event.agentId), { status: 'working', startedAt: event.at });
+      return;
+    case 'agent.ended': {
+      const { status, problem } = event;
+      const agent = edit.agent(event.agentId);
+      Object.assign(agent, { status, endedAt: event.at, draft: NO_DRAFT, retry: undefined });
+      if (agent.parentId && status !== 'done') edit.items(agent.id).push({ kind: 'ending', key, status, problem });
+      return;
+    }
+    case 'message.queued': {
+      const agent = edit.agent(event.agentId);
+      agent.queued = [...agent.queued, { messageId: event.messageId, message: event.message }];
+      return;
+    }
+    case 'message.added': {
+      const agent = edit.agent(event.agentId);
+      agent.queued = agent.queued.filter(({ messageId }) => messageId !== event.messageId);
+      edit.items(agent.id).push({ kind: 'message', key, sender: event.sender, message: event.message });
+      return;
+    }
+    case 'model.delta': {
+      const agent = edit.agent(event.agentId);
+      agent.draft = { ...agent.draft, [event.part]: agent.draft[event.part] + event.text };
+      agent.retry = undefined;
+      return;
+    }
+    case 'model.retrying': {
+      const { attempt, waitMs, problem } = event;
+      Object.assign(edit.agent(event.agentId), { draft: NO_DRAFT, retry: { attempt, waitMs, problem } });
+      return;
+    }
+    case 'model.replied': {
+      const { text, reasoning, calls } = event.message;
+      const agent = edit.agent(event.agentId);
+      Object.assign(agent, { step: agent.step + 1, draft: NO_DRAFT, retry: undefined });
+      agent.spend = addSpend(agent.spend, event.usage, event.cost);
+      run.spend = addSpend(run.spend, event.usage, event.cost);
+      const items = edit.items(agent.id);
+      if (text || reasoning) items.push({ kind: 'reply', key, text, reasoning });
+      calls.forEach((call, index) => items.push({ kind: 'tool', key: `${key}.${index}`, call }));
+      return;
+    }
+    case 'tool.started':
+      return edit.updateCall(event.agentId, event.callId, { startedAt: event.at });
+    case 'tool.progress':
+      return edit.updateCall(event.agentId, event.callId, { progress: event.output });
+    case 'tool.ended': {
+      const { agentId, result } = event;
+      if (result.view?.kind === 'todo') edit.agent(agentId).todos = result.view.items;
+      if (result.view?.kind === 'diff') edit.changes().push({ agentId, diff: result.view });
+      return edit.updateCall(agentId, event.callId, { result, endedAt: event.at, progress: undefined });
+    }
+    case 'request.asked': {
+      const { requestId, agentId, callId, request } = event;
+      run.requests = [...run.requests, { requestId, agentId, callId, request }];
+      return;
+    }
+    case 'request.closed': {
+      const closed = run.requests.find(({ requestId }) => requestId === event.requestId);
+      run.requests = run.requests.filter((request) => request !== closed);
+      if (closed) edit.updateCall(closed.agentId, closed.callId, { answer: event.answer });
+      return;
+    }
+    case 'browser.escalated':
+      return edit.updateCall(event.agentId, event.callId, { escalation: event.failures });
+    case 'check.ended': {
+      const { command, exitCode, output } = event;
+      edit.items(ROOT_AGENT).push({ kind: 'check', key, command, exitCode, output });
+      return;
+    }
+    case 'processes.changed':
+      run.processes = event.processes;
+      return;
+    default:
+      event satisfies never;
+  }
+}
+
+function newAgent(id: string, name: string, parentId: string | undefined): AgentView {
+  const lists = { childIds: [], items: [], queued: [], todos: [] };
+  return { id, name, parentId, status: 'queued', step: 0, maxSteps: 0, draft: NO_DRAFT, spend: NO_SPEND, ...lists };
+}
+
+function addSpend(spend: Spend, usage: Usage = NO_SPEND, cost?: number): Spend {
+  return {
+    input: spend.input + usage.input,
+    cacheRead: spend.cacheRead + usage.cacheRead,
+    cacheWrite: spend.cacheWrite + usage.cacheWrite,
+    output: spend.output + usage.output,
+    cost: spend.cost + (cost ?? 0),
+    unpriced: spend.unpriced || cost === undefined,
+  };
+}

@@ -1,0 +1,24 @@
+import type sentences from '../resources/locales/en/problems.json';
+
+export type ProblemCode = keyof typeof sentences;
+
+/** Something that the user can put right. Its sentence, with the remedy, is in each locale's `problems.json`. */
+export interface Problem {
+  code: ProblemCode;
+  params?: Record<string, string | number>;
+}
+
+export class ProblemError extends Error {
+  readonly problem: Problem;
+
+  constructor(code: ProblemCode, params?: Problem['params']) {
+    super(code);
+    this.problem = { code, params };
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export function problemOf(error: unknown): Problem {
+  return error instanceof ProblemError ? error.problem : { code: 'unexpected', params: { detail: messageOf(error) } };
+}

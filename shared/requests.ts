@@ -1,0 +1,41 @@
+import { z } from 'zod';
+
+/** What a tool call will touch. Tools declare it; the harness decides. Paths are real and absolute. */
+export type Access =
+  | { kind: 'read'; path: string }
+  | { kind: 'write'; path: string }
+  | { kind: 'command'; command: string }
+  /** Looking at a web page, or acting on it as `detail` describes. */
+  | { kind: 'page'; host: string; level: BrowserLevel; detail?: string }
+  /** The user's own mouse and keyboard. */
+  | { kind: 'desktop' }
+  | { kind: 'delegate' };
+
+export const BROWSER_LEVELS = ['observe', 'click', 'type'] as const;
+export type BrowserLevel = (typeof BROWSER_LEVELS)[number];
+
+export type ApprovalReason = 'command' | 'outside' | 'protected' | 'host' | 'remoteAction' | 'desktop';
+
+export interface ApprovalRequest {
+  kind: 'approval';
+  access: Access;
+  reason: ApprovalReason;
+  /** Whether the answer `chat` is on offer. */
+  canRemember: boolean;
+}
+
+export interface QuestionRequest {
+  kind: 'question';
+  question: string;
+  options: string[];
+}
+
+/** Something that an agent is waiting on a person for. */
+export type Request = ApprovalRequest | QuestionRequest;
+
+export const answerSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('allow'), scope: z.enum(['once', 'chat']) }),
+  z.object({ kind: z.literal('refuse'), advice: z.string().optional() }),
+  z.object({ kind: z.literal('reply'), text: z.string() }),
+]);
+export type Answer = z.infer<typeof answerSchema>;

@@ -1,0 +1,47 @@
+import type { ImageRef } from './messages.ts';
+import type { Problem } from './problems.ts';
+
+export interface TodoItem {
+  text: string;
+  status: 'pending' | 'doing' | 'done';
+}
+
+export interface DiffHunk {
+  oldStart: number;
+  newStart: number;
+  /** Each begins with ' ', '+' or '-'. */
+  lines: string[];
+}
+
+export interface DiffView {
+  kind: 'diff';
+  /** Relative to the workspace when inside it. */
+  path: string;
+  created: boolean;
+  added: number;
+  removed: number;
+  /** Empty when the change is too large to compare. */
+  hunks: DiffHunk[];
+}
+
+/** What a person is shown of a result, beside the text that the model gets. */
+export type ToolView =
+  | DiffView
+  | { kind: 'file'; path: string; from: number; to: number; total: number }
+  | { kind: 'matches'; count: number }
+  /** `exitCode` is null while the command goes on in the background. */
+  | { kind: 'command'; exitCode: number | null }
+  | { kind: 'todo'; items: TodoItem[] }
+  | { kind: 'page'; url: string; title: string; consoleErrors: string[] };
+
+export type FailureKind = 'invalid' | 'refused' | 'failed' | 'timeout' | 'stopped' | 'unknown';
+
+export interface ToolResult {
+  text: string;
+  images?: ImageRef[];
+  view?: ToolView;
+  /** Present when the call did not succeed. `unknown` means that Cadre ended while it ran. */
+  failure?: FailureKind;
+  /** Present when the remedy lies with the user, so that it can be shown in their language. */
+  problem?: Problem;
+}

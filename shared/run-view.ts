@@ -1,0 +1,95 @@
+import type { BackgroundProcess, EndStatus, Outcome, Sender } from './events.ts';
+import type { ToolCall, Usage, UserMessage } from './messages.ts';
+import type { Problem } from './problems.ts';
+import type { Answer, Request } from './requests.ts';
+import type { DiffView, TodoItem, ToolResult } from './results.ts';
+import type { Autonomy } from './settings.ts';
+
+export interface Spend extends Usage {
+  /** US dollars, for the replies whose price is known. */
+  cost: number;
+  /** Whether some reply had no known price, which makes `cost` a lower bound. */
+  unpriced: boolean;
+}
+
+export interface ToolItem {
+  kind: 'tool';
+  key: string;
+  call: ToolCall;
+  startedAt?: number;
+  endedAt?: number;
+  progress?: string;
+  /** Absent until the call has ended. */
+  result?: ToolResult;
+  /** The subagent that this call started or continued. */
+  childId?: string;
+  /** The DOM failures that made this call hand over to desktop control. */
+  escalation?: string[];
+  /** How the user answered this call's last request. */
+  answer?: Answer;
+}
+
+/** One row of a transcript. `key` is unique within its agent. An item is replaced, never changed. */
+export type Item =
+  | { kind: 'message'; key: string; sender: Sender; message: UserMessage }
+  | { kind: 'reply'; key: string; text: string; reasoning?: string }
+  | ToolItem
+  | { kind: 'check'; key: string; command: string; exitCode: number | null; output: string }
+  /** An ending other than `done`. */
+  | { kind: 'ending'; key: string; status: EndStatus; problem?: Problem };
+
+export interface AgentView {
+  id: string;
+  name: string;
+  parentId?: string;
+  childIds: string[];
+  status: 'queued' | 'working' | EndStatus;
+  /** Model replies so far in its current piece of work. */
+  step: number;
+  maxSteps: number;
+  startedAt?: number;
+  endedAt?: number;
+  items: Item[];
+  /** The reply that is streaming in. */
+  draft: { text: string; reasoning: string };
+  /** Typed by the user and not yet delivered. */
+  queued: { messageId: string; message: UserMessage }[];
+  retry?: { attempt: number; waitMs: number; problem: Problem };
+  todos: TodoItem[];
+  spend: Spend;
+}
+
+export interface OpenRequest {
+  requestId: string;
+  agentId: string;
+  callId: string;
+  request: Request;
+}
+
+export interface RunView {
+  lastSeq: number;
+  working: boolean;
+  autonomy?: Autonomy;
+  /** How the last turn ended; absent while one is under way. */
+  outcome?: Outcome;
+  /** By id. The root is `ROOT_AGENT`. */
+  agents: Record<string, AgentView>;
+  /** What any agent, at any depth, is waiting on the user for, oldest first. */
+  requests: OpenRequest[];
+  /** Every `write` and `edit`, oldest first. */
+  changes: { agentId: string; diff: DiffView }[];
+  processes: BackgroundProcess[];
+  spend: Spend;
+}
+
+export const NO_SPEND: Spend = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, cost: 0, unpriced: false };
+
+export const EMPTY_RUN: RunView = {
+  lastSeq: 0,
+  working: false,
+  agents: {},
+  requests: [],
+  changes: [],
+  processes: [],
+  spend: NO_SPEND,
+};

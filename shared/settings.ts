@@ -1,0 +1,53 @@
+import { z } from 'zod';
+
+/** From the fewest rights to the most. */
+export const AUTONOMY_LEVELS = ['suggest', 'ask', 'auto'] as const;
+export const autonomySchema = z.enum(AUTONOMY_LEVELS);
+export type Autonomy = z.infer<typeof autonomySchema>;
+
+export const LANGUAGES = ['en', 'zh-CN'] as const;
+export type Language = (typeof LANGUAGES)[number];
+
+export const OPENAI_URL = 'https://api.openai.com/v1';
+
+const count = z.int().positive();
+// A day, which keeps clear of the longest delay that a timer takes.
+const seconds = z.number().positive().max(86_400);
+const dollarsPerMillion = z.number().nonnegative();
+
+const limitsSchema = z.strictObject({
+  steps: count.default(50),
+  parallel: count.default(3),
+  depth: z.int().nonnegative().default(3),
+  subagentsPerTurn: count.default(50),
+  resultBytes: count.min(1000).default(30_000),
+  toolSeconds: seconds.default(120),
+  thinkingSeconds: seconds.default(300),
+  stallSeconds: seconds.default(60),
+  retries: z.int().nonnegative().default(6),
+});
+export type Limits = z.infer<typeof limitsSchema>;
+
+const priceSchema = z.strictObject({
+  input: dollarsPerMillion,
+  output: dollarsPerMillion,
+  cachedInput: dollarsPerMillion.optional(),
+});
+export type Price = z.infer<typeof priceSchema>;
+
+export const settingsSchema = z.strictObject({
+  $schema: z.string().optional(),
+  endpoint: z
+    .strictObject({ baseUrl: z.string().optional(), api: z.enum(['chat', 'responses']).optional() })
+    .prefault({}),
+  models: z.strictObject({ main: z.string().optional(), vision: z.string().optional() }).prefault({}),
+  prices: z.record(z.string(), priceSchema).default({}),
+  autonomy: autonomySchema.default('ask'),
+  allowedHosts: z.array(z.string()).default([]),
+  browser: z.strictObject({ executable: z.string().optional(), headless: z.boolean().default(false) }).prefault({}),
+  limits: limitsSchema.prefault({}),
+  language: z.enum(['system', ...LANGUAGES]).default('system'),
+  theme: z.enum(['system', 'light', 'dark']).default('system'),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+export type SettingsPatch = z.input<typeof settingsSchema>;

@@ -1,0 +1,26 @@
+import { createInstance, type i18n, type ResourceKey } from 'i18next';
+import en from '../resources/locales/en/problems.json';
+import zh from '../resources/locales/zh-CN/problems.json';
+import type { Problem } from './problems.ts';
+import type { Language } from './settings.ts';
+
+/** An i18next instance with `texts` as its default namespace, and the problems beside them. */
+export function createTranslator(language: Language, texts?: Record<Language, ResourceKey>): i18n {
+  const instance = createInstance();
+  void instance.init({
+    lng: language,
+    fallbackLng: 'en',
+    initAsync: false,
+    resources: {
+      en: { translation: texts?.en ?? {}, problems: en },
+      'zh-CN': { translation: texts?.['zh-CN'] ?? {}, problems: zh },
+    },
+    // Nothing translated is used as HTML: React and the terminal both take it as text.
+    interpolation: { escapeValue: false },
+  });
+  return instance;
+}
+
+export function describeProblem(translator: i18n, { code, params }: Problem): string {
+  return translator.t(code, { ns: 'problems', replace: params });
+}
