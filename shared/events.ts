@@ -68,6 +68,8 @@ export type LiveBody =
   | { type: 'model.delta'; agentId: string; part: 'text' | 'reasoning'; text: string }
   /** The latest end of a running call's output, replacing any earlier one. */
   | { type: 'tool.progress'; agentId: string; callId: string; output: string }
+  /** The turn is over, but the store could not take its ending. */
+  | ({ type: 'turn.lost' } & Outcome)
   | { type: 'processes.changed'; processes: BackgroundProcess[] };
 
 export type LiveEvent = LiveBody & { runId: string };

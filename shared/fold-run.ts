@@ -62,10 +62,13 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
     case 'turn.started':
       Object.assign(run, { working: true, autonomy: event.autonomy, outcome: undefined });
       return;
+    case 'turn.lost':
     case 'turn.ended': {
       const { status, text, problem } = event;
       Object.assign(run, { working: false, outcome: { status, text, problem } });
-      if (status !== 'done') edit.items(ROOT_AGENT).push({ kind: 'ending', key, status, problem });
+      if (status !== 'done' && run.agents[ROOT_AGENT]) {
+        edit.items(ROOT_AGENT).push({ kind: 'ending', key: `${key}.${event.type}`, status, problem });
+      }
       return;
     }
     case 'agent.created':

@@ -20,7 +20,6 @@ export interface DiffView {
   created: boolean;
   added: number;
   removed: number;
-  /** Empty when the change is too large to compare. */
   hunks: DiffHunk[];
 }
 

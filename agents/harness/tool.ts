@@ -6,6 +6,7 @@ import type { Access, Answer, QuestionRequest } from '../../shared/requests.ts';
 import type { FailureKind, ToolResult } from '../../shared/results.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Resources } from './resources.ts';
+import type { Shells } from './shell/shells.ts';
 
 /** The agent that makes a call, and the run around it. */
 export interface Caller {
@@ -22,6 +23,7 @@ export interface Caller {
   env: NodeJS.ProcessEnv;
   /** Closed with the run, and with Cadre. */
   resources: { run: Resources; app: Resources };
+  shells: Shells;
   saveImage(image: { mediaType: string; bytes: Uint8Array }): ImageRef;
   /** The text without any model key, for what goes to a file. Events are cleaned when recorded. */
   redact(text: string): string;
@@ -55,6 +57,8 @@ export interface ToolContext extends Caller {
   /** Resolves to nothing when there is nobody to ask. */
   ask(question: QuestionRequest): Promise<Answer | undefined>;
   delegate(assignment: Assignment): Promise<Report>;
+  /** Waits with the clock off, as for something that another agent is using. */
+  untimed<T>(wait: () => Promise<T>): Promise<T>;
 }
 
 /** Its description for the model is `resources/tools/NAME.md`. */

@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Engine, EndpointTrial, ModelStatus } from '../shared/engine-api.ts';
+import type { AnyEvent } from '../shared/events.ts';
+import { problemOf } from '../shared/problems.ts';
+import { OPENAI_URL, type Settings } from '../shared/settings.ts';
+import { loadAgents } from './definitions/agents.ts';
+import { homeFolder, workspaceFolder } from './definitions/home.ts';
+import { loadSettings, settingsFile } from './definitions/settings.ts';
+import { FileFinder } from './files/file-finder.ts';
+import { Resources } from './harness/resources.ts';
+import { Secrets } from './harness/secrets.ts';
+import { configuredUrl, type Endpoint, type KeySources, modelFor, resolveEndpoint } from './models/endpoint.ts';
+import { titleOf } from './orchestrator/drafts.ts';
+import { Orchestrator } from './orchestrator/orchestrator.ts';
+import { Store } from './store/store.ts';
+
+export interface EngineOptions extends KeySources {
+  /** Whether somebody answers requests. If not, a call that needs approval is refused. */
+  interactive: boolean;
+}
+
+/** Cheap to call: nothing is opened or loaded before its first use. */
+export function createEngine(options: EngineOptions): Engine {
+  const { env } = options;
+  const home = homeFolder(env);
+  const listeners = new Set<(event: AnyEvent) => void>();
+  const emit = (event: AnyEvent): void => listeners.forEach((listener) => listener(event));
+  const store = new Store(join(home, 'cadre.db'));
+  const resources = new Resources();
+  const finder = new FileFinder();
+  const orchestrator = new Orchestrator({ ...options, home, store, resources, emit, secrets: new Secrets(env) });
+
+  async function endpointFor(trial: Omit<EndpointTrial, 'model'>): Promise<[Endpoint, Settings]> {
+    const settings = await loadSettings(env, home);
+    return [await resolveEndpoint(options, settings, trial), settings];
+  }
+
+  return {
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+
+    openWorkspace(folder) {
+      const workspace = workspaceFolder(folder);
+      store.touchWorkspace(workspace);
+      return workspace;
+    },
+    recentWorkspaces: () => store.recentWorkspaces().filter((path) => existsSync(path)),
+    findFiles: async (workspace, query) => finder.find(workspaceFolder(workspace), query),
+    listAgents: async (workspace) => loadAgents(home, workspaceFolder(workspace)),
+
+    readSettings: (workspace) => loadSettings(env, home, workspace),
+    async updateSettings(patch) {
+      const { patchSettings } = await import('./definitions/settings-file.ts');
+      await patchSettings(settingsFile(home), patch);
+    },
+    modelStatus: () => modelStatus(options, home),
+    async listModels(trial) {
+      const { Provider } = await import('./models/provider.ts');
+      return new Provider(...(await endpointFor(trial))).listModels();
+    },
+    async testEndpoint(trial) {
+      const { tryModel } = await import('./models/trial.ts');
+      const [endpoint, settings] = await endpointFor(trial);
+      await tryModel(endpoint, settings, trial.model.trim());
+      return endpoint.baseUrl;
+    },
+
+    listRuns: (workspace) => store.listRuns(workspace),
+    readRun: (runId) => orchestrator.read(runId),
+    readImage: (id) => store.readImage(id),
+    renameRun: (runId, title) => store.renameRun(runId, titleOf(title)),
+    deleteRun: (runId) => orchestrator.delete(runId),
+
+    start: (workspace, draft, turnOptions) => orchestrator.start(workspace, draft, turnOptions),
+    send: (runId, draft, turnOptions) => orchestrator.send(runId, draft, turnOptions),
+    resume: (runId, turnOptions) => orchestrator.send(runId, undefined, turnOptions),
+    steer: (runId, agentId, draft) => orchestrator.steer(runId, agentId, draft),
+    stop: (runId, agentId) => orchestrator.stop(runId, agentId),
+    stopProcess: (runId, processId) => orchestrator.stopProcess(runId, processId),
+    answer: (runId, requestId, answer) => orchestrator.answer(runId, requestId, answer),
+
+    async close() {
+      try {
+        await orchestrator.close();
+        await resources[Symbol.asyncDispose]();
+      } finally {
+        store.close();
+      }
+    },
+  };
+}
+
+async function modelStatus(sources: KeySources, home: string): Promise<ModelStatus> {
+  const { env } = sources;
+  const status: ModelStatus = {
+    baseUrl: OPENAI_URL,
+    hasKey: false,
+    fromEnvironment: Boolean(env['OPENAI_BASE_URL'] || env['CADRE_MODEL']),
+  };
+  try {
+    const settings = await loadSettings(env, home);
+    Object.assign(status, { baseUrl: configuredUrl(env, settings), model: settings.models.main });
+    const { baseUrl, key } = await resolveEndpoint(sources, settings);
+    Object.assign(status, { baseUrl, hasKey: key !== undefined });
+    modelFor(settings);
+    return status;
+  } catch (error) {
+    return { ...status, problem: problemOf(error) };
+  }
+}

@@ -1,0 +1,31 @@
+export const KEY_PLACEHOLDER = '[hidden model key]';
+
+// Anything shorter is a stand-in such as "ollama", and hiding it would mangle ordinary text.
+const SHORTEST_KEY = 12;
+const KEY_VARIABLES = ['OPENAI_API_KEY', 'OPENAI_ADMIN_KEY', 'OPENAI_CUSTOM_HEADERS', 'OPENAI_WEBHOOK_SECRET'];
+
+/** Keeps model keys out of commands, events and files. */
+export class Secrets {
+  readonly #keys = new Set<string>();
+
+  constructor(env: NodeJS.ProcessEnv) {
+    for (const name of KEY_VARIABLES) this.add(env[name]?.trim());
+  }
+
+  add(key: string | undefined): void {
+    if (key && key.length >= SHORTEST_KEY) this.#keys.add(key);
+  }
+
+  redact(text: string): string {
+    let clean = text;
+    for (const key of this.#keys) clean = clean.replaceAll(key, KEY_PLACEHOLDER);
+    return clean;
+  }
+
+  /** Without the key variables, or any other that holds a copy of a key. */
+  withoutKeys(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+    const isClean = ([name, value = '']: [string, string | undefined]): boolean =>
+      !KEY_VARIABLES.includes(name.toUpperCase()) && this.redact(value) === value;
+    return Object.fromEntries(Object.entries(env).filter(isClean));
+  }
+}

@@ -1,0 +1,101 @@
+import type { ChatCompletionContentPart, ChatCompletionMessageParam } from 'openai/resources/chat/completions';
+import type { AssistantMessage, ImageRef } from '../../shared/messages.ts';
+import { ProblemError } from '../../shared/problems.ts';
+import { ChatAccumulator, type ChatReplay } from './chat-accumulator.ts';
+import { requireStream } from './failures.ts';
+import { type ModelRequest, originOf, userText, validArguments, type Wire } from './wire.ts';
+
+// Gemini refuses a call without its signature, except with this stand-in for one that another model made.
+const FOREIGN_SIGNATURE = { google: { thought_signature: 'skip_thought_signature_validator' } };
+
+export const chatCompletions: Wire = async (client, request, watcher) => {
+  const origin = originOf('chat', client, request.model);
+  const tools = request.tools.map((spec) => ({ type: 'function' as const, function: spec }));
+  const { data: stream, response } = await client.chat.completions
+    .create(
+      {
+        model: request.model,
+        messages: toMessages(request, origin),
+        ...(tools.length > 0 && { tools, tool_choice: request.wordsOnly ? 'none' : undefined }),
+        stream: true,
+        stream_options: { include_usage: true },
+      },
+      { signal: watcher.signal },
+    )
+    .withResponse();
+  requireStream(response);
+
+  const reply = new ChatAccumulator(watcher);
+  try {
+    for await (const chunk of stream) reply.add(chunk);
+  } catch (error) {
+    // Only the usage follows the finish reason, and a whole reply is worth more than that.
+    if (!reply.finishReason) throw error;
+  }
+  const { finishReason, text, reasoning, usage, cost } = reply;
+  if (!finishReason || finishReason === 'error') throw new ProblemError('replyCut');
+  if (finishReason === 'model_context_window_exceeded') throw new ProblemError('contextFull');
+  if (finishReason === 'content_filter') throw new ProblemError('replyFiltered');
+
+  const cutOff = finishReason === 'length';
+  const data = reply.replay();
+  const calls = cutOff ? [] : reply.calls();
+  const message: AssistantMessage = {
+    role: 'assistant',
+    text,
+    reasoning: reasoning || undefined,
+    calls,
+    replay: data && { origin, data },
+  };
+  return { message, usage, cost, cutOff };
+};
+
+function toMessages({ system, messages, imageUrl }: ModelRequest, origin: string): ChatCompletionMessageParam[] {
+  const withImages = (text: string, images: ImageRef[] = []): string | ChatCompletionContentPart[] =>
+    images.length === 0
+      ? text
+      : [
+          ...(text ? [{ type: 'text' as const, text }] : []),
+          ...images.map((image) => ({ type: 'image_url' as const, image_url: { url: imageUrl(image) } })),
+        ];
+
+  const converted: ChatCompletionMessageParam[] = [{ role: 'system', content: system }];
+  const resultImages: ImageRef[] = [];
+  messages.forEach((message, index) => {
+    if (message.role === 'user') {
+      converted.push({ role: 'user', content: withImages(userText(message), message.images) });
+    } else if (message.role === 'assistant') {
+      converted.push(toAssistant(message, origin));
+    } else {
+      converted.push({ role: 'tool', tool_call_id: message.callId, content: message.text });
+      resultImages.push(...(message.images ?? []));
+      // A tool message holds only text, so the images follow the last result of the step.
+      if (resultImages.length > 0 && messages[index + 1]?.role !== 'tool') {
+        converted.push({
+          role: 'user',
+          content: withImages('Images from the tool results above:', resultImages.splice(0)),
+        });
+      }
+    }
+  });
+  return converted;
+}
+
+function toAssistant({ text, reasoning, calls, replay }: AssistantMessage, origin: string): ChatCompletionMessageParam {
+  const own = replay?.origin === origin ? (replay.data as ChatReplay) : undefined;
+  const standIn = !own && origin.includes('//generativelanguage.googleapis.com/') ? FOREIGN_SIGNATURE : undefined;
+  const toolCalls = calls.map(({ id, name, arguments: json }, index) => ({
+    id,
+    type: 'function' as const,
+    function: { name, arguments: validArguments(json) },
+    extra_content: own?.callExtras?.[index] ?? standIn,
+  }));
+  return {
+    role: 'assistant',
+    content: text || (calls.length > 0 ? null : ''),
+    ...(calls.length > 0 && { tool_calls: toolCalls }),
+    ...(own?.reasoningDetails
+      ? { reasoning_details: own.reasoningDetails }
+      : own?.reasoningField && { [own.reasoningField]: reasoning }),
+  };
+}

@@ -1,0 +1,51 @@
+import * as http from 'node:http';
+import { isLoopback } from '../../shared/hosts.ts';
+import { errorCode } from '../files/real-path.ts';
+
+// How long a response that is no longer read gets to end by itself, so that its connection can be used again.
+const DRAIN_MS = 1000;
+
+const agents = new Map<string, http.Agent>();
+
+/**
+ * As much of `fetch` as the `openai` package uses, on `node:http`. It takes less time and memory a request than
+ * Node's own, has no idle limit to compete with the watchdog, and follows no redirect, so a key goes nowhere else.
+ */
+export async function httpFetch(address: string | URL | Request, init: RequestInit = {}): Promise<Response> {
+  const url = new URL(address instanceof Request ? address.url : address);
+  const { Agent, request: send } = url.protocol === 'https:' ? await import('node:https') : http;
+  const agent =
+    agents.get(url.origin) ??
+    new Agent({ keepAlive: true, proxyEnv: isLoopback(url.hostname) ? undefined : process.env });
+  agents.set(url.origin, agent);
+
+  const headers = Object.fromEntries(init.headers instanceof Headers ? init.headers : new Headers(init.headers));
+  const request = send(url, { method: init.method, headers, agent, signal: init.signal ?? undefined });
+  try {
+    const incoming = await new Promise<http.IncomingMessage>((resolve, reject) => {
+      request.on('response', resolve).on('error', reject).end(init.body);
+    });
+    return toResponse(incoming);
+  } catch (error) {
+    // The server had closed the idle connection before the request reached it.
+    if (request.reusedSocket && errorCode(error) === 'ECONNRESET') return httpFetch(address, init);
+    throw error;
+  }
+}
+
+function toResponse(incoming: http.IncomingMessage): Response {
+  let wanted = true;
+  const body = new ReadableStream<Uint8Array>({
+    start(stream) {
+      incoming.on('data', (bytes: Buffer) => wanted && stream.enqueue(bytes));
+      incoming.on('end', () => wanted && stream.close());
+      incoming.on('error', (error) => stream.error(error));
+    },
+    cancel() {
+      wanted = false;
+      if (!incoming.complete) setTimeout(() => incoming.readableEnded || incoming.destroy(), DRAIN_MS).unref();
+    },
+  });
+  const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  return new Response(body, { status: incoming.statusCode, headers });
+}

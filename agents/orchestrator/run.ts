@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import type { UserMessage } from '../../shared/messages.ts';
+import { Resources } from '../harness/resources.ts';
+import { Shells } from '../harness/shell/shells.ts';
+import type { PreparedDraft } from './drafts.ts';
+import type { JournalServices } from './journal.ts';
+import { Requests } from './requests.ts';
+
+export interface Services extends JournalServices {
+  env: NodeJS.ProcessEnv;
+  home: string;
+  interactive: boolean;
+  resources: Resources;
+}
+
+/** What belongs to a run and outlives its turns: its processes, its pages, and what the user has allowed. */
+export class Run implements AsyncDisposable {
+  readonly id: string;
+  readonly workspace: string;
+  readonly services: Services;
+  /** Holds a folder for each agent. */
+  readonly scratch: string;
+  readonly shells: Shells;
+  readonly requests: Requests;
+  readonly resources = new Resources();
+
+  constructor(id: string, workspace: string, services: Services) {
+    this.id = id;
+    this.workspace = workspace;
+    this.services = services;
+    this.scratch = join(services.home, 'scratch', id);
+    this.shells = new Shells((processes) => services.emit({ type: 'processes.changed', runId: id, processes }));
+    this.requests = new Requests(services.interactive);
+  }
+
+  toMessage({ text, attached, pictures }: PreparedDraft): UserMessage {
+    const images = pictures.map((picture) => this.services.store.saveImage(this.id, picture));
+    return { role: 'user', text, attached, images: images.length > 0 ? images : undefined };
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all([this.shells[Symbol.asyncDispose](), this.resources[Symbol.asyncDispose]()]);
+  }
+}

@@ -1,0 +1,159 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { uptime } from 'node:os';
+import type { Database, Statement } from 'better-sqlite3';
+import type { RunSummary } from '../../shared/engine-api.ts';
+import type { EventBody, RunEvent } from '../../shared/events.ts';
+import type { ImageRef } from '../../shared/messages.ts';
+import { ProblemError } from '../../shared/problems.ts';
+import type { Picture } from '../files/images.ts';
+import { errorCode } from '../files/real-path.ts';
+import { openDatabase, storeProblem } from './database.ts';
+
+type RunRow = RunSummary & { owner: number | null };
+
+const RUN_COLUMNS = 'id, workspace, title, status, updated_at AS updatedAt, owner_pid AS owner';
+
+/** Runs, their events and their images. The app and the CLI may have it open at once. */
+export class Store {
+  readonly #file: string;
+  readonly #statements = new Map<string, Statement>();
+  #database?: Database;
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  touchWorkspace(path: string): void {
+    this.#write('INSERT OR REPLACE INTO workspaces VALUES (?, ?)', path, Date.now());
+  }
+
+  recentWorkspaces(): string[] {
+    const sql = 'SELECT path FROM workspaces ORDER BY opened_at DESC, rowid DESC LIMIT 20';
+    return this.#rows<{ path: string }>(sql).map(({ path }) => path);
+  }
+
+  /** The new run is owned by this process. */
+  createRun(workspace: string, title: string): string {
+    const id = randomBytes(6).toString('hex');
+    const now = Date.now();
+    this.#write(
+      'INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)',
+      id,
+      workspace,
+      title,
+      'working',
+      now,
+      now,
+      process.pid,
+    );
+    return id;
+  }
+
+  listRuns(workspace: string): RunSummary[] {
+    const sql = `SELECT ${RUN_COLUMNS} FROM runs WHERE workspace = ? ORDER BY updated_at DESC, rowid DESC`;
+    return this.#rows<RunRow>(sql, workspace).map(toSummary);
+  }
+
+  getRun(id: string): RunSummary {
+    return toSummary(this.#run(id));
+  }
+
+  /** Makes this process the only one that may add to the run. A dead owner's run is taken over. */
+  claimRun(id: string): void {
+    const claim = this.#open().transaction(() => {
+      const run = this.#run(id);
+      if (run.owner !== process.pid && hasLiveOwner(run)) throw new ProblemError('runBusy', { pid: run.owner ?? 0 });
+      this.#write('UPDATE runs SET owner_pid = ?, updated_at = ? WHERE id = ?', process.pid, Date.now(), id);
+    });
+    claim.immediate();
+  }
+
+  releaseRun(id: string): void {
+    this.#write('UPDATE runs SET owner_pid = NULL WHERE id = ?', id);
+  }
+
+  setStatus(id: string, status: RunSummary['status'], at: number): void {
+    this.#write('UPDATE runs SET status = ?, updated_at = ? WHERE id = ?', status, at, id);
+  }
+
+  renameRun(id: string, title: string): void {
+    this.#write('UPDATE runs SET title = ? WHERE id = ?', title, id);
+  }
+
+  deleteRun(id: string): void {
+    this.#write('DELETE FROM runs WHERE id = ?', id);
+  }
+
+  /** `json` is the event's body, which the caller has already had to serialise. */
+  append({ runId, seq, at, type }: RunEvent, json: string): void {
+    this.#write('INSERT INTO events VALUES (?, ?, ?, ?, ?)', runId, seq, at, type, json);
+  }
+
+  readEvents(runId: string): RunEvent[] {
+    const sql = 'SELECT seq, at, body FROM events WHERE run_id = ? ORDER BY seq';
+    return this.#rows<{ seq: number; at: number; body: string }>(sql, runId).map(({ seq, at, body }) => {
+      const event: EventBody = JSON.parse(body);
+      return Object.assign(event, { runId, seq, at });
+    });
+  }
+
+  saveImage(runId: string, { mediaType, bytes }: Picture): ImageRef {
+    const id = randomUUID();
+    this.#write('INSERT INTO images VALUES (?, ?, ?, ?)', id, runId, mediaType, bytes);
+    return { id, mediaType };
+  }
+
+  readImage(id: string): Picture | undefined {
+    return this.#rows<Picture>('SELECT media_type AS mediaType, bytes FROM images WHERE id = ?', id)[0];
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.#database?.close();
+    this.#database = undefined;
+  }
+
+  #run(id: string): RunRow {
+    const [run] = this.#rows<RunRow>(`SELECT ${RUN_COLUMNS} FROM runs WHERE id = ?`, id);
+    if (!run) throw new ProblemError('runMissing', { id });
+    return run;
+  }
+
+  #rows<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.#using(sql, (statement) => statement.all(...values) as Row[]);
+  }
+
+  #write(sql: string, ...values: unknown[]): void {
+    this.#using(sql, (statement) => statement.run(...values));
+  }
+
+  #using<T>(sql: string, act: (statement: Statement) => T): T {
+    try {
+      const statement = this.#statements.get(sql) ?? this.#open().prepare(sql);
+      this.#statements.set(sql, statement);
+      return act(statement);
+    } catch (error) {
+      throw storeProblem(this.#file, error);
+    }
+  }
+
+  #open(): Database {
+    return (this.#database ??= openDatabase(this.#file));
+  }
+}
+
+function toSummary(row: RunRow): RunSummary {
+  const { id, workspace, title, updatedAt, status } = row;
+  const abandoned = (status === 'working' || status === 'waiting') && !hasLiveOwner(row);
+  return { id, workspace, title, updatedAt, status: abandoned ? 'interrupted' : status };
+}
+
+function hasLiveOwner({ owner, updatedAt }: RunRow): boolean {
+  // After a reboot the same number belongs to some other program.
+  if (owner === null || updatedAt < Date.now() - uptime() * 1000) return false;
+  try {
+    return process.kill(owner, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
