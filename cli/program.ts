@@ -1,0 +1,75 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { AUTONOMY_LEVELS } from '../shared/settings.ts';
+import { listAgents } from './agents.ts';
+import { WRONG_USAGE } from './exit-codes.ts';
+import { resume, run, type RunFlags } from './run.ts';
+
+function count(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+  return Number(text);
+}
+
+function addHost(text: string, hosts: string[] = []): string[] {
+  const host = URL.parse(text.includes('://') ? text : `http://${text}`)?.hostname;
+  if (!host) throw new InvalidArgumentError('Give a host name, such as example.com.');
+  return [...hosts, host];
+}
+
+const cwdOption = (): Option => new Option('--cwd <dir>', 'the folder to work on (default: the current one)');
+
+function withRunOptions(command: Command): Command {
+  return command
+    .addOption(cwdOption())
+    .addOption(new Option('--autonomy <level>', 'what agents may do without asking').choices(AUTONOMY_LEVELS))
+    .option('--json', 'print one event a line')
+    .option('--agent <name>', 'the agent to talk to')
+    .option('--check <command>', 'a command that must pass before the job counts as done')
+    .option('--max-turns <n>', 'the most steps that an agent may take', count)
+    .option('--parallel <n>', 'the most subagents at work at once', count)
+    .option('--no-subagents', 'do not delegate')
+    .option('--allow-host <host>', 'a host that the browser may visit; may be repeated', addHost)
+    .option('--allow-unsandboxed', 'let `auto` run commands with no sandbox, as this version always does')
+    .addOption(new Option('--team <name>').hideHelp());
+}
+
+/** Resolves to the exit code. */
+export async function main(argv: string[]): Promise<number> {
+  let exitCode = 0;
+  const program = new Command('cadre').description(manifest.description).version(manifest.version).exitOverride();
+
+  withRunOptions(program.command('run'))
+    .description('give the agents a job')
+    .argument('[prompt...]', 'the job; read from standard input if left out')
+    .action(async (words: string[], flags: RunFlags) => {
+      exitCode = await run(words, flags);
+    });
+
+  withRunOptions(program.command('resume'))
+    .description('go on with a chat, with or without a new message')
+    .option('--last', "the folder's latest chat")
+    .argument('[id]', 'the id of the chat, unless --last is given')
+    .argument('[prompt...]', 'a new message')
+    .action(async (first: string | undefined, rest: string[], flags: RunFlags & { last?: true }, command: Command) => {
+      if (first === undefined && !flags.last) command.error('error: give the id of a chat, or --last');
+      const words = first !== undefined && flags.last ? [first, ...rest] : rest;
+      exitCode = await resume(flags.last ? undefined : first, words, flags);
+    });
+
+  program
+    .command('agents')
+    .description('list the agents that a folder can use')
+    .addOption(cwdOption())
+    .option('--json', 'print them as JSON')
+    .action(async (flags: { cwd?: string; json?: true }) => {
+      exitCode = await listAgents(flags);
+    });
+
+  try {
+    await program.parseAsync(argv);
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;
+    throw error;
+  }
+}

@@ -1,0 +1,33 @@
+import en from '../resources/locales/en/cli.json';
+import zh from '../resources/locales/zh-CN/cli.json';
+import type { Engine } from '../shared/engine-api.ts';
+import { chooseLanguage } from '../shared/language.ts';
+import type { Problem } from '../shared/problems.ts';
+
+export interface Words {
+  say(key: keyof typeof en, params?: Record<string, string | number>): string;
+  problem(problem: Problem): string;
+}
+
+/** The CLI's texts in the user's language. A run that prints only JSON never loads them. */
+export async function loadWords(engine: Engine): Promise<Words> {
+  const { createTranslator, describeProblem } = await import('../shared/translate.ts');
+  const settings = await engine.readSettings().catch(() => undefined);
+  const locale = process.env['LC_ALL'] || process.env['LANG'] || Intl.DateTimeFormat().resolvedOptions().locale;
+  const translator = createTranslator(chooseLanguage(settings?.language ?? 'system', locale), { en, 'zh-CN': zh });
+  return {
+    say: (key, params) => translator.t(key, { replace: params }),
+    problem: (problem) => describeProblem(translator, problem),
+  };
+}
+
+/** Control characters made visible, so that text from a model or a file cannot redraw the terminal or hide a part of itself. */
+export function inert(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (character) => `\\u{${character.charCodeAt(0).toString(16)}}`);
+}
+
+export function complain(sentence: string): void {
+  process.stderr.write(`cadre: ${inert(sentence)}\n`);
+}
