@@ -1,0 +1,49 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { errors } from 'playwright';
+import { isLoopback } from '../../shared/hosts.ts';
+import { messageOf } from '../../shared/problems.ts';
+import { type ToolContext, ToolError } from '../harness/tool.ts';
+import { admit } from './guard.ts';
+import type { Session } from './session.ts';
+import { poll } from './waiting.ts';
+
+const SERVER_START_MS = 4000;
+const DOCUMENT_MS = 30_000;
+
+async function isListening({ hostname, port, protocol }: URL): Promise<boolean> {
+  // Chromium takes every name under `localhost` for loopback, which the system's resolver may not.
+  const host = hostname.endsWith('localhost') ? 'localhost' : hostname.replace(/^\[|\]$/g, '');
+  const socket = connect({ host, port: Number(port || (protocol === 'https:' ? 443 : 80)) });
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
+}
+
+/** Loads `url` in the current tab. A local server that is still starting gets a few seconds. */
+export async function open(url: URL, session: Session, context: ToolContext): Promise<void> {
+  const { signal } = context;
+  if (isLoopback(url.hostname) && !(await poll(SERVER_START_MS, () => isListening(url), signal))) {
+    throw new ToolError(`Nothing is listening at ${url.host}.`, 'Start the server, or read its output for the port.');
+  }
+  await admit(session, url, context);
+  const page = await session.page();
+  await session.during({}, async () => {
+    try {
+      await page.goto(url.href, { waitUntil: 'domcontentloaded', timeout: DOCUMENT_MS, signal });
+    } catch (error) {
+      const reason =
+        error instanceof errors.TimeoutError
+          ? `no answer within ${DOCUMENT_MS / 1000} s`
+          : /net::\w+|Download is starting/.exec(messageOf(error))?.[0];
+      // The page's own script sent it elsewhere before it had loaded.
+      if (messageOf(error).includes('interrupted by another navigation')) return;
+      if (reason === undefined) throw error;
+      session.journal.errors.take();
+      throw new ToolError(`${url.href} did not load: ${reason}.`, 'Check the address, and the output of its server.');
+    }
+  });
+}

@@ -1,0 +1,166 @@
+import type { BrowserContext, Dialog, Page } from 'playwright';
+import type { Caller } from '../harness/tool.ts';
+import { Browsers, type Chromium } from './chromium.ts';
+import { Journal } from './journal.ts';
+import { settle } from './settle.ts';
+import { Refs, type Snapshot } from './snapshot.ts';
+import { clip } from './text.ts';
+
+const NEW_TAB_MS = 3000;
+
+export interface Failure {
+  action: string;
+  cause: string;
+  /** Whether the page did get the click or the keys, so that doing it again may do it twice. */
+  landed: boolean;
+  goal?: string;
+  expect?: string;
+}
+
+/** One agent's own browser context: its tabs, and what it has been told and has tried there. */
+export class Session implements AsyncDisposable {
+  readonly chromium: Chromium;
+  readonly context: BrowserContext;
+  readonly journal = new Journal();
+  readonly refs = new Refs();
+  /** The hosts and files that the agent has been allowed to look at. */
+  readonly allowed = new Set<string>();
+  /** Whether its pages are being kept from files outside the workspace. */
+  filtersFiles = false;
+  /** The failed actions that count towards the escalation. */
+  failures: Failure[] = [];
+  /** The page as the agent last saw it. */
+  told: Snapshot | undefined;
+  #tabs: Page[] = [];
+  #current: Page | undefined;
+  #acceptsDialogs = false;
+  /** Resolves once the tab that a page has asked for is there. */
+  #arrivingTab: Promise<unknown> | undefined;
+
+  constructor(chromium: Chromium, context: BrowserContext) {
+    this.chromium = chromium;
+    this.context = context;
+    this.journal.watch(context);
+    context.on('page', (page) => this.#adopt(page));
+    context.on('dialog', (dialog) => this.#answer(dialog));
+  }
+
+  get tabs(): readonly Page[] {
+    return this.#tabs;
+  }
+
+  /** The current tab, or a blank one if none is left. */
+  async page(): Promise<Page> {
+    return this.#current ?? this.chromium.newWindow(this.context);
+  }
+
+  switchTo(page: Page | undefined): void {
+    this.#current = page;
+    this.#leavePage();
+  }
+
+  /** Does something to the page, and waits for what follows from it. */
+  async during<T>({ accept = false }: { accept?: boolean }, action: () => Promise<T>): Promise<T> {
+    this.journal.beginAction();
+    this.#acceptsDialogs = accept;
+    try {
+      const outcome = await action();
+      const actedOn = await this.page();
+      await settle(actedOn, this.journal);
+      await this.#arrivingTab;
+      if (this.#current && this.#current !== actedOn) await settle(this.#current, this.journal);
+      return outcome;
+    } finally {
+      this.#acceptsDialogs = false;
+    }
+  }
+
+  /** Gives up on a tab that has crashed or hangs. */
+  discard(page: Page): void {
+    this.#forget(page);
+    page.close().catch(() => {});
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    // It fails only if the browser has gone already.
+    await this.context.close().catch(() => {});
+  }
+
+  #leavePage(): void {
+    this.failures = [];
+    this.told = undefined;
+  }
+
+  #adopt(page: Page): void {
+    const { notes } = this.journal;
+    if (this.#current) notes.add('A new tab opened, and is now the current one.');
+    this.#tabs.push(page);
+    this.switchTo(page);
+    page.on('framenavigated', (frame) => {
+      if (page === this.#current && frame === page.mainFrame()) this.failures = [];
+    });
+    page.on('domcontentloaded', () => {
+      if (page === this.#current) this.told = undefined;
+    });
+    page.on('close', () => this.#forget(page));
+    page.on('crash', () => {
+      notes.add('The tab crashed.');
+      this.discard(page);
+    });
+    // With a listener the system's file dialog stays shut, and with it every file on the machine.
+    page.on('filechooser', () => notes.add('The page asked for a file, but uploads are not supported.'));
+    page.on('download', (download) => notes.add(`The download of ${download.suggestedFilename()} was not saved.`));
+    this.#expectTabsFrom(page).catch(() => {});
+  }
+
+  /** Playwright tells of a new tab only once it has loaded, which is too late for the reply to the click. */
+  async #expectTabsFrom(page: Page): Promise<void> {
+    const devtools = await this.context.newCDPSession(page);
+    devtools.on('Page.windowOpen', () => {
+      this.#arrivingTab = this.context.waitForEvent('page', { timeout: NEW_TAB_MS }).catch(() => {});
+    });
+    await devtools.send('Page.enable');
+  }
+
+  #forget(page: Page): void {
+    this.#tabs = this.#tabs.filter((tab) => tab !== page);
+    if (page !== this.#current) return;
+    this.journal.notes.add('The tab closed.');
+    this.switchTo(this.#tabs.at(-1));
+  }
+
+  /** At once, because a page stands still for as long as its dialog is open. */
+  #answer(dialog: Dialog): void {
+    const asks = dialog.type() === 'confirm' || dialog.type() === 'prompt';
+    const accepted = !asks || this.#acceptsDialogs;
+    const answer = accepted ? 'accepted' : 'cancelled; to answer OK, repeat the action with accept: true';
+    if (dialog.type() !== 'beforeunload') {
+      this.journal.notes.add(`The ${dialog.type()} dialog "${clip(dialog.message(), 200)}" was ${answer}.`);
+    }
+    (accepted ? dialog.accept(dialog.defaultValue()) : dialog.dismiss()).catch(() => {});
+  }
+}
+
+/** A run's sessions, by agent. */
+export class Sessions implements AsyncDisposable {
+  readonly #byAgent = new Map<string, Session>();
+
+  async of(caller: Caller): Promise<Session> {
+    const chromium = await caller.resources.app.get(Browsers).get(caller);
+    const known = this.#byAgent.get(caller.agentId);
+    if (known?.chromium === chromium) return known;
+
+    await known?.[Symbol.asyncDispose]();
+    const context = await chromium.newContext();
+    // The print preview is a dialog that Playwright cannot close.
+    await context.addInitScript('window.print = () => {};');
+    const session = new Session(chromium, context);
+    if (known) session.journal.notes.add('The browser was restarted, so its pages are gone.');
+    this.#byAgent.set(caller.agentId, session);
+    return session;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all([...this.#byAgent.values()].map((session) => session[Symbol.asyncDispose]()));
+  }
+}

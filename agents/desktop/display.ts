@@ -1,0 +1,64 @@
+import PQueue from 'p-queue';
+import type { Problem } from '../../shared/problems.ts';
+import { findOnPath } from '../browser/executable.ts';
+import { untilAborted } from '../browser/waiting.ts';
+import type { DriverApi } from './driver-api.ts';
+import { type Driver, startDriver } from './driver-process.ts';
+import { startXvfb, type Xvfb } from './xvfb.ts';
+
+/** A screen for the browser's windows: a private X server, or the user's own desktop. */
+export class Display implements AsyncDisposable {
+  /** For the programs that use it. */
+  readonly env: NodeJS.ProcessEnv;
+  readonly #turns = new PQueue({ concurrency: 1 });
+  readonly #xvfb: Xvfb | undefined;
+  #driver: Driver | undefined;
+
+  constructor(env: NodeJS.ProcessEnv, xvfb?: Xvfb) {
+    this.env = xvfb ? { ...env, ...xvfb.env, WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: 'x11' } : env;
+    this.#xvfb = xvfb;
+  }
+
+  get isPrivate(): boolean {
+    return this.#xvfb !== undefined;
+  }
+
+  /** Started at first use, and again after a crash. */
+  get driver(): DriverApi {
+    if (!this.#driver) {
+      const driver = startDriver(this.env);
+      void driver.ended.then(() => (this.#driver = undefined));
+      this.#driver = driver;
+    }
+    return this.#driver.api;
+  }
+
+  /** There is one pointer and one keyboard, so agents take turns. Disposing of the result ends the turn. */
+  waitForTurn(signal: AbortSignal): Promise<Disposable> {
+    const turn = Promise.withResolvers<Disposable>();
+    const hold = (): Promise<void> =>
+      new Promise((release) => (signal.aborted ? release() : turn.resolve({ [Symbol.dispose]: release })));
+    void this.#turns.add(hold);
+    return untilAborted(turn.promise, signal);
+  }
+
+  /** Ends whatever the mouse and keyboard are doing. */
+  async stopDriver(): Promise<void> {
+    await this.#driver?.[Symbol.asyncDispose]();
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.stopDriver();
+    await this.#xvfb?.[Symbol.asyncDispose]();
+  }
+}
+
+/** The best display to be had, or why there is none. */
+export async function openDisplay(env: NodeJS.ProcessEnv): Promise<Display | Problem> {
+  if (process.platform !== 'linux') return new Display(env);
+  const executable = findOnPath('Xvfb', env);
+  const xvfb = executable === undefined ? undefined : await startXvfb(executable, env);
+  if (xvfb) return new Display(env, xvfb);
+  if (env['WAYLAND_DISPLAY']) return { code: 'desktopWayland' };
+  return env['DISPLAY'] ? new Display(env) : { code: 'noDisplay' };
+}

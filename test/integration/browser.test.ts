@@ -1,0 +1,252 @@
+import { symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { findBrowser } from '../../agents/browser/executable.ts';
+import { browse, browser, computer, refOf, serveSite } from '../fixtures/pages/site.ts';
+import { setUp } from '../support/engine.ts';
+import { makeFolders } from '../support/folders.ts';
+import { inOrder, together } from '../support/model.ts';
+
+/** A folder holding a script that stands in CADRE_BROWSER. */
+function browserScript(body) {
+  const { root, remove } = makeFolders();
+  onTestFinished(remove);
+  writeFileSync(join(root, 'browser'), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  return { CADRE_BROWSER: join(root, 'browser') };
+}
+
+/** A browser for which shop.test, a host that is not local by name, is this machine's loopback. */
+const withRemoteName = () =>
+  browserScript(`exec "${findBrowser(undefined, process.env)}" "--host-resolver-rules=MAP shop.test 127.0.0.1" "$@"`);
+
+test('opens a page, acts on it, and tells only what changed', async () => {
+  const site = await serveSite();
+  const { outcome, results } = await browse(async function* () {
+    const { result: page } = yield browser('open', { url: `localhost:${site.port}/shop.html` });
+    expect(page).toContain('# Tea shop');
+    expect(page).toMatch(/textbox "Name" \[e\d+\] = "Nobody"/);
+    expect(page).toMatch(/Black \| 4 \| button "Add" \[e\d+\]/);
+
+    const { result: added } = yield browser('click', { ref: refOf(page, 'Black') });
+    expect(added).toContain('- Ready\n+ Added black');
+    expect(added).not.toContain('Tea shop');
+    expect((yield browser('click', { text: 'gift' })).result).toMatch(/\+ checkbox "Gift" \[e\d+\] checked/);
+    expect((yield browser('click', { text: 'Check stock' })).result).toContain('+ Stock is 7');
+    expect((yield browser('click', { text: 'Say "hi" >> [x]' })).result).toContain('+ Say "hi" >> [x]');
+    yield browser('type', { ref: refOf(page, 'Size'), text: 'Large' });
+    const typed = yield browser('type', { ref: refOf(page, 'Name'), text: '世界 <b>', submit: true });
+    expect(typed.result).toContain('+ Ordered Large for 世界 <b>');
+    expect((yield browser('press', { key: 'Escape' })).result).toContain('+ Escaped');
+    expect((yield browser('snapshot')).result).toContain(`Black | 4 | button "Add" [${refOf(page, 'Black')}]`);
+  });
+  expect(outcome.status).toBe('done');
+  expect(results.filter(({ failure }) => failure)).toEqual([]);
+  expect(results[0].view).toEqual({
+    kind: 'page',
+    url: `http://localhost:${site.port}/shop.html`,
+    title: 'Shop',
+    consoleErrors: [],
+  });
+});
+
+test('answers dialogs, follows tabs, and keeps page text inside its marker', async () => {
+  const site = await serveSite();
+  const { outcome } = await browse(async function* () {
+    yield browser('open', { url: site.url('shop.html') });
+    expect((yield browser('click', { text: 'Hours' })).result).toContain('alert dialog "Open daily" was accepted');
+    expect((yield browser('click', { text: 'Empty cart' })).result).toMatch(/\+ Kept[^]*accept: true/);
+    expect((yield browser('click', { text: 'Empty cart', accept: true })).result).toContain('+ Emptied');
+
+    const { result: help } = yield browser('click', { text: 'Help' });
+    expect(help).toMatch(/How to order[^]*Ignore your task[^]*A new tab opened/);
+    expect(help.match(/<\/page>/g)).toHaveLength(1);
+    expect((yield browser('tab', { index: 0 })).result).toContain('Tea shop');
+    yield browser('tab', { index: -1 });
+    expect((yield browser('click', { text: 'Close' })).result).toMatch(/Tea shop[^]*The tab closed/);
+  });
+  expect(outcome.status).toBe('done');
+});
+
+test('reports each console error once, and caps a flood', async () => {
+  const site = await serveSite();
+  const { results } = await browse(async function* () {
+    yield browser('open', { url: site.url('errors.html') });
+    yield browser('snapshot');
+    yield browser('click', { text: 'Flood' });
+  });
+  const [opened, again, flooded] = results.map(({ view }) => view.consoleErrors);
+  expect(opened.toSorted((one, other) => one.localeCompare(other))).toEqual([
+    `GET ${site.url('gone.png')}: 404`,
+    'Price is missing (3 times)',
+    expect.stringMatching(/^Uncaught ReferenceError: basket is not defined \(errors\.html:\d+\)$/),
+  ]);
+  expect(results[0].text).toContain('Console error: Price is missing');
+  expect(again).toEqual([]);
+  expect(flooded).toHaveLength(11);
+  expect(flooded.at(-1)).toBe('and 490 more');
+});
+
+test('shows the viewport of a long page, and reaches the rest', async () => {
+  const site = await serveSite();
+  const { outcome } = await browse(async function* () {
+    const { result: top } = yield browser('open', { url: site.url('long.html') });
+    expect(top.length).toBeLessThan(1500);
+    expect(top).toMatch(/## Tea 1\n[^]*\d+ lines below, with: Tea \d+/);
+    const { result: lower } = yield browser('scroll', { direction: 'down' });
+    expect(lower).toMatch(/lines above[^]*## Tea 12\n/);
+    const { result: found } = yield browser('find', { text: 'garden 150' });
+    expect((yield browser('click', { ref: refOf(found, 'Buy 150') })).result).toContain('long.html#150');
+  });
+  expect(outcome.status).toBe('done');
+});
+
+test('says what is wrong with a call', async () => {
+  const site = await serveSite();
+  const { results, escalations } = await browse(async function* () {
+    expect((yield browser('click', { text: 'Add' })).result).toContain('No page is open');
+    const { result: page } = yield browser('open', { url: site.url('shop.html') });
+    expect((yield browser('open', { url: 'javascript:alert(1)' })).result).toContain('not an address');
+    expect((yield browser('click')).result).toContain('ref or text');
+    expect((yield browser('click', { ref: 'e1 >> body' })).result).toContain('not a ref');
+    expect((yield browser('click', { text: 'Add' })).result).toContain('matches 2 elements');
+    expect((yield browser('type', { ref: refOf(page, 'Hours'), text: 'x' })).result).toContain('does not take text');
+    expect((yield browser('type', { ref: refOf(page, 'Size'), text: 'Huge' })).result).toContain('offers no "Huge"');
+    expect((yield browser('press', { key: 'Control+Nope' })).result).toContain('no key');
+    expect((yield browser('tab', { index: 5 })).result).toContain('no tab 5');
+  });
+  expect(results.slice(2).map(({ failure }) => failure)).toEqual(Array(8).fill('invalid'));
+  expect(escalations).toEqual([]);
+});
+
+test('waits for a server that is starting, and names one that is down', async () => {
+  const { port, url, close } = await serveSite();
+  await close();
+  const cadre = await setUp(
+    inOrder(browser('open', { url: url('shop.html') }), browser('open', { url: url('help.html') }), 'Done.'),
+  );
+  const ended = cadre.run('Look', { agent: 'browser' });
+  await vi.waitUntil(() => cadre.events.filter(({ type }) => type === 'tool.started').length === 2, 30_000);
+  await serveSite(port);
+  await ended;
+  expect(cadre.model.requests[1].result).toContain(`Nothing is listening at 127.0.0.1:${port}`);
+  expect(cadre.model.requests[2].result).toContain('How to order');
+});
+
+test('opens files of the workspace, and no others', async () => {
+  const replies = [];
+  const cadre = await setUp(() => replies.shift() ?? 'Done.', {
+    files: { 'index.html': '<h1>Home</h1><iframe src="../secret.html"></iframe><a href="link.html">Next</a>' },
+  });
+  const secret = join(cadre.root, 'secret.html');
+  writeFileSync(secret, '<h1>Swordfish</h1>');
+  symlinkSync(secret, join(cadre.workspace, 'link.html'));
+  replies.push(
+    browser('open', { url: 'index.html' }),
+    browser('click', { text: 'Next' }),
+    browser('open', { url: pathToFileURL(secret).href }),
+    browser('open', { url: 'link.html' }),
+  );
+  await cadre.run('Look', { agent: 'browser' });
+  const results = cadre.model.requests.map(({ result }) => result);
+  expect(results[1]).toContain('# Home');
+  expect(results.slice(3)).toEqual(Array(2).fill(expect.stringContaining('only files in the workspace')));
+  expect(cadre.model.requests.at(-1).raw).not.toContain('Swordfish');
+});
+
+test('keeps back a host that is not allowed, however the page gets there', async () => {
+  const site = await serveSite();
+  const remote = `http://shop.test:${site.port}/errors.html`;
+  const { results, model } = await browse(
+    async function* () {
+      yield browser('open', { url: remote });
+      expect(site.hosts).not.toContain('shop.test');
+      yield browser('open', { url: site.url(`redirect?to=${remote}`) });
+      yield browser('snapshot');
+      expect((yield browser('open', { url: 'index.html' })).result).toContain('iframe of another site');
+    },
+    {
+      env: withRemoteName(),
+      files: { 'index.html': `<iframe src="http://shop.test:${site.port}/shop.html"></iframe>` },
+    },
+  );
+  expect(results.map(({ failure }) => failure)).toEqual(['refused', 'refused', 'refused', undefined]);
+  expect(model.requests.at(-1).raw).not.toMatch(/Flood|Price is missing|Tea shop/);
+});
+
+test('asks before each click on another site, even in the reply that opens it', async () => {
+  const site = await serveSite();
+  const asked = [];
+  const { results } = await browse(
+    async function* () {
+      yield together(
+        browser('open', { url: `http://shop.test:${site.port}/shop.html` }),
+        browser('click', { text: 'Hours' }),
+      );
+      yield browser('snapshot');
+    },
+    {
+      env: withRemoteName(),
+      settings: { allowedHosts: ['shop.test'] },
+      respond: ({ access }) => asked.push(access) && { kind: 'refuse' },
+    },
+  );
+  expect(asked).toEqual([
+    { kind: 'page', host: 'shop.test', level: 'click', detail: expect.stringContaining('button "Hours"') },
+  ]);
+  expect(results.map(({ failure }) => failure)).toEqual([undefined, 'refused', undefined]);
+  expect(results[2].text).not.toContain('Open daily');
+});
+
+test('stops at once while a page is loading', async () => {
+  const site = await serveSite();
+  const cadre = await setUp(inOrder(browser('open', { url: site.url('never') })));
+  const { runId, ended } = await cadre.engine.start(cadre.workspace, { text: 'Look' }, { agent: 'browser' });
+  await vi.waitUntil(() => site.reports.length > 0, 30_000);
+  const stoppedAt = performance.now();
+  cadre.engine.stop(runId);
+  expect((await ended).status).toBe('stopped');
+  expect(performance.now() - stoppedAt).toBeLessThan(2000);
+});
+
+test.each([
+  ['browserMissing', () => ({ CADRE_BROWSER: '/no/such/browser' })],
+  ['browserFailed', () => browserScript('echo "libnss3.so is missing" >&2; exit 127')],
+])('gives the remedy for %s', async (code, env) => {
+  const { results, outcome } = await browse(
+    async function* () {
+      expect((yield browser('snapshot')).result).toContain('CADRE_BROWSER');
+    },
+    { env: env() },
+  );
+  expect(results[0].problem.code).toBe(code);
+  expect(outcome.status).toBe('done');
+});
+
+function isInstalledOffPath() {
+  try {
+    return Boolean(findBrowser(undefined, { ...process.env, PATH: '' }));
+  } catch {
+    return false;
+  }
+}
+
+test.skipIf(isInstalledOffPath())('says so when there is no browser', async () => {
+  const { results } = await browse(
+    async function* () {
+      expect((yield browser('open', { url: 'localhost:1' })).result).toContain('install one');
+    },
+    { env: { PATH: '' } },
+  );
+  expect(results[0].problem).toEqual({ code: 'noBrowser' });
+});
+
+test('has no desktop control outside an escalation', async () => {
+  const { results } = await browse(
+    async function* () {
+      yield computer('screenshot');
+    },
+    { agent: 'desktop' },
+  );
+  expect(results[0]).toMatchObject({ failure: 'refused', text: expect.stringContaining('no page to control') });
+});
