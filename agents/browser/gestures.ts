@@ -45,7 +45,13 @@ export async function click(target: Target, signal: AbortSignal): Promise<void> 
   await reach(target, signal);
   await target.locator.click({ force: true, timeout: PATIENT_MS, signal }).catch((error: unknown) => {
     // A button that closes its own window has worked.
-    if (!target.locator.page().isClosed()) throw error;
+    if (target.locator.page().isClosed()) return;
+    if (!(error instanceof errors.TimeoutError)) throw error;
+    throw new ToolError(
+      `The click on ${target.label} got no answer within ${PATIENT_MS / 1000} s, and may have landed.`,
+      'Take a snapshot. The server may be stuck, or a script in an endless loop.',
+      'timeout',
+    );
   });
 }
 

@@ -6,6 +6,7 @@ import { messageOf } from '../../shared/problems.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { admit } from './guard.ts';
 import type { Session } from './session.ts';
+import { settle } from './settle.ts';
 import { poll } from './waiting.ts';
 
 const SERVER_START_MS = 4000;
@@ -42,6 +43,8 @@ export async function open(url: URL, session: Session, context: ToolContext): Pr
       // The page's own script sent it elsewhere before it had loaded.
       if (messageOf(error).includes('interrupted by another navigation')) return;
       if (reason === undefined) throw error;
+      // Chromium's error page is still on its way, and would cut across the next call.
+      await settle(page, session.journal);
       session.journal.errors.take();
       throw new ToolError(`${url.href} did not load: ${reason}.`, 'Check the address, and the output of its server.');
     }

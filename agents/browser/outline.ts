@@ -53,7 +53,7 @@ const CONTROLS = new Set([
   'menuitemradio',
 ]);
 /** Containers that say something about what they hold. */
-const ANNOUNCED = new Set(['dialog', 'alertdialog', 'alert', 'img', 'progressbar', 'meter']);
+const ANNOUNCED = new Set(['dialog', 'alertdialog', 'alert', 'iframe', 'img', 'progressbar', 'meter']);
 /** Containers whose parts read best side by side. */
 const ONE_LINERS = new Set([
   'paragraph',

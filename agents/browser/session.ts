@@ -104,7 +104,7 @@ export class Session implements AsyncDisposable {
     });
     page.on('close', () => this.#forget(page));
     page.on('crash', () => {
-      notes.add('The tab crashed.');
+      notes.add('A tab crashed.');
       this.discard(page);
     });
     // With a listener the system's file dialog stays shut, and with it every file on the machine.

@@ -1,9 +1,16 @@
-import type { Frame, Locator, Page } from 'playwright';
+import { errors, type Frame, type Locator, type Page } from 'playwright';
 import { isLoopback } from '../../shared/hosts.ts';
 import { hostOf } from './address.ts';
 import { allWords, type AriaNode, type Box, type Line, outline } from './outline.ts';
 
-const MAX_CANVASES = 10;
+/** What the accessibility tree gives no role. Canvases are where desktop control is most needed. */
+const UNLISTED = {
+  canvas: 'canvas:visible',
+  editor: '[contenteditable]:not([contenteditable=false], [role]):visible',
+};
+const MAX_UNLISTED = 10;
+const MEASURE_MS = 3000;
+const FRAMES_MS = { someUnloaded: 250, allLoaded: 3000 };
 
 export interface Control {
   ref: string;
@@ -43,24 +50,29 @@ export class Refs {
   }
 }
 
-type Canvas = Pick<Control, 'box' | 'locator'>;
-
-/** The accessibility tree leaves canvases out, and they are where desktop control is most needed. */
-async function findCanvases(frames: Frame[], signal: AbortSignal): Promise<Canvas[]> {
-  const inFrame = async (frame: Frame): Promise<Canvas[]> => {
-    const locators = (await frame.locator('canvas:visible').all()).slice(0, MAX_CANVASES);
-    const boxes = await Promise.all(locators.map((locator) => locator.boundingBox({ timeout: 1000, signal })));
-    return locators.flatMap((locator, index) => (boxes[index] ? [{ locator, box: boxes[index] }] : []));
-  };
-  // A frame or a canvas can go while it is being measured.
-  return (await Promise.all(frames.map((frame) => inFrame(frame).catch(() => [])))).flat();
+async function findUnlisted(frame: Frame, role: string, selector: string): Promise<Omit<Control, 'ref'>[]> {
+  const locators = (await frame.locator(selector).all()).slice(0, MAX_UNLISTED);
+  const boxes = await Promise.all(locators.map((locator) => locator.boundingBox({ timeout: MEASURE_MS })));
+  return locators.flatMap((locator, index) => (boxes[index] ? [{ role, name: '', locator, box: boxes[index] }] : []));
 }
 
 const coincide = (one: Box, other: Box): boolean =>
   (['x', 'y', 'width', 'height'] as const).every((side) => Math.abs(one[side] - other[side]) <= 3);
 
+/** Playwright waits for every frame, even a lazy one that may never load. At its timeout it gives what it has. */
+async function readTree(page: Page, signal: AbortSignal): Promise<AriaNode[]> {
+  const someUnloaded = page.frames().some((frame) => frame.url() === '');
+  for (let timeout = someUnloaded ? FRAMES_MS.someUnloaded : FRAMES_MS.allLoaded; ; timeout *= 4) {
+    try {
+      return await page.ariaSnapshotJSON({ mode: 'ai', boxes: true, timeout, signal });
+    } catch (error) {
+      if (!(error instanceof errors.TimeoutError)) throw error;
+    }
+  }
+}
+
 export async function takeSnapshot(page: Page, refs: Refs, signal: AbortSignal): Promise<Snapshot> {
-  const tree: AriaNode[] = await page.ariaSnapshotJSON({ mode: 'ai', boxes: true, signal });
+  const tree = await readTree(page, signal);
   // Read after the tree, so that a page that has just left for another site cannot pass as the one before.
   const url = page.url();
   const mayRead = (frameUrl: string): boolean => {
@@ -70,7 +82,11 @@ export async function takeSnapshot(page: Page, refs: Refs, signal: AbortSignal):
   const isReadable = (frame: Frame | null): boolean =>
     !frame || (mayRead(frame.url()) && isReadable(frame.parentFrame()));
   const frames = page.frames().filter(isReadable);
-  const [title, canvases] = await Promise.all([page.title(), findCanvases(frames, signal)]);
+  // A frame or an element can go while it is being measured.
+  const searches = frames.flatMap((frame) =>
+    Object.entries(UNLISTED).map(([role, selector]) => findUnlisted(frame, role, selector).catch(() => [])),
+  );
+  const [title, ...unlisted] = await Promise.all([page.title(), ...searches]);
 
   const viewport = { x: 0, y: 0, width: 0, height: 0, ...page.viewportSize() };
   const refFor = refs.renew(page);
@@ -84,15 +100,15 @@ export async function takeSnapshot(page: Page, refs: Refs, signal: AbortSignal):
     },
   });
 
-  for (const [index, canvas] of canvases.entries()) {
-    const { box } = canvas;
-    const ref = refFor(`canvas ${index} ${url}`);
-    controls.push({ ...canvas, ref, role: 'canvas', name: '' });
-    const line = { text: `canvas ${Math.round(box.width)}x${Math.round(box.height)} [${ref}]`, box };
-    // A canvas with a pointer cursor is there already, as a nameless clickable.
+  for (const [index, control] of unlisted.flat().entries()) {
+    const { role, box } = control;
+    const ref = refFor(`${role} ${index} ${url}`);
+    controls.push({ ...control, ref });
+    const line = { text: `${role} ${Math.round(box.width)}x${Math.round(box.height)} [${ref}]`, box };
+    // With a pointer cursor it is there already, as a nameless clickable.
     const twin = lines.findIndex((other) => other.text.startsWith('clickable [') && coincide(other.box, box));
     if (twin >= 0) lines[twin] = line;
-    else lines.splice(lines.findLastIndex((other) => other.box.y <= box.y) + 1, 0, line);
+    else lines.splice(lines.findLastIndex((other) => other.box.y < box.y) + 1, 0, line);
   }
   return { url, title, viewport, lines, controls, words: `${title} ${allWords(tree, mayRead)}`, frames };
 }

@@ -37,7 +37,9 @@ test('opens a page, acts on it, and tells only what changed', async () => {
     yield browser('type', { ref: refOf(page, 'Size'), text: 'Large' });
     const typed = yield browser('type', { ref: refOf(page, 'Name'), text: '世界 <b>', submit: true });
     expect(typed.result).toContain('+ Ordered Large for 世界 <b>');
+    expect((yield browser('type', { ref: refOf(page, 'editor'), text: 'No milk' })).result).toContain('+ No milk');
     expect((yield browser('press', { key: 'Escape' })).result).toContain('+ Escaped');
+    expect((yield browser('click', { text: 'Subscribe' })).result).toContain('+ Subscribed');
     expect((yield browser('snapshot')).result).toContain(`Black | 4 | button "Add" [${refOf(page, 'Black')}]`);
   });
   expect(outcome.status).toBe('done');

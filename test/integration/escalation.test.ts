@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -193,6 +192,31 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     await vi.waitFor(() => expect(site.reports.slice(-2)).toMatchObject([{ value: 'Ann' }, { what: 'start' }]));
   });
 
+  test('stops during an escalation, and frees the display for the next', async () => {
+    const site = await serveSite();
+    const takenOver = Promise.withResolvers();
+    const cadre = await setUp(
+      agents({
+        *'Goal: Wait'() {
+          takenOver.resolve();
+          yield { text: 'Looking', end: 'hang' };
+        },
+        'Goal: Press': pressStart,
+        *First() {
+          yield browser('open', { url: site.url('game.html') });
+          yield* failThrice('Wait');
+        },
+        Second: openAndFail(site),
+      }),
+    );
+    const { runId, ended } = await cadre.engine.start(cadre.workspace, { text: 'First' }, { agent: 'browser' });
+    await takenOver.promise;
+    cadre.engine.stop(runId);
+    expect((await ended).status).toBe('stopped');
+    await cadre.run('Second', { agent: 'browser' });
+    expect(site.reports).toMatchObject([{ what: 'start' }]);
+  });
+
   test("takes the user's own desktop only with consent, at any scale", async () => {
     const site = await serveSite();
     const { env } = await startDisplay();
@@ -256,9 +280,15 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     expect(existsSync(env.XAUTHORITY)).toBe(false);
   });
 
-  test('replaces a driver or a display that has died, and leaves nothing when closed', async () => {
+  test('replaces a tab, a display or a driver that has died, and leaves nothing when closed', async () => {
     const site = await serveSite();
-    const mark = randomUUID();
+    // As TMPDIR it is in the environment of every child, and in Chromium's arguments as the place of its profile.
+    const { root: mark, remove } = makeFolders();
+    vi.stubEnv('TMPDIR', mark);
+    onTestFinished(() => {
+      vi.unstubAllEnvs();
+      remove();
+    });
     async function kill(pattern) {
       const doomed = processesMarked(mark).filter(({ command }) => pattern.test(command));
       expect(doomed).not.toEqual([]);
@@ -268,13 +298,15 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     const { engine, outcome } = await browse(
       async function* () {
         yield browser('open', { url: site.url('shop.html') });
+        await kill(/--type=renderer/);
+        expect((yield browser('snapshot')).result).toContain('A tab crashed');
+        expect((yield browser('open', { url: site.url('shop.html') })).result).toContain('Tea shop');
         await kill(/^\S*Xvfb /);
         await nothingLeft(mark);
         expect((yield browser('open', { url: site.url('game.html') })).result).toContain('browser was restarted');
         yield* failThrice();
       },
       {
-        env: { TEST_MARK: mark },
         async *desktop(first) {
           await kill(/desktop-driver/);
           yield* pressStart(first);
@@ -289,7 +321,6 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
 
   test('leaves no process behind when Cadre is killed', async () => {
     const site = await serveSite();
-    const mark = randomUUID();
     const takenOver = Promise.withResolvers();
     const model = await startModel(
       agents({
@@ -305,7 +336,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
       process.execPath,
       [distPath('cli.js'), 'run', '--agent', 'browser', '--cwd', workspace, 'Browse'],
       {
-        env: { ...cleanEnv(), ...model.env, CADRE_HOME: home, TMPDIR: root, TEST_MARK: mark },
+        env: { ...cleanEnv(), ...model.env, CADRE_HOME: home, TMPDIR: root },
         stdio: 'ignore',
       },
     );
@@ -315,12 +346,9 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
       remove();
     });
     await takenOver.promise;
-    const commands = processesMarked(mark).map(({ command }) => command);
-    for (const part of ['Xvfb', 'desktop-driver']) expect(commands.join('\n')).toContain(part);
-    // Chromium overwrites its environment with its title, but its profile lies in `root`.
-    expect(processesMarked(`--user-data-dir=${root}`)).not.toEqual([]);
+    const commands = processesMarked(root).map(({ command }) => command);
+    for (const part of ['Xvfb', 'desktop-driver', '--type=renderer']) expect(commands.join('\n')).toContain(part);
     cadre.kill('SIGKILL');
-    await nothingLeft(mark);
     await nothingLeft(root);
   });
 });
