@@ -34,6 +34,8 @@ export interface AgentDefinition {
   writes?: string[];
   browser: BrowserLevel;
   warnings: Problem[];
+  /** A broken file that was meant to replace it, perhaps to narrow it. It is not used until that is mended. */
+  blockedBy?: Problem;
 }
 
 export interface AgentCatalog {

@@ -13,7 +13,8 @@ const UNENFORCED_RULES = ['permissions', 'permission', 'permissionRules', 'permi
 const words = z.string().trim();
 const list = (separator: RegExp): z.ZodType<string[]> =>
   z
-    .union([z.array(z.string()), z.string().transform((text) => text.split(separator))], 'expected a list')
+    .union([z.array(z.string()), z.string()], 'expected a list')
+    .transform((entries) => [entries].flat().flatMap((entry) => entry.split(separator)))
     .transform((entries) => entries.map((entry) => entry.trim()).filter(Boolean));
 const toolList = list(/[,，、](?![^(]*\))/);
 

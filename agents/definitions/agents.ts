@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, extname, join } from 'node:path';
 import type { AgentCatalog, AgentDefinition } from '../../shared/agent.ts';
 import { messageOf, type Problem, ProblemError, problemOf } from '../../shared/problems.ts';
 import { errorCode } from '../files/real-path.ts';
@@ -10,16 +10,26 @@ import { CADRE_FOLDER } from './home.ts';
 
 const nameKey = (name: string): string => name.trim().toLowerCase();
 
-let builtins: Promise<AgentCatalog> | undefined;
+/** `broken` goes by the name that each unreadable file seems to define. */
+type Layer = AgentCatalog & { broken: Map<string, Problem> };
 
-export const builtinAgents = (): Promise<AgentCatalog> => (builtins ??= readFolder(resourcePath('agents'), 'builtin'));
+let builtins: Promise<Layer> | undefined;
+
+export const builtinAgents = (): Promise<Layer> => (builtins ??= readFolder(resourcePath('agents'), 'builtin'));
 
 /** The built-in agents, then the home's, then the workspace's. A later one replaces an earlier one of its name. */
 export async function loadAgents(home: string, workspace: string): Promise<AgentCatalog> {
   const own = join(workspace, CADRE_FOLDER);
   const layers = [await builtinAgents(), await readFolder(join(home, 'agents'), 'home')];
   if (own !== home) layers.push(await readFolder(join(own, 'agents'), 'workspace'));
-  const byName = new Map(layers.flatMap(({ agents }) => agents).map((agent) => [nameKey(agent.name), agent]));
+  const byName = new Map<string, AgentDefinition>();
+  for (const { agents, broken } of layers) {
+    for (const [name, blockedBy] of broken) {
+      const replaced = byName.get(name);
+      if (replaced) byName.set(name, { ...replaced, blockedBy, warnings: [...replaced.warnings, blockedBy] });
+    }
+    for (const agent of agents) byName.set(nameKey(agent.name), agent);
+  }
   return { agents: [...byName.values()], problems: layers.flatMap(({ problems }) => problems) };
 }
 
@@ -27,22 +37,26 @@ export function findAgent(agents: AgentDefinition[], name: string): AgentDefinit
   return agents.find((agent) => nameKey(agent.name) === nameKey(name));
 }
 
-async function readFolder(folder: string, source: AgentDefinition['source']): Promise<AgentCatalog> {
+async function readFolder(folder: string, source: AgentDefinition['source']): Promise<Layer> {
+  const broken = new Map<string, Problem>();
   const agents = new Map<string, AgentDefinition>();
   const problems: Problem[] = [];
   for (const file of markdownFiles(folder, problems)) {
+    let text: string | undefined;
     try {
-      const text = await readDefinitionFile(file);
+      text = await readDefinitionFile(file);
       if (text === undefined) throw new ProblemError('fileUnreadable', { file, detail: 'ENOENT' });
       const agent = parseAgentFile(file, text, source);
       const other = agents.get(nameKey(agent.name));
       if (other) throw new ProblemError('agentNameTaken', { file, other: other.file });
       agents.set(nameKey(agent.name), agent);
     } catch (error) {
+      const name = /^name[:：][ "']*([^"'\r\n]+)/im.exec(text ?? '')?.[1] ?? basename(file, extname(file));
+      broken.set(nameKey(name), problemOf(error));
       problems.push(problemOf(error));
     }
   }
-  return { agents: [...agents.values()], problems };
+  return { agents: [...agents.values()], problems, broken };
 }
 
 function markdownFiles(folder: string, problems: Problem[]): string[] {

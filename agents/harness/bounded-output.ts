@@ -7,7 +7,7 @@ import type { Caller } from './tool.ts';
 const MARGIN_BYTES = 600;
 const MAX_FILE_BYTES = 100_000_000;
 
-type Owner = Pick<Caller, 'settings' | 'scratch' | 'redact'>;
+type Owner = Pick<Caller, 'settings' | 'scratch' | 'secrets'>;
 
 /** How much of its own output a tool can return without the harness cutting it. */
 export const roomFor = ({ settings }: Pick<Caller, 'settings'>): number => settings.limits.resultBytes - MARGIN_BYTES;
@@ -29,7 +29,7 @@ export class BoundedOutput {
   add(text: string): void {
     const bytes = this.#bytes + Buffer.byteLength(text);
     if (bytes > this.#room) this.keepInFile();
-    if (this.#file && this.#bytes < MAX_FILE_BYTES) appendFileSync(this.#file, this.#owner.redact(text));
+    if (this.#file && this.#bytes < MAX_FILE_BYTES) appendFileSync(this.#file, text);
     if (this.#head.length < this.#room) this.#head += text.slice(0, this.#room);
     this.#tail = text.length >= this.#room ? text.slice(-this.#room) : (this.#tail + text).slice(-this.#room);
     this.#bytes = bytes;
@@ -39,7 +39,7 @@ export class BoundedOutput {
   keepInFile(): string {
     if (!this.#file) {
       this.#file = join(this.#owner.scratch(), `output-${randomBytes(3).toString('hex')}.txt`);
-      appendFileSync(this.#file, this.#owner.redact(this.#head));
+      appendFileSync(this.#file, this.#head);
     }
     return this.#file;
   }
@@ -52,10 +52,10 @@ export class BoundedOutput {
     if (this.#bytes <= this.#room) return this.#head;
     // The end gets more, since that is where a failure is usually explained.
     const headBytes = Math.floor(this.#room / 3);
-    const head = Buffer.from(this.#owner.redact(this.#head))
+    const head = Buffer.from(this.#head)
       .toString('utf8', 0, headBytes)
       .replace(/\uFFFD$/, '');
-    const tail = Buffer.from(this.#owner.redact(this.#tail))
+    const tail = Buffer.from(this.#tail)
       .subarray(headBytes - this.#room)
       .toString()
       .replace(/^\uFFFD+/, '');
@@ -67,6 +67,6 @@ export class BoundedOutput {
 export function limitText(text: string, owner: Owner): string {
   if (Buffer.byteLength(text) <= owner.settings.limits.resultBytes) return text;
   const output = new BoundedOutput(owner);
-  output.add(text);
+  output.add(owner.secrets.redact(text));
   return output.text;
 }

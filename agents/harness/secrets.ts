@@ -22,10 +22,27 @@ export class Secrets {
     return clean;
   }
 
+  /** Redacts a text that comes in pieces. An end that may be the start of a key is held back until `last`. */
+  redactor(): (piece: string, last?: boolean) => string {
+    let held = '';
+    return (piece, last) => {
+      const text = this.redact(held + piece);
+      const end = last ? text.length : Math.min(text.length, ...[...this.#keys].map((key) => unfinishedAt(text, key)));
+      held = text.slice(end);
+      return text.slice(0, end);
+    };
+  }
+
   /** Without the key variables, or any other that holds a copy of a key. */
   withoutKeys(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     const isClean = ([name, value = '']: [string, string | undefined]): boolean =>
       !KEY_VARIABLES.includes(name.toUpperCase()) && this.redact(value) === value;
     return Object.fromEntries(Object.entries(env).filter(isClean));
   }
+}
+
+function unfinishedAt(text: string, key: string): number {
+  let at = Math.max(0, text.length - key.length);
+  while (!key.startsWith(text.slice(at))) at++;
+  return at;
 }

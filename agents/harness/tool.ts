@@ -6,6 +6,7 @@ import type { Access, Answer, QuestionRequest } from '../../shared/requests.ts';
 import type { FailureKind, ToolResult } from '../../shared/results.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Resources } from './resources.ts';
+import type { Secrets } from './secrets.ts';
 import type { Shells } from './shell/shells.ts';
 
 /** The agent that makes a call, and the run around it. */
@@ -25,8 +26,8 @@ export interface Caller {
   resources: { run: Resources; app: Resources };
   shells: Shells;
   saveImage(image: { mediaType: string; bytes: Uint8Array }): ImageRef;
-  /** The text without any model key, for what goes to a file. Events are cleaned when recorded. */
-  redact(text: string): string;
+  /** For what goes to a file or is only shown. Stored events are cleaned as they are recorded. */
+  secrets: Secrets;
   record(event: EventBody): void;
   show(event: LiveBody): void;
 }

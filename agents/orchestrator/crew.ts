@@ -4,7 +4,7 @@ import type { AgentCreated, Outcome } from '../../shared/events.ts';
 import { builtinAgents, findAgent } from '../definitions/agents.ts';
 import { type Assignment, type Report, ToolError } from '../harness/tool.ts';
 import { workUntilChecked } from './check.ts';
-import { ancestorsOf, checkWorkingDir, createAgent, delegatesIn } from './roster.ts';
+import { ancestorsOf, requireUsable, createAgent, delegatesIn } from './roster.ts';
 import { Seat } from './seat.ts';
 import { type Stage, Worker } from './worker.ts';
 
@@ -120,7 +120,7 @@ export class Crew {
         const advice = `Set agent to one of: ${delegates.map((delegate) => delegate.name).join(', ')}.`;
         throw new ToolError(`There is no agent named "${name}".`, advice, 'invalid');
       }
-      checkWorkingDir(definition, run.workspace);
+      requireUsable(definition, run.workspace);
       agent = createAgent(this.#stage, definition, parent);
     }
     this.#started++;

@@ -7,7 +7,8 @@ import { isInside, realPath, shortPath } from '../files/real-path.ts';
 import { readBytes, readText } from '../files/workspace-file.ts';
 
 // Not after a letter, so that an e-mail address is none. Chinese has no spaces, so its punctuation ends a mention.
-const MENTION = /(?<![\w.@])@(?:"([^"\n]+)"|([^\s"，。；：！？、（）]+))/g;
+const MENTION = /(?<![\w.@])@(?:"([^"\n]+)"|([^\s"，。；：！？、（）]{1,1000}))/g;
+const PUNCTUATION = /[.,;:!?)\]'`]+$/;
 const MOST_MENTIONS = 20;
 const LONGEST_ATTACHMENT = 30_000;
 const LONGEST_TITLE = 80;
@@ -39,7 +40,11 @@ export async function prepareDraft({ text, images = [] }: Draft, workspace: stri
 
 /** What names nothing in the workspace, such as `@types/node` or a person, stays plain text. */
 function mentionedPath(workspace: string, mention: string): string | undefined {
-  const candidates = [mention, mention.replace(/[.,;:!?)\]'`]+$/, ''), mention.replace(/[^\x21-\x7e]+$/, '')];
+  const candidates = [
+    mention,
+    mention.replace(PUNCTUATION, ''),
+    mention.replace(PUNCTUATION, '').replace(/[^!-~]+$/, ''),
+  ];
   for (const candidate of candidates.filter(Boolean)) {
     try {
       const path = realPath(workspace, candidate);

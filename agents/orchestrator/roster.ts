@@ -22,11 +22,12 @@ export function rootDefinition({ agents, options }: Plan, workspace: string): Ag
   const definition = findAgent(agents, name);
   if (!definition)
     throw new ProblemError('agentMissing', { name, names: agents.map((agent) => agent.name).join(', ') });
-  checkWorkingDir(definition, workspace);
+  requireUsable(definition, workspace);
   return definition;
 }
 
-export function checkWorkingDir({ workingDir, file }: AgentDefinition, workspace: string): void {
+export function requireUsable({ blockedBy, workingDir, file }: AgentDefinition, workspace: string): void {
+  if (blockedBy) throw new ProblemError(blockedBy.code, blockedBy.params);
   if (!workingDir) return;
   const path = realPath(workspace, workingDir);
   const usable = isInside(workspace, path) && statSync(path, { throwIfNoEntry: false })?.isDirectory();

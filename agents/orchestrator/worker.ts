@@ -154,7 +154,7 @@ function callerFor({ run, journal, plan }: Stage, { agentId, parentId, definitio
       return scratch;
     },
     saveImage: (picture) => store.saveImage(run.id, picture),
-    redact: (text) => secrets.redact(text),
+    secrets,
     record: (event) => journal.record(event),
     show: (event) => journal.show(event),
   };

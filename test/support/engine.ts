@@ -41,7 +41,7 @@ export async function setUp(script, { files, homeFiles = {}, settings, env, resp
     read: (path) => readFileSync(join(workspace, path), 'utf8'),
     view: (runId) => foldRun(EMPTY_RUN, engine.readRun(runId).events),
     /** Runs one turn to its end, under `auto` unless told otherwise. */
-    async run(text, options = {}) {
+    run: async (text, options = {}) => {
       const { runId, ended } = await engine.start(workspace, { text }, { autonomy: 'auto', ...options });
       return { runId, ...(await ended) };
     },

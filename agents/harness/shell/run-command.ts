@@ -36,6 +36,7 @@ export async function runCommand(
 ): Promise<CommandResult> {
   const { cwd, env, agentId } = caller;
   const output = new BoundedOutput(caller);
+  const redact = caller.secrets.redactor();
   const detach = background ? new AbortController() : undefined;
   const longest = detach && setTimeout(() => detach.abort(), LONGEST_WATCH_MS);
   let quiet: NodeJS.Timeout | undefined;
@@ -43,17 +44,18 @@ export async function runCommand(
   let waiting = true;
 
   function onOutput(text: string): void {
-    output.add(text);
+    output.add(redact(text));
     if (!waiting) return;
     if (detach) quiet = quiet?.refresh() ?? setTimeout(() => detach.abort(), QUIET_MS);
     progress ??= setTimeout(() => {
       progress = undefined;
-      onProgress?.(caller.redact(asShown(output.latest)).slice(-PROGRESS_CHARACTERS));
+      onProgress?.(asShown(output.latest).slice(-PROGRESS_CHARACTERS));
     }, PROGRESS_MS);
   }
 
   try {
     const end = await caller.shells.run({ command, cwd, env, agentId, signal, detach: detach?.signal, onOutput });
+    if (end.processId === undefined) output.add(redact('', true));
     return { ...end, output: asShown(output.text), log: end.processId === undefined ? undefined : output.keepInFile() };
   } finally {
     waiting = false;

@@ -8,6 +8,7 @@ import { ProblemError } from '../../../shared/problems.ts';
 // - The first `cat` notices the end of input even while a command runs. That is how Cadre stops a runner, and it
 //   also happens when Cadre is killed, so no command outlives it.
 // - The second makes the output a true pipe, which `> /dev/stderr` needs.
+// - What a command leaves behind gets a moment to end by itself before it counts as a background process.
 const SCRIPT = String.raw`
 cadre_mark=$1; set --
 exec < <(cat; kill $$) > >(exec cat)
@@ -19,7 +20,7 @@ while IFS= read -r -d '' cadre_folder && IFS= read -r -d '' cadre_command; do
   printf '\0%s started %d\n' "$cadre_mark" $cadre_job
   wait $cadre_job
   cadre_code=$?
-  if kill -0 -- -$cadre_job; then
+  if kill -0 -- -$cadre_job && sleep 0.1 && kill -0 -- -$cadre_job; then
     printf '\0%s lingering %d\n' "$cadre_mark" $cadre_code
     while kill -0 -- -$cadre_job; do sleep 0.5 & wait $!; done
     exit
