@@ -59,6 +59,10 @@ async function findUnlisted(frame: Frame, role: string, selector: string): Promi
 const coincide = (one: Box, other: Box): boolean =>
   (['x', 'y', 'width', 'height'] as const).every((side) => Math.abs(one[side] - other[side]) <= 3);
 
+/** In reading order: higher up, or to the left on the same rows. */
+const comesBefore = (one: Box, other: Box): boolean =>
+  one.y < other.y || (one.y < other.y + other.height && one.x < other.x);
+
 /** Playwright waits for every frame, even a lazy one that may never load. At its timeout it gives what it has. */
 async function readTree(page: Page, signal: AbortSignal): Promise<AriaNode[]> {
   const someUnloaded = page.frames().some((frame) => frame.url() === '');
@@ -108,7 +112,7 @@ export async function takeSnapshot(page: Page, refs: Refs, signal: AbortSignal):
     // With a pointer cursor it is there already, as a nameless clickable.
     const twin = lines.findIndex((other) => other.text.startsWith('clickable [') && coincide(other.box, box));
     if (twin >= 0) lines[twin] = line;
-    else lines.splice(lines.findLastIndex((other) => other.box.y < box.y) + 1, 0, line);
+    else lines.splice(lines.findLastIndex((other) => comesBefore(other.box, box)) + 1, 0, line);
   }
   return { url, title, viewport, lines, controls, words: `${title} ${allWords(tree, mayRead)}`, frames };
 }

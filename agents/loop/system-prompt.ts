@@ -1,8 +1,11 @@
-import type { AgentDefinition } from '../../shared/agent.ts';
+import { readdirSync } from 'node:fs';
+import type { AgentDefinition, ToolName } from '../../shared/agent.ts';
 import { prompt } from '../prompts.ts';
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', linux: 'Linux', win32: 'Windows' };
 const LONGEST_DESCRIPTION = 300;
+const LONGEST_LISTING = 400;
+const FILE_TOOLS: ToolName[] = ['read', 'write', 'edit', 'list', 'glob', 'grep', 'bash'];
 
 interface Facts {
   definition: AgentDefinition;
@@ -18,18 +21,15 @@ export function systemPrompt({ definition, isSubagent, delegates, cwd, scratch }
   const roster = delegates.map(
     ({ name, description }) => `- ${name}: ${description.replace(/\s+/g, ' ').slice(0, LONGEST_DESCRIPTION)}`,
   );
+  const usesFiles = definition.tools.some((tool) => FILE_TOOLS.includes(tool));
   const sections = [
     definition.instructions,
     prompt('prompts/conduct'),
     isSubagent && prompt('prompts/subagent'),
     delegates.length > 0 && prompt('prompts/delegates', { agents: roster.join('\n') }),
     definition.writes && prompt('prompts/owned-paths', { paths: definition.writes.join(', ') }),
-    prompt('prompts/environment', {
-      cwd,
-      scratch,
-      system: SYSTEMS[process.platform] ?? process.platform,
-      date: today(),
-    }),
+    `${SYSTEMS[process.platform] ?? process.platform}, ${today()}`,
+    usesFiles && prompt('prompts/folders', { cwd, scratch, entries: entriesOf(cwd) }),
   ];
   return sections.filter(Boolean).join('\n\n');
 }
@@ -37,4 +37,13 @@ export function systemPrompt({ definition, isSubagent, delegates, cwd, scratch }
 function today(): string {
   const now = new Date();
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+/** Saves the step that nearly every job would otherwise begin with. */
+function entriesOf(folder: string): string {
+  const names = readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => name === '.git' || !name.startsWith('.'))
+    .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''));
+  const listing = JSON.stringify(names.sort());
+  return listing.length > LONGEST_LISTING ? `${listing.slice(0, LONGEST_LISTING).toWellFormed()}…` : listing;
 }
