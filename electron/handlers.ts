@@ -1,0 +1,70 @@
+import { dirname } from 'node:path';
+import { app, type BrowserWindow, dialog } from 'electron';
+import type { Engine } from '../shared/engine-api.ts';
+import type { Handlers, Page } from './ipc.ts';
+import type { KeyStore } from './keys.ts';
+import { loadPreferences, savePreferences } from './preferences.ts';
+import { RunFeed } from './run-feed.ts';
+import { text } from './texts.ts';
+
+interface Host {
+  engine: Engine;
+  keys: KeyStore;
+  window: BrowserWindow;
+  page: Page;
+  launchFolder: string | undefined;
+}
+
+/** What each of the window's calls does. */
+export function createHandlers({ engine, keys, window, page, launchFolder }: Host): Handlers {
+  const feed = new RunFeed(engine, {
+    runLoaded: (runId, events) => void page.$callEvent('runLoaded', runId, events),
+    runAdvanced: (runId, events) => void page.$callEvent('runAdvanced', runId, events),
+    runsChanged: () => void page.$callEvent('runsChanged'),
+  });
+  const untaken = [launchFolder];
+
+  return {
+    takeLaunchFolder: () => untaken.pop(),
+    async chooseFolder() {
+      const [latest] = engine.recentWorkspaces();
+      const { filePaths } = await dialog.showOpenDialog(window, {
+        title: text('native.chooseFolder'),
+        defaultPath: latest ? dirname(latest) : app.getPath('home'),
+        properties: ['openDirectory', 'createDirectory'],
+      });
+      return filePaths[0];
+    },
+    openWorkspace: (folder) => engine.openWorkspace(folder),
+    recentWorkspaces: () => engine.recentWorkspaces(),
+    findFiles: (workspace, query) => engine.findFiles(workspace, query),
+    listAgents: (workspace) => engine.listAgents(workspace),
+
+    readPreferences: (workspace) => loadPreferences(engine, workspace),
+    savePreferences: (patch) => savePreferences(engine, patch),
+    modelStatus: () => engine.modelStatus(),
+    canKeepKeys: () => keys.canKeep(),
+    listModels: (trial) => engine.listModels(trial),
+    async connectModel(trial) {
+      const baseUrl = await engine.testEndpoint(trial);
+      if (trial.key) await keys.set(baseUrl, trial.key);
+      await engine.updateSettings({ endpoint: { baseUrl }, models: { main: trial.model } });
+    },
+
+    listRuns: (workspace) => engine.listRuns(workspace),
+    watchRun: (runId) => feed.watch(runId),
+    renameRun: (runId, title) => engine.renameRun(runId, title),
+    deleteRun: (runId) => engine.deleteRun(runId),
+    start: async (workspace, draft, autonomy) => (await engine.start(workspace, draft, { autonomy })).runId,
+    async send(runId, draft, autonomy) {
+      await engine.send(runId, draft, { autonomy });
+    },
+    async resume(runId, autonomy) {
+      await engine.resume(runId, { autonomy });
+    },
+    steer: (runId, agentId, draft) => engine.steer(runId, agentId, draft),
+    stop: (runId, agentId) => engine.stop(runId, agentId),
+    stopProcess: (runId, processId) => engine.stopProcess(runId, processId),
+    answer: (runId, requestId, answer) => engine.answer(runId, requestId, answer),
+  };
+}

@@ -1,0 +1,46 @@
+import { type BirpcReturn, createBirpc } from 'birpc';
+import type { IpcMainEvent, WebContents } from 'electron';
+import {
+  CALL_ARGUMENTS,
+  type CallArguments,
+  type CallName,
+  type CallResult,
+  type Reply,
+  type WindowApi,
+} from '../shared/ipc.ts';
+import { problemOf } from '../shared/problems.ts';
+import { CHANNEL } from './channel.ts';
+import { APP_ORIGIN } from './protocol.ts';
+
+export type Handlers = {
+  [Name in CallName]: (...args: CallArguments<Name>) => CallResult<Name> | Promise<CallResult<Name>>;
+};
+
+export type Page = Pick<BirpcReturn<WindowApi>, '$callEvent'>;
+
+/** Answers the page's calls with the handlers, which are given the way to speak to that page. */
+export function connectPage(contents: WebContents, createHandlers: (page: Page) => Handlers): Page {
+  const isOwnPage = ({ senderFrame }: IpcMainEvent): boolean =>
+    senderFrame === contents.mainFrame && senderFrame.origin === APP_ORIGIN;
+
+  const page = createBirpc<WindowApi>(
+    {},
+    {
+      post: (message) => contents.isDestroyed() || contents.send(CHANNEL, message),
+      on: (receive) => contents.ipc.on(CHANNEL, (event, message) => isOwnPage(event) && receive(message)),
+      resolver: (name) => (isCallName(name) ? (...args) => answer(handlers, name, args) : undefined),
+    },
+  );
+  const handlers = createHandlers(page);
+  return page;
+}
+
+const isCallName = (name: string): name is CallName => Object.hasOwn(CALL_ARGUMENTS, name);
+
+async function answer<Name extends CallName>(handlers: Handlers, name: Name, args: unknown): Promise<Reply<unknown>> {
+  try {
+    return { value: await handlers[name](...(CALL_ARGUMENTS[name].parse(args) as CallArguments<Name>)) };
+  } catch (error) {
+    return { problem: problemOf(error) };
+  }
+}

@@ -1,0 +1,52 @@
+import { type ContextMenuParams, Menu, type MenuItemConstructorOptions as Entry } from 'electron';
+import type en from '../resources/locales/en/window.json';
+import { type Command, COMMAND_KEYS } from '../shared/commands.ts';
+import { text } from './texts.ts';
+
+const LINE: Entry = { type: 'separator' };
+
+// Electron's own labels for roles are English only.
+const role = (name: keyof typeof en.menu & Entry['role']): Entry => ({ role: name, label: text(`menu.${name}`) });
+
+export function installMenu(run: (command: Command) => void): void {
+  const command = (name: Command): Entry => ({
+    label: text(`command.${name}`),
+    accelerator: `CmdOrCtrl+${COMMAND_KEYS[name]}`,
+    // The page listens for these keys itself.
+    registerAccelerator: false,
+    click: () => run(name),
+  });
+  const isMac = process.platform === 'darwin';
+  const appMenu: Entry = {
+    label: 'Cadre',
+    submenu: [role('about'), LINE, command('showSettings'), LINE, role('hide'), role('hideOthers'), LINE, role('quit')],
+  };
+  const fileEnd = isMac ? [role('close')] : [command('showSettings'), LINE, role('quit')];
+  const template: Entry[] = [
+    ...(isMac ? [appMenu] : []),
+    {
+      label: text('menu.file'),
+      submenu: [command('newChat'), command('openFolder'), command('stop'), LINE, ...fileEnd],
+    },
+    {
+      label: text('menu.edit'),
+      submenu: [role('undo'), role('redo'), LINE, role('cut'), role('copy'), role('paste'), role('selectAll')],
+    },
+    {
+      label: text('menu.view'),
+      submenu: [
+        ...(['palette', 'showChat', 'showAgents', 'togglePanel'] as const).map(command),
+        LINE,
+        ...(['resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen', 'minimize'] as const).map(role),
+        LINE,
+        role('toggleDevTools'),
+      ],
+    },
+  ];
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}
+
+export function showContextMenu({ isEditable, selectionText }: ContextMenuParams): void {
+  if (isEditable) Menu.buildFromTemplate([role('cut'), role('copy'), role('paste'), role('selectAll')]).popup();
+  else if (selectionText) Menu.buildFromTemplate([role('copy')]).popup();
+}

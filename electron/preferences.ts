@@ -1,0 +1,30 @@
+import { app, nativeTheme } from 'electron';
+import type { Engine } from '../shared/engine-api.ts';
+import type { Preferences, PreferencesPatch } from '../shared/ipc.ts';
+import { chooseLanguage } from '../shared/language.ts';
+import { type Problem, problemOf } from '../shared/problems.ts';
+import { type SettingsPatch, settingsSchema } from '../shared/settings.ts';
+import { translator } from './texts.ts';
+
+/** Reads the preferences and puts the theme and language into effect. A broken file is reported, not thrown. */
+export async function loadPreferences(engine: Engine, workspace?: string): Promise<Preferences> {
+  let problem: Problem | undefined;
+  const settings = await engine
+    .readSettings(workspace)
+    .catch((error: unknown) => {
+      problem = problemOf(error);
+      return engine.readSettings();
+    })
+    .catch(() => settingsSchema.parse({}));
+  const { language, theme, autonomy, models } = settings;
+  const spoken = chooseLanguage(language, app.getPreferredSystemLanguages()[0] ?? app.getLocale());
+  nativeTheme.themeSource = theme;
+  if (translator.language !== spoken) await translator.changeLanguage(spoken);
+  return { language, theme, autonomy, spoken, visionModel: models.vision ?? '', problem };
+}
+
+export function savePreferences(engine: Engine, { visionModel, ...looks }: PreferencesPatch): Promise<void> {
+  const patch: SettingsPatch = looks;
+  if (visionModel !== undefined) patch.models = { vision: visionModel.trim() };
+  return engine.updateSettings(patch);
+}

@@ -1,0 +1,55 @@
+import { lazy, type ReactNode, Suspense } from 'react';
+import { ChatScreen } from '../chat/ChatScreen.tsx';
+import { type Screen, useApp } from '../state/app.ts';
+import { dismiss, useNotices } from '../state/notices.ts';
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
+import { ProblemNote } from '../ui/ProblemNote.tsx';
+import { NoFolder } from './NoFolder.tsx';
+import { Rail } from './Rail.tsx';
+
+const AgentsScreen = lazy(() => import('../agents/AgentsScreen.tsx'));
+const SettingsScreen = lazy(() => import('../settings/SettingsScreen.tsx'));
+const SetupScreen = lazy(() => import('../settings/SetupScreen.tsx'));
+const Palette = lazy(() => import('./Palette.tsx'));
+
+export function App(): ReactNode {
+  const screen = useApp((app) => app.screen);
+  const paletteOpen = useApp((app) => app.paletteOpen);
+  const settingsProblem = useApp((app) => app.preferences.problem);
+  return (
+    <ErrorBoundary>
+      <div className="flex h-screen">
+        {screen !== 'setup' && <Rail />}
+        <main className="flex min-w-0 flex-1 flex-col">
+          {settingsProblem && <ProblemNote problem={settingsProblem} tone="warn" banner />}
+          <ErrorBoundary key={screen}>
+            <Suspense>
+              <ScreenBody screen={screen} />
+            </Suspense>
+          </ErrorBoundary>
+        </main>
+      </div>
+      <Suspense>{paletteOpen && <Palette />}</Suspense>
+      <Notices />
+    </ErrorBoundary>
+  );
+}
+
+function ScreenBody({ screen }: { screen: Screen }): ReactNode {
+  const workspace = useApp((app) => app.workspace);
+  if (screen === 'setup') return <SetupScreen />;
+  if (screen === 'settings') return <SettingsScreen />;
+  if (!workspace) return <NoFolder />;
+  return screen === 'agents' ? <AgentsScreen /> : <ChatScreen workspace={workspace} />;
+}
+
+function Notices(): ReactNode {
+  const notices = useNotices((state) => state.notices);
+  return (
+    <div className="fixed top-14 right-4 z-30 flex w-100 flex-col gap-2 *:shadow-float">
+      {notices.map((problem) => (
+        <ProblemNote key={JSON.stringify(problem)} problem={problem} onDismiss={() => dismiss(problem)} />
+      ))}
+    </div>
+  );
+}

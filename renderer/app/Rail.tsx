@@ -1,0 +1,29 @@
+import { Bot, MessageSquare, Search, Settings } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useApp } from '../state/app.ts';
+import { useChat } from '../state/chat.ts';
+import { CommandButton } from './CommandButton.tsx';
+
+export function Rail(): ReactNode {
+  const { t } = useTranslation();
+  const screen = useApp((app) => app.screen);
+  const hasBrokenAgent = useApp((app) => app.catalog.problems.length > 0);
+  const needsUser = useChat((chat) => chat.runs.some(({ status }) => status === 'waiting'));
+  const place = (name: typeof screen): { large: true; 'aria-current': 'page' | undefined } => ({
+    large: true,
+    'aria-current': screen === name ? 'page' : undefined,
+  });
+  return (
+    <nav
+      aria-label={t('common.screens')}
+      className="flex w-12 shrink-0 flex-col items-center gap-1 border-r bg-rail py-1.5"
+    >
+      <CommandButton command="showChat" icon={MessageSquare} flagged={needsUser} {...place('chat')} />
+      <CommandButton command="showAgents" icon={Bot} flagged={hasBrokenAgent} {...place('agents')} />
+      <div className="flex-1" />
+      <CommandButton command="palette" icon={Search} large />
+      <CommandButton command="showSettings" icon={Settings} {...place('settings')} />
+    </nav>
+  );
+}

@@ -1,0 +1,45 @@
+import { problemOf } from '../../shared/problems.ts';
+import { refreshCatalog, refreshSettings, showScreen, useApp } from '../state/app.ts';
+import { advanceRun, loadRun, refreshRuns, useChat } from '../state/chat.ts';
+import { call, listen } from '../state/main-process.ts';
+import { notify } from '../state/notices.ts';
+import { openFolder, refreshRecent } from '../state/workspace.ts';
+import { handleKey, runCommand } from './commands.ts';
+
+const report = (error: unknown): void => notify(problemOf(error));
+
+/** Connects the page to the main process and loads what the first screen needs. Never rejects. */
+export async function boot(): Promise<void> {
+  addEventListener('unhandledrejection', ({ reason }) => report(reason));
+  // A ResizeObserver's harmless loop warning comes with no `error`.
+  addEventListener('error', ({ error }) => error && report(error));
+  addEventListener('keydown', handleKey, { capture: true });
+  listen({
+    runLoaded: loadRun,
+    runAdvanced: advanceRun,
+    runsChanged: () => void refreshRuns(),
+    runCommand,
+    openFolder: (folder) => void openFolder(folder),
+    showProblem: notify,
+  });
+
+  await openFirstFolder().catch(report);
+  if (!useApp.getState().model) await refreshSettings().catch(report);
+  const { model, preferences } = useApp.getState();
+  // The set-up screen could not save to a broken settings file.
+  if (model?.problem && !preferences.problem) showScreen('setup');
+  addEventListener('focus', () => void catchUp());
+}
+
+async function openFirstFolder(): Promise<void> {
+  const [named] = await Promise.all([call('takeLaunchFolder'), refreshRecent()]);
+  const folder = named ?? useApp.getState().recent[0];
+  if (folder) await openFolder(folder);
+}
+
+/** Files are edited in other programs, and the command line works on the same chats. Neither sends an event. */
+async function catchUp(): Promise<void> {
+  await Promise.all([refreshSettings(), refreshCatalog(), refreshRuns()]);
+  const { runId } = useChat.getState();
+  if (runId) await call('watchRun', runId);
+}

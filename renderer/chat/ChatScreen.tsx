@@ -1,0 +1,89 @@
+import { PanelRight } from 'lucide-react';
+import { type DragEvent, lazy, type ReactNode, Suspense } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import { ROOT_AGENT } from '../../shared/events.ts';
+import { CommandButton } from '../app/CommandButton.tsx';
+import { draftKeyOf, useChat } from '../state/chat.ts';
+import { attachImages } from '../state/drafts.ts';
+import { useLayout } from '../state/layout.ts';
+import { Bar, BarTitle } from '../ui/Page.tsx';
+import { ChatComposer } from './composer/ChatComposer.tsx';
+import { ChatList } from './list/ChatList.tsx';
+import { NewChat } from './NewChat.tsx';
+import { Requests } from './Requests.tsx';
+import { RunChips } from './RunChips.tsx';
+import { SpendLabel } from './SpendLabel.tsx';
+import { PinnedTodos } from './Todos.tsx';
+import { Transcript } from './transcript/Transcript.tsx';
+
+const SidePanel = lazy(() => import('./panel/SidePanel.tsx'));
+
+export function ChatScreen({ workspace }: { workspace: string }): ReactNode {
+  const { t } = useTranslation();
+  const layout = useLayout();
+  return (
+    <div className="flex min-h-0 flex-1">
+      {layout.list && <ChatList workspace={workspace} />}
+      <Group className="min-w-0 flex-1">
+        <Panel id="chat" minSize={440}>
+          <Conversation workspace={workspace} panelOpen={layout.panel} />
+        </Panel>
+        {layout.panel && (
+          <>
+            <Separator
+              aria-label={t('panel.resize')}
+              className="w-px bg-line outline-offset-0 data-[separator=hover]:bg-accent"
+            />
+            <Panel id="side" defaultSize="37%" minSize={340}>
+              <Suspense>
+                <SidePanel />
+              </Suspense>
+            </Panel>
+          </>
+        )}
+      </Group>
+    </div>
+  );
+}
+
+function Conversation({ workspace, panelOpen }: { workspace: string; panelOpen: boolean }): ReactNode {
+  const runId = useChat((chat) => chat.runId);
+  const draftKey = draftKeyOf(workspace, runId);
+
+  function takeFiles(event: DragEvent): void {
+    if (!event.dataTransfer.types.includes('Files')) return;
+    event.preventDefault();
+    if (event.type === 'drop') attachImages(draftKey, [...event.dataTransfer.files]);
+  }
+
+  return (
+    <div className="@container flex h-full flex-col" onDragOver={takeFiles} onDrop={takeFiles}>
+      <ChatBar panelOpen={panelOpen} />
+      {runId ? <Transcript key={runId} agentId={ROOT_AGENT} /> : <NewChat workspace={workspace} />}
+      <div className="column flex flex-col gap-2 pb-3">
+        <PinnedTodos />
+        <Requests />
+        <ChatComposer workspace={workspace} />
+      </div>
+    </div>
+  );
+}
+
+function ChatBar({ panelOpen }: { panelOpen: boolean }): ReactNode {
+  const { t } = useTranslation();
+  const title = useChat(({ runs, runId }) => runs.find(({ id }) => id === runId)?.title);
+  const spend = useChat((chat) => chat.view.spend);
+  return (
+    <Bar>
+      <BarTitle>{title || t('command.newChat')}</BarTitle>
+      <SpendLabel spend={spend} />
+      {!panelOpen && (
+        <>
+          <RunChips />
+          <CommandButton command="togglePanel" icon={PanelRight} />
+        </>
+      )}
+    </Bar>
+  );
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { ROOT_AGENT } from '../../../shared/events.ts';
+import { stopAgent, useChat } from '../../state/chat.ts';
+import { useDraft } from '../../state/drafts.ts';
+import { call } from '../../state/main-process.ts';
+import { StopButton } from '../../ui/Button.tsx';
+import { Hint } from '../../ui/Page.tsx';
+import { AgentTree } from '../AgentTree.tsx';
+import { Composer } from '../composer/Composer.tsx';
+import { isAtWork } from '../run-facts.ts';
+import { SpendLabel } from '../SpendLabel.tsx';
+import { Transcript } from '../transcript/Transcript.tsx';
+
+export function Team(): ReactNode {
+  const { t } = useTranslation();
+  const runId = useChat((chat) => chat.runId);
+  const firstChild = useChat(({ view }) => view.agents[ROOT_AGENT]?.childIds[0]);
+  const selected = useChat((chat) => chat.selectedAgent) ?? firstChild;
+  if (!runId || !selected) return <Hint>{t('panel.noTeam')}</Hint>;
+  return (
+    <>
+      <div className="max-h-[35%] shrink-0 overflow-y-auto border-b p-2">
+        <AgentTree agentId={ROOT_AGENT} selected={selected} />
+      </div>
+      {selected === ROOT_AGENT ? (
+        <Hint>{t('panel.pickAgent')}</Hint>
+      ) : (
+        <Subagent key={`${runId}/${selected}`} runId={runId} agentId={selected} />
+      )}
+    </>
+  );
+}
+
+function Subagent({ runId, agentId }: { runId: string; agentId: string }): ReactNode {
+  const { t } = useTranslation();
+  const agent = useChat(({ view }) => view.agents[agentId]);
+  const draftKey = `${runId}/${agentId}`;
+  const draft = useDraft(draftKey);
+  if (!agent) return null;
+  const steer = t('panel.steer', { agent: agentId });
+  return (
+    <>
+      <div className="flex h-9.5 shrink-0 items-center gap-2 pr-2 pl-4">
+        <h2 className="truncate font-semibold">{agentId}</h2>
+        <span className="flex-1 truncate text-xs text-faint">
+          {t('panel.step', { step: agent.step, max: agent.maxSteps })}
+        </span>
+        <SpendLabel spend={agent.spend} />
+        {isAtWork(agent) && (
+          <StopButton label={t('panel.stop', { name: agentId })} onClick={() => stopAgent(agentId)} />
+        )}
+      </div>
+      <Transcript agentId={agentId} />
+      {/* Half-typed words stay on screen when the agent finishes. */}
+      {(isAtWork(agent) || draft.text) && (
+        <div className="column pb-3">
+          <Composer
+            draftKey={draftKey}
+            label={steer}
+            placeholder={steer}
+            deliver={(words) => call('steer', runId, agentId, words)}
+          />
+        </div>
+      )}
+    </>
+  );
+}

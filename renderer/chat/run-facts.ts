@@ -1,0 +1,36 @@
+import { ROOT_AGENT } from '../../shared/events.ts';
+import type { AgentView, RunView, ToolItem } from '../../shared/run-view.ts';
+import type { PanelTab } from '../state/chat.ts';
+import type { Status } from '../ui/StatusIcon.tsx';
+
+export const isAtWork = (agent: AgentView): boolean => agent.status === 'working' || agent.status === 'queued';
+
+/** A subagent goes by its id, such as `explore-1`, because several may share a name. */
+export const labelOf = (view: RunView, agentId: string): string =>
+  (agentId === ROOT_AGENT && view.agents[agentId]?.name) || agentId;
+
+export function statusOf(view: RunView, agentId: string): Status {
+  if (view.requests.some((request) => request.agentId === agentId)) return 'waiting';
+  return view.agents[agentId]?.status ?? 'queued';
+}
+
+/** How many things each tab of the side panel holds. */
+export function countsOf(view: RunView): Record<PanelTab, number> {
+  return {
+    team: Math.max(0, Object.keys(view.agents).length - 1),
+    changes: new Set(view.changes.map(({ diff }) => diff.path)).size,
+    processes: view.processes.length,
+  };
+}
+
+/** The first call of the agent's latest reply that has not ended. */
+export function openCallOf({ items }: AgentView): ToolItem | undefined {
+  const latest = items.slice(items.findLastIndex(({ kind }) => kind !== 'tool') + 1) as ToolItem[];
+  return latest.find(({ result }) => !result);
+}
+
+/** Whether Cadre started this agent to take over by desktop control. */
+export function cameByEscalation(view: RunView, agentId: string): boolean {
+  const parent = view.agents[view.agents[agentId]?.parentId ?? ''];
+  return parent?.items.some((item) => item.kind === 'tool' && item.childId === agentId && item.escalation) ?? false;
+}

@@ -1,0 +1,54 @@
+import { ShieldCheck } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { ROOT_AGENT } from '../../../shared/events.ts';
+import type { Item } from '../../../shared/run-view.ts';
+import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
+import { Ending } from './Ending.tsx';
+import { Fold } from './Fold.tsx';
+import { Note, Reply, UserBubble } from './Messages.tsx';
+import { ExitCode, Output } from './Output.tsx';
+import { ToolCard } from './ToolCard.tsx';
+
+interface Props {
+  agentId: string;
+  item: Item;
+  last: boolean;
+}
+
+export const Row = memo(function Row(props: Props): ReactNode {
+  return (
+    <ErrorBoundary>
+      <RowBody {...props} />
+    </ErrorBoundary>
+  );
+});
+
+function RowBody({ agentId, item, last }: Props): ReactNode {
+  const { t } = useTranslation();
+  const id = `${agentId}/${item.key}`;
+  switch (item.kind) {
+    case 'message':
+      if (item.sender === 'user') return <UserBubble message={item.message} />;
+      return <Note id={id} sender={item.sender} message={item.message} />;
+    case 'reply':
+      return <Reply id={id} text={item.text} reasoning={item.reasoning} />;
+    case 'tool':
+      return <ToolCard id={id} agentId={agentId} item={item} />;
+    case 'check':
+      return (
+        <Fold
+          id={id}
+          icon={<ShieldCheck />}
+          label={t('transcript.check')}
+          subject={item.command}
+          facts={<ExitCode code={item.exitCode} />}
+          openAtFirst={item.exitCode !== 0}
+        >
+          <Output text={item.output} fromEnd />
+        </Fold>
+      );
+    case 'ending':
+      return <Ending status={item.status} problem={item.problem} resumable={last && agentId === ROOT_AGENT} />;
+  }
+}

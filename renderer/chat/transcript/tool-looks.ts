@@ -1,0 +1,40 @@
+import type { TFunction } from 'i18next';
+import {
+  FilePen,
+  FilePlus,
+  FileSearch,
+  FileText,
+  FolderTree,
+  Globe,
+  ListChecks,
+  type LucideIcon,
+  MessageCircleQuestion,
+  MousePointerClick,
+  Search,
+  SquareTerminal,
+  Users,
+  Wrench,
+} from 'lucide-react';
+import type { ToolName } from '../../../shared/agent.ts';
+
+const ICONS: Record<ToolName, LucideIcon> = {
+  read: FileText,
+  write: FilePlus,
+  edit: FilePen,
+  list: FolderTree,
+  glob: FileSearch,
+  grep: Search,
+  bash: SquareTerminal,
+  todo: ListChecks,
+  ask: MessageCircleQuestion,
+  task: Users,
+  browser: Globe,
+  computer: MousePointerClick,
+};
+
+const isKnown = (name: string): name is ToolName => Object.hasOwn(ICONS, name);
+
+/** A model can name a tool that does not exist. */
+export function lookOfTool(name: string, t: TFunction): { Icon: LucideIcon; label: string } {
+  return isKnown(name) ? { Icon: ICONS[name], label: t(`tool.${name}`) } : { Icon: Wrench, label: name.slice(0, 40) };
+}

@@ -1,0 +1,75 @@
+import { type ReactNode, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { savePreferences, useApp } from '../state/app.ts';
+import { Button } from '../ui/Button.tsx';
+import { Choice, type ChoiceProps } from '../ui/Choice.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Page, Section } from '../ui/Page.tsx';
+import { LANGUAGE_NAMES } from './language-names.ts';
+import { ModelForm } from './ModelForm.tsx';
+
+export default function SettingsScreen(): ReactNode {
+  const { t } = useTranslation();
+  const preferences = useApp((app) => app.preferences);
+  const system = t('settings.system');
+  return (
+    <Page title={t('command.showSettings')}>
+      <Section title={t('settings.model')}>
+        <div className="p-4">
+          <ModelForm />
+        </div>
+        <VisionModel saved={preferences.visionModel} />
+      </Section>
+      <Section title={t('settings.appearance')}>
+        <ChoiceRow
+          label={t('settings.language')}
+          value={preferences.language}
+          options={{ system, ...LANGUAGE_NAMES }}
+          onChange={(language) => void savePreferences({ language })}
+        />
+        <ChoiceRow
+          label={t('settings.theme')}
+          value={preferences.theme}
+          options={{ system, light: t('settings.light'), dark: t('settings.dark') }}
+          onChange={(theme) => void savePreferences({ theme })}
+        />
+      </Section>
+    </Page>
+  );
+}
+
+function ChoiceRow<Value extends string>(props: ChoiceProps<Value>): ReactNode {
+  return (
+    <div className="flex items-center justify-between px-4 py-2.5">
+      <span className="font-medium">{props.label}</span>
+      <Choice {...props} />
+    </div>
+  );
+}
+
+function VisionModel({ saved }: { saved: string }): ReactNode {
+  const { t } = useTranslation();
+  const [typed, setTyped] = useState<string>();
+  const visionModel = typed?.trim() ?? saved;
+  return (
+    <form
+      className="p-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void savePreferences({ visionModel });
+      }}
+    >
+      <Field
+        label={t('settings.vision')}
+        hint={t('settings.visionHint')}
+        value={typed ?? saved}
+        onChange={({ target }) => setTyped(target.value)}
+        action={
+          <Button type="submit" disabled={visionModel === saved}>
+            {t(typed !== undefined && visionModel === saved ? 'settings.saved' : 'settings.save')}
+          </Button>
+        }
+      />
+    </form>
+  );
+}

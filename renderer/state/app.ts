@@ -1,0 +1,55 @@
+import { create } from 'zustand';
+import type { AgentCatalog } from '../../shared/agent.ts';
+import type { ModelStatus } from '../../shared/engine-api.ts';
+import type { Preferences, PreferencesPatch } from '../../shared/ipc.ts';
+import { problemOf } from '../../shared/problems.ts';
+import { call } from './main-process.ts';
+import { translator } from './texts.ts';
+
+export type Screen = 'setup' | 'chat' | 'agents' | 'settings';
+
+interface AppState {
+  screen: Screen;
+  paletteOpen: boolean;
+  workspace?: string;
+  recent: string[];
+  preferences: Preferences;
+  model?: ModelStatus;
+  catalog: AgentCatalog;
+}
+
+export const useApp = create<AppState>(() => ({
+  screen: 'chat',
+  paletteOpen: false,
+  recent: [],
+  preferences: { language: 'system', spoken: 'en', theme: 'system', autonomy: 'ask', visionModel: '' },
+  catalog: { agents: [], problems: [] },
+}));
+
+export const showScreen = (screen: Screen): void => useApp.setState({ screen });
+
+export async function refreshSettings(): Promise<void> {
+  const [preferences, model] = await Promise.all([
+    call('readPreferences', useApp.getState().workspace),
+    // It fails on a broken settings file, which `preferences.problem` reports.
+    call('modelStatus').catch(() => undefined),
+  ]);
+  if (translator.language !== preferences.spoken) await translator.changeLanguage(preferences.spoken);
+  document.documentElement.lang = preferences.spoken;
+  useApp.setState({ preferences, model });
+}
+
+export async function savePreferences(patch: PreferencesPatch): Promise<void> {
+  await call('savePreferences', patch);
+  await refreshSettings();
+}
+
+export async function refreshCatalog(): Promise<void> {
+  const { workspace } = useApp.getState();
+  if (!workspace) return;
+  const catalog = await call('listAgents', workspace).catch((error: unknown) => ({
+    agents: [],
+    problems: [problemOf(error)],
+  }));
+  if (workspace === useApp.getState().workspace) useApp.setState({ catalog });
+}

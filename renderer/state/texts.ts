@@ -1,0 +1,13 @@
+import type { i18n } from 'i18next';
+import type problems from '../../resources/locales/en/problems.json';
+import en from '../../resources/locales/en/window.json';
+import zh from '../../resources/locales/zh-CN/window.json';
+import { createTranslator } from '../../shared/translate.ts';
+
+declare module 'i18next' {
+  interface CustomTypeOptions {
+    resources: { translation: typeof en; problems: Record<keyof typeof problems, string> };
+  }
+}
+
+export const translator: i18n = createTranslator('en', { en, 'zh-CN': zh satisfies typeof en });

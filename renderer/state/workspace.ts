@@ -1,0 +1,26 @@
+import { refreshCatalog, refreshSettings, useApp } from './app.ts';
+import { openChat, refreshRuns, useChat } from './chat.ts';
+import { call } from './main-process.ts';
+
+export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
+
+export async function openFolder(folder: string): Promise<void> {
+  const workspace = await call('openWorkspace', folder);
+  if (workspace !== useApp.getState().workspace) {
+    useApp.setState({ workspace });
+    useChat.setState({ runs: [] });
+    openChat(undefined);
+    document.title = `${folderName(workspace)} – Cadre`;
+  }
+  void refreshCatalog();
+  await Promise.all([refreshSettings(), refreshRuns(), refreshRecent()]);
+}
+
+export async function chooseFolder(): Promise<void> {
+  const folder = await call('chooseFolder');
+  if (folder) await openFolder(folder);
+}
+
+export async function refreshRecent(): Promise<void> {
+  useApp.setState({ recent: await call('recentWorkspaces') });
+}

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import type { AgentCatalog } from './agent.ts';
+import type { Command } from './commands.ts';
+import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary } from './engine-api.ts';
+import type { AnyEvent } from './events.ts';
+import type { Problem } from './problems.ts';
+import { answerSchema } from './requests.ts';
+import { autonomySchema, type Language, type Settings, settingsSchema } from './settings.ts';
+
+/** The only settings that the window may write directly. None of them widens a right or starts a program. */
+const preferencesPatchSchema = z.strictObject({
+  language: settingsSchema.shape.language.unwrap().optional(),
+  theme: settingsSchema.shape.theme.unwrap().optional(),
+  /** Empty means the main model. */
+  visionModel: z.string().optional(),
+});
+export type PreferencesPatch = z.infer<typeof preferencesPatchSchema>;
+
+export interface Preferences extends Pick<Settings, 'language' | 'theme' | 'autonomy'> {
+  /** `language`, with `system` resolved. */
+  spoken: Language;
+  visionModel: string;
+  /** Why a settings file could not be read. The other fields then come from what could. */
+  problem?: Problem;
+}
+
+const id = z.string();
+const path = z.string();
+
+/** Every call that the window can make, with its arguments. */
+export const CALL_ARGUMENTS = {
+  takeLaunchFolder: z.tuple([]),
+  chooseFolder: z.tuple([]),
+  openWorkspace: z.tuple([path]),
+  recentWorkspaces: z.tuple([]),
+  findFiles: z.tuple([path, z.string()]),
+  listAgents: z.tuple([path]),
+
+  readPreferences: z.tuple([path.optional()]),
+  savePreferences: z.tuple([preferencesPatchSchema]),
+  modelStatus: z.tuple([]),
+  canKeepKeys: z.tuple([]),
+  listModels: z.tuple([endpointTrialSchema.omit({ model: true })]),
+  connectModel: z.tuple([endpointTrialSchema]),
+
+  listRuns: z.tuple([path]),
+  watchRun: z.tuple([id.optional()]),
+  renameRun: z.tuple([id, z.string().trim().min(1).max(200)]),
+  deleteRun: z.tuple([id]),
+  start: z.tuple([path, draftSchema, autonomySchema]),
+  send: z.tuple([id, draftSchema, autonomySchema]),
+  resume: z.tuple([id, autonomySchema]),
+  steer: z.tuple([id, id, draftSchema]),
+  stop: z.tuple([id, id.optional()]),
+  stopProcess: z.tuple([id, z.int()]),
+  answer: z.tuple([id, id, answerSchema]),
+};
+export type CallName = keyof typeof CALL_ARGUMENTS;
+export type CallArguments<Name extends CallName> = z.infer<(typeof CALL_ARGUMENTS)[Name]>;
+
+interface Results {
+  /** The folder named on the command line, once. */
+  takeLaunchFolder: string | undefined;
+  chooseFolder: string | undefined;
+  openWorkspace: string;
+  recentWorkspaces: string[];
+  findFiles: string[];
+  listAgents: AgentCatalog;
+  readPreferences: Preferences;
+  modelStatus: ModelStatus;
+  canKeepKeys: boolean;
+  listModels: string[];
+  listRuns: RunSummary[];
+  /** The new run's id. */
+  start: string;
+}
+export type CallResult<Name extends CallName> = Name extends keyof Results ? Results[Name] : void;
+
+/** A failure travels as data, because an error loses its class and fields on the way. */
+export type Reply<Value> = { value: Value } | { problem: Problem };
+
+/** What the main process tells the window. Nothing is answered. */
+export interface WindowApi {
+  /** The watched run as it stands. Every later `runAdvanced` follows on from it, with no gap and no overlap. */
+  runLoaded(runId: string, events: AnyEvent[]): void;
+  runAdvanced(runId: string, events: AnyEvent[]): void;
+  /** Some run began, ended, or started or stopped waiting on the user. */
+  runsChanged(): void;
+  runCommand(command: Command): void;
+  openFolder(folder: string): void;
+  showProblem(problem: Problem): void;
+}
+
+/** All that the preload script gives the page. */
+export interface Bridge {
+  platform: string;
+  post(message: unknown): void;
+  listen(listener: (message: unknown) => void): void;
+}
