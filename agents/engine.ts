@@ -4,11 +4,13 @@ import type { Engine, EndpointTrial, ModelStatus } from '../shared/engine-api.ts
 import type { AnyEvent } from '../shared/events.ts';
 import { problemOf } from '../shared/problems.ts';
 import { OPENAI_URL, type Settings } from '../shared/settings.ts';
+import { createUndo } from './checkpoints/undo.ts';
 import { loadAgents } from './definitions/agents.ts';
 import { homeFolder, workspaceFolder } from './definitions/home.ts';
 import { loadSettings, settingsFile } from './definitions/settings.ts';
 import { FileFinder } from './files/file-finder.ts';
 import { Resources } from './harness/resources.ts';
+import { sandboxProblem } from './harness/sandbox/status.ts';
 import { Secrets } from './harness/secrets.ts';
 import { configuredUrl, type Endpoint, type KeySources, modelFor, resolveEndpoint } from './models/endpoint.ts';
 import { titleOf } from './orchestrator/drafts.ts';
@@ -29,7 +31,8 @@ export function createEngine(options: EngineOptions): Engine {
   const store = new Store(join(home, 'cadre.db'));
   const resources = new Resources();
   const finder = new FileFinder();
-  const orchestrator = new Orchestrator({ ...options, home, store, resources, emit, secrets: new Secrets(env) });
+  const services = { ...options, home, store, resources, emit, secrets: new Secrets(env) };
+  const orchestrator = new Orchestrator(services);
 
   async function endpointFor(trial: Omit<EndpointTrial, 'model'>): Promise<[Endpoint, Settings]> {
     const settings = await loadSettings(env, home);
@@ -37,6 +40,8 @@ export function createEngine(options: EngineOptions): Engine {
   }
 
   return {
+    ...createUndo(services, orchestrator),
+
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);
@@ -57,6 +62,7 @@ export function createEngine(options: EngineOptions): Engine {
       await patchSettings(settingsFile(home), patch);
     },
     modelStatus: () => modelStatus(options, home),
+    sandboxProblem: async () => sandboxProblem(env, await loadSettings(env, home)),
     async listModels(trial) {
       const { Provider } = await import('./models/provider.ts');
       return new Provider(...(await endpointFor(trial))).listModels();
@@ -80,6 +86,7 @@ export function createEngine(options: EngineOptions): Engine {
     steer: (runId, agentId, draft) => orchestrator.steer(runId, agentId, draft),
     stop: (runId, agentId) => orchestrator.stop(runId, agentId),
     stopProcess: (runId, processId) => orchestrator.stopProcess(runId, processId),
+    forwardPort: async (runId, port) => orchestrator.run(runId).shells.forwardPort(port),
     answer: (runId, requestId, answer) => orchestrator.answer(runId, requestId, answer),
 
     async close() {

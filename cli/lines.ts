@@ -51,7 +51,7 @@ export function requestLines(agent: string, request: Request, words: Words): str
           ? `${access.host} ${access.detail ?? ''}`
           : '';
   return [
-    paint('yellow', `? ${inert(words.say(`wants.${access.kind}`, { agent }))}`),
+    paint('yellow', `? ${inert(words.say(`wants.${access.kind}` as 'wants.read', { agent }))}`),
     ...inert(subject)
       .split('\n')
       .map((line) => `  ${line}`),

@@ -5,6 +5,8 @@ import { listAgents } from './agents.ts';
 import { WRONG_USAGE } from './exit-codes.ts';
 import { resume, run, type RunFlags } from './run.ts';
 
+import { addUndoCommand } from './undo.ts';
+
 function count(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
   return Number(text);
@@ -64,6 +66,8 @@ export async function main(argv: string[]): Promise<number> {
     .action(async (flags: { cwd?: string; json?: true }) => {
       exitCode = await listAgents(flags);
     });
+
+  addUndoCommand(program, (code) => (exitCode = code));
 
   try {
     await program.parseAsync(argv);

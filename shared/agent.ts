@@ -9,6 +9,7 @@ export const TOOL_NAMES = [
   'glob',
   'grep',
   'bash',
+  'process',
   'todo',
   'ask',
   'task',
@@ -33,6 +34,10 @@ export interface AgentDefinition {
   /** Globs, relative to the workspace, outside which it cannot write. */
   writes?: string[];
   browser: BrowserLevel;
+  /** Added to the environment of its commands. */
+  env?: Record<string, string>;
+  /** Works in a copy of the workspace, which is merged when it finishes. */
+  isolation?: 'worktree';
   warnings: Problem[];
   /** A broken file that was meant to replace it, perhaps to narrow it. It is not used until that is mended. */
   blockedBy?: Problem;

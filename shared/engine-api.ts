@@ -5,6 +5,8 @@ import type { Problem } from './problems.ts';
 import type { Answer } from './requests.ts';
 import { autonomySchema, type Settings, type SettingsPatch } from './settings.ts';
 
+import type { UndoApi } from './undo.ts';
+
 export interface RunSummary {
   id: string;
   workspace: string;
@@ -57,7 +59,7 @@ export interface Turn {
 }
 
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
-export interface Engine {
+export interface Engine extends UndoApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;
 
@@ -73,6 +75,8 @@ export interface Engine {
   /** Writes to the home's `settings.jsonc`, keeping its comments and all that the patch leaves out. */
   updateSettings(patch: SettingsPatch): Promise<void>;
   modelStatus(): Promise<ModelStatus>;
+  /** Why commands cannot be confined on this machine; nothing when they can. */
+  sandboxProblem(): Promise<Problem | undefined>;
   /** The names that an endpoint lists. */
   listModels(trial: Omit<EndpointTrial, 'model'>): Promise<string[]>;
   /** Makes one small real request. Resolves to the tidied base URL, which is what should be saved. */
@@ -98,6 +102,8 @@ export interface Engine {
   /** Stops one agent and those below it, or with no `agentId` the whole turn. */
   stop(runId: string, agentId?: string): void;
   stopProcess(runId: string, processId: number): void;
+  /** Lets the user's own programs reach a port in the run's sandbox. Resolves to the port on this machine's loopback. */
+  forwardPort(runId: string, port: number): Promise<number>;
   answer(runId: string, requestId: string, answer: Answer): void;
 
   /** Stops all work, and ends every process and page. */

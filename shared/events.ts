@@ -3,7 +3,9 @@ import type { AssistantMessage, Usage, UserMessage } from './messages.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Request } from './requests.ts';
 import type { ToolResult } from './results.ts';
+import type { BackgroundProcess } from './sandbox.ts';
 import type { Autonomy } from './settings.ts';
+import type { UndoEvent } from './undo.ts';
 
 /** The id of the agent that the user talks to. Subagents have ids such as `explore-1`. */
 export const ROOT_AGENT = 'main';
@@ -26,6 +28,8 @@ export interface AgentCreated {
   agentId: string;
   parentId?: string;
   definition: AgentDefinition;
+  /** The copy of the workspace that it works in, when it or an ancestor has `isolation: worktree`. */
+  copy?: string;
   /** Kept with the run, because a provider's cache needs both unchanged for as long as it lasts. */
   system: string;
   tools: ToolName[];
@@ -35,6 +39,7 @@ export interface AgentCreated {
 export type EventBody =
   | { type: 'turn.started'; autonomy: Autonomy }
   | ({ type: 'turn.ended' } & Outcome)
+  | UndoEvent
   | AgentCreated
   /** It has work, and waits for a free slot. `callId` is the parent's call that waits for it. */
   | { type: 'agent.assigned'; agentId: string; callId?: string; maxSteps: number }
@@ -56,12 +61,6 @@ export type EventBody =
   | { type: 'check.ended'; command: string; exitCode: number | null; output: string };
 
 export type RunEvent = EventBody & { runId: string; seq: number; at: number };
-
-export interface BackgroundProcess {
-  id: number;
-  agentId: string;
-  command: string;
-}
 
 /** What is only shown. Each is superseded by a stored event, or is void once Cadre exits. */
 export type LiveBody =

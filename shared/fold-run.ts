@@ -2,6 +2,8 @@ import { type AnyEvent, isStored, ROOT_AGENT } from './events.ts';
 import type { Usage } from './messages.ts';
 import { type AgentView, NO_SPEND, type RunView, type Spend, type ToolItem } from './run-view.ts';
 
+import { isUndoEvent } from './undo.ts';
+
 const NO_DRAFT: AgentView['draft'] = { text: '', reasoning: '' };
 
 /**
@@ -57,6 +59,7 @@ class Editor {
 }
 
 function apply(run: RunView, edit: Editor, event: AnyEvent): void {
+  if (isUndoEvent(event)) return;
   const key = String(run.lastSeq);
   switch (event.type) {
     case 'turn.started':

@@ -4,7 +4,14 @@ import { z } from 'zod';
 export type Access =
   | { kind: 'read'; path: string }
   | { kind: 'write'; path: string }
-  | { kind: 'command'; command: string }
+  /** With `unsandboxed`, it asks to run outside the sandbox. */
+  | { kind: 'command'; command: string; unsandboxed?: boolean }
+  /** From inside the sandbox: a host on the network, a port on this machine's loopback, a device. */
+  | { kind: 'host'; host: string }
+  | { kind: 'port'; port: number }
+  | { kind: 'device'; path: string }
+  /** Calls that name the same lock take turns, in all runs on one workspace. */
+  | { kind: 'lock'; name: string }
   /** Looking at a web page, or acting on it as `detail` describes. */
   | { kind: 'page'; host: string; level: BrowserLevel; detail?: string }
   /** The user's own mouse and keyboard. */

@@ -1,4 +1,5 @@
-import type { BackgroundProcess, EndStatus, Outcome, Sender } from './events.ts';
+import type { BackgroundProcess } from './sandbox.ts';
+import type { EndStatus, Outcome, Sender } from './events.ts';
 import type { ToolCall, Usage, UserMessage } from './messages.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Request } from './requests.ts';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { sandboxSettingsSchema } from './sandbox.ts';
 
 /** From the fewest rights to the most. */
 export const AUTONOMY_LEVELS = ['suggest', 'ask', 'auto'] as const;
@@ -45,6 +46,7 @@ export const settingsSchema = z.strictObject({
   autonomy: autonomySchema.default('ask'),
   allowedHosts: z.array(z.string()).default([]),
   browser: z.strictObject({ executable: z.string().optional(), headless: z.boolean().default(false) }).prefault({}),
+  sandbox: sandboxSettingsSchema.prefault({}),
   limits: limitsSchema.prefault({}),
   language: z.enum(['system', ...LANGUAGES]).default('system'),
   theme: z.enum(['system', 'light', 'dark']).default('system'),

@@ -1,6 +1,10 @@
 import { createInstance, type i18n, type ResourceKey } from 'i18next';
 import en from '../resources/locales/en/problems.json';
 import zh from '../resources/locales/zh-CN/problems.json';
+import enSandbox from '../resources/locales/en/problems-sandbox.json';
+import enUndo from '../resources/locales/en/problems-undo.json';
+import zhSandbox from '../resources/locales/zh-CN/problems-sandbox.json';
+import zhUndo from '../resources/locales/zh-CN/problems-undo.json';
 import type { Problem } from './problems.ts';
 import type { Language } from './settings.ts';
 
@@ -12,8 +16,8 @@ export function createTranslator(language: Language, texts?: Record<Language, Re
     fallbackLng: 'en',
     initAsync: false,
     resources: {
-      en: { translation: texts?.en ?? {}, problems: en },
-      'zh-CN': { translation: texts?.['zh-CN'] ?? {}, problems: zh },
+      en: { translation: texts?.en ?? {}, problems: { ...en, ...enSandbox, ...enUndo } },
+      'zh-CN': { translation: texts?.['zh-CN'] ?? {}, problems: { ...zh, ...zhSandbox, ...zhUndo } },
     },
     // Nothing translated is used as HTML: React and the terminal both take it as text.
     interpolation: { escapeValue: false },

@@ -29,6 +29,10 @@ const fieldsSchema = z.object({
   workingDir: words.min(1).optional(),
   writes: list(/[,，、](?![^{]*\})/).optional(),
   browser: z.enum(BROWSER_LEVELS).default('type'),
+  env: z
+    .record(z.string().regex(/^[A-Za-z_]\w*$/), z.union([z.string(), z.number(), z.boolean()]).transform(String))
+    .optional(),
+  isolation: z.literal('worktree').optional(),
 });
 
 const plain = (key: string): string => key.toLowerCase().replace(/[-_\s]/g, '');
@@ -64,6 +68,8 @@ export function parseAgentFile(file: string, text: string, source: AgentDefiniti
   );
   if (unenforced) denied.push('bash');
   const allowed = tools.flatMap(toolsNamed);
+  // It only manages what the shell has started.
+  (allowed.includes('bash') && !denied.includes('bash') ? allowed : denied).push('process');
 
   const definition: AgentDefinition = {
     ...rest,

@@ -7,7 +7,7 @@ import { CADRE_FOLDER } from './home.ts';
 export const settingsFile = (folder: string): string => join(folder, 'settings.jsonc');
 
 // A cloned repository must not be able to redirect the key, name a program to run, or open a host.
-const HOME_ONLY = ['endpoint', 'prices', 'allowedHosts', 'browser', 'language', 'theme'] as const;
+const HOME_ONLY = ['endpoint', 'prices', 'allowedHosts', 'browser', 'sandbox', 'language', 'theme'] as const;
 
 /** The defaults, then the home's file, then the workspace's, then the environment. */
 export async function loadSettings(env: NodeJS.ProcessEnv, home: string, workspace?: string): Promise<Settings> {

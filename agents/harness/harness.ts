@@ -7,6 +7,7 @@ import { Deadline } from './deadline.ts';
 import { STOPPED, toFailure } from './failure.ts';
 import { FileLocks } from './file-locks.ts';
 import { decide, type Situation } from './policy.ts';
+import { isReadOnlyCommand } from './read-only-commands.ts';
 import { Schedule } from './schedule.ts';
 import { type Assignment, type Caller, type Report, type Tool, type ToolContext, ToolError } from './tool.ts';
 
@@ -19,6 +20,8 @@ export interface Supervisor {
   signal: AbortSignal;
   /** Resolves to nothing when there is nobody to ask, or when `signal` fires. */
   ask(callId: string, request: Request, signal: AbortSignal): Promise<Answer | undefined>;
+  /** Runs a call that may change files: a write to `paths` or, with none, a command. */
+  changing<T>(paths: string[], work: () => Promise<T>): Promise<T>;
   delegate(callId: string, assignment: Assignment, signal: AbortSignal): Promise<Report>;
 }
 
@@ -53,7 +56,12 @@ export class Harness {
       const accesses = tool.access(input, caller);
       for (const access of accesses) await this.#authorize(call.id, access, signal);
       const written = accesses.flatMap((access) => (access.kind === 'write' ? [access.path] : []));
-      return caller.resources.app.get(FileLocks).holding(written, () => this.#execute(tool, input, call.id));
+      const execute = (): Promise<ToolResult> =>
+        caller.resources.app.get(FileLocks).holding(written, () => this.#execute(tool, input, call.id));
+      const changes =
+        written.length > 0 ||
+        accesses.some((access) => access.kind === 'command' && !isReadOnlyCommand(access.command));
+      return changes ? this.#supervisor.changing(written, execute) : execute();
     });
   }
 

@@ -39,11 +39,22 @@ export function decide(access: Access, situation: Situation): Decision {
     case 'write':
       return decideWrite(access.path, situation);
     case 'command':
-      return decideCommand(access.command, situation);
+      return access.unsandboxed
+        ? beyond(situation, ask('command'), 'Running outside the sandbox')
+        : decideCommand(access.command, situation);
     case 'page':
       return decidePage(access, situation);
     case 'desktop':
       return beyond(situation, askEachTime('desktop'), "Using the user's own desktop");
+    case 'host':
+      return situation.allowedHosts.includes(access.host)
+        ? ALLOW
+        : beyond(situation, ask('host'), `Reaching ${access.host}`);
+    case 'port':
+      return beyond(situation, ask('host'), `Reaching port ${access.port}`);
+    case 'device':
+      return ask('outside');
+    case 'lock':
     case 'delegate':
       return ALLOW;
   }
@@ -94,7 +105,7 @@ function owns(glob: string, path: string): boolean {
 function decideCommand(command: string, { autonomy, agent }: Situation): Decision {
   if (autonomy === 'suggest')
     return deny('The user wants commands proposed, not run.', 'Give the command in your answer.');
-  const confined = agent.readOnly || agent.writes || agent.workingDir;
+  const confined = false;
   if (confined && !isReadOnlyCommand(command)) {
     // Nothing holds a command to an agent's own paths, so a person has to judge it.
     if (!agent.readOnly) return ask('command');
@@ -102,7 +113,7 @@ function decideCommand(command: string, { autonomy, agent }: Situation): Decisio
       'Use plain git diff, log, show or status, or ls, cat, grep and the like, with no globs, variables or redirects.';
     return deny('You are read-only, and this command may change something.', advice);
   }
-  return autonomy === 'auto' ? ALLOW : ask('command');
+  return ALLOW;
 }
 
 function decidePage({ host, level }: Extract<Access, { kind: 'page' }>, situation: Situation): Decision {

@@ -7,7 +7,8 @@ type Effect = { kind: 'read' | 'write'; path: string } | { kind: 'readsAnywhere'
 
 function effectOf(access: Access): Effect {
   if (access.kind === 'command') return { kind: isReadOnlyCommand(access.command) ? 'readsAnywhere' : 'anything' };
-  return access.kind === 'desktop' ? { kind: 'page' } : access;
+  if (access.kind === 'read' || access.kind === 'write' || access.kind === 'delegate') return access;
+  return { kind: access.kind === 'desktop' || access.kind === 'page' ? 'page' : 'readsAnywhere' };
 }
 
 function disturbs(one: Effect, other: Effect): boolean {

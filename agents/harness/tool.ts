@@ -15,6 +15,7 @@ export interface Caller {
   parentId?: string;
   definition: AgentDefinition;
   settings: Settings;
+  /** The run's workspace, or the copy of it that this agent works in. */
   workspace: string;
   /** Where relative paths and commands start: the workspace, or the agent's `workingDir`. */
   cwd: string;
@@ -25,6 +26,8 @@ export interface Caller {
   /** Closed with the run, and with Cadre. */
   resources: { run: Resources; app: Resources };
   shells: Shells;
+  /** Whether this needs no approval as things stand. It never asks, so it also serves between calls and turns. */
+  isAllowed(access: Access): boolean;
   saveImage(image: { mediaType: string; bytes: Uint8Array }): ImageRef;
   /** For what goes to a file or is only shown. Stored events are cleaned as they are recorded. */
   secrets: Secrets;

@@ -14,10 +14,12 @@ interface Facts {
   delegates: AgentDefinition[];
   cwd: string;
   scratch: string;
+  /** The folder whose entries stand for those of `cwd`, which for an isolated agent is not there yet. */
+  listed: string;
 }
 
 /** What differs between agents of one kind comes last, so that a provider can cache the rest for all of them. */
-export function systemPrompt({ definition, isSubagent, delegates, cwd, scratch }: Facts): string {
+export function systemPrompt({ definition, isSubagent, delegates, cwd, scratch, listed }: Facts): string {
   const roster = delegates.map(
     ({ name, description }) => `- ${name}: ${description.replace(/\s+/g, ' ').slice(0, LONGEST_DESCRIPTION)}`,
   );
@@ -29,7 +31,7 @@ export function systemPrompt({ definition, isSubagent, delegates, cwd, scratch }
     delegates.length > 0 && prompt('prompts/delegates', { agents: roster.join('\n') }),
     definition.writes && prompt('prompts/owned-paths', { paths: definition.writes.join(', ') }),
     `${SYSTEMS[process.platform] ?? process.platform}, ${today()}`,
-    usesFiles && prompt('prompts/folders', { cwd, scratch, entries: entriesOf(cwd) }),
+    usesFiles && prompt('prompts/folders', { cwd, scratch, entries: entriesOf(listed) }),
   ];
   return sections.filter(Boolean).join('\n\n');
 }

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import PQueue from 'p-queue';
 import type { AgentCreated, Outcome } from '../../shared/events.ts';
+import { mergeCopy, openCopy } from '../checkpoints/copies.ts';
 import { builtinAgents, findAgent } from '../definitions/agents.ts';
 import { type Assignment, type Report, ToolError } from '../harness/tool.ts';
 import { workUntilChecked } from './check.ts';
@@ -78,7 +79,12 @@ export class Crew {
     const agent = assignment.escalation ? await this.#builtin(parent, assignment) : this.#subagent(parent, assignment);
     const { agentId } = agent;
     const message = { role: 'user' as const, text: assignment.prompt, images: assignment.images };
-    const earlierChanges = journal.view.changes.length;
+    const since = journal.view.lastSeq;
+    const copy =
+      agent.definition.isolation && agent.copy
+        ? { agentId, from: parent.caller.workspace, path: agent.copy }
+        : undefined;
+    if (copy) await openCopy(this.#stage, copy, above);
     const outcome = await this.employ({
       agent,
       above,
@@ -87,10 +93,19 @@ export class Crew {
       needsSeat: !assignment.escalation,
       brief: () => journal.record({ type: 'message.added', agentId, sender: 'parent', message }),
     });
-    const changes = journal.view.changes
-      .slice(earlierChanges)
-      .filter((change) => change.agentId === agentId || ancestorsOf(journal, change.agentId).includes(agentId));
-    return { ...outcome, agentId, changedFiles: [...new Set(changes.map(({ diff }) => diff.path))] };
+    const merge = copy && outcome.status === 'done' ? await mergeCopy(this.#stage, copy) : undefined;
+    const family = [...journal.agents.keys()].filter(
+      (id) => id === agentId || ancestorsOf(journal, id).includes(agentId),
+    );
+    const changedFiles = merge?.changed ?? (await this.#stage.checkpoints.changedBy(family, since));
+    const conflicts =
+      merge?.conflicts
+        .map(
+          ({ path, note }) => `
+Conflict in ${path}: ${note}`,
+        )
+        .join('') ?? '';
+    return { ...outcome, text: outcome.text + conflicts, agentId, changedFiles };
   }
 
   /** Never a workspace's file of the same name, which could give it more than its caller has. */

@@ -2,6 +2,7 @@ import type { RunSummary } from '../../shared/engine-api.ts';
 import type { AgentCreated, AnyEvent, EventBody, LiveBody, Outcome, RunEvent } from '../../shared/events.ts';
 import { foldRun } from '../../shared/fold-run.ts';
 import { EMPTY_RUN, type RunView } from '../../shared/run-view.ts';
+import { withoutUndone } from '../../shared/undo.ts';
 import type { Secrets } from '../harness/secrets.ts';
 import { Histories } from '../loop/history.ts';
 import type { Store } from '../store/store.ts';
@@ -24,7 +25,7 @@ export class Journal {
   constructor(runId: string, services: JournalServices) {
     this.#runId = runId;
     this.#services = services;
-    const events = services.store.readEvents(runId);
+    const events = withoutUndone(services.store.readEvents(runId));
     for (const event of events) this.#learn(event);
     this.#view = foldRun(EMPTY_RUN, events);
   }

@@ -5,9 +5,12 @@ import { foldRun } from '../../shared/fold-run.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import type { Answer } from '../../shared/requests.ts';
 import { EMPTY_RUN } from '../../shared/run-view.ts';
+import { withoutUndone } from '../../shared/undo.ts';
+import { forgetRun } from '../checkpoints/undo.ts';
 import { workspaceFolder } from '../definitions/home.ts';
 import type { KeySources } from '../models/endpoint.ts';
 import { prepareDraft, type PreparedDraft, titleOf } from './drafts.ts';
+import { Journal } from './journal.ts';
 import { looseEnds } from './loose-ends.ts';
 import { type Plan, planTurn } from './plan.ts';
 import { rootDefinition } from './roster.ts';
@@ -19,6 +22,7 @@ export class Orchestrator {
   readonly #services: Services & KeySources;
   readonly #runs = new Map<string, Run>();
   readonly #turns = new Map<string, { turn: ActiveTurn; ended: Promise<Outcome> }>();
+  readonly #chores = new Map<string, Promise<void>>();
   #closed = false;
 
   constructor(services: Services & KeySources) {
@@ -48,6 +52,7 @@ export class Orchestrator {
         return { runId, ended: active.ended };
       }
       if (active) await active.ended;
+      else if (this.#chores.has(runId)) await this.#chores.get(runId);
       else if (plan) return this.#begin(runId, plan, prepared);
       else plan = await planTurn(this.#services, workspace, options);
     }
@@ -75,7 +80,7 @@ export class Orchestrator {
   read(runId: string): { summary: RunSummary; events: AnyEvent[] } {
     const { store } = this.#services;
     const summary = store.getRun(runId);
-    const stored = store.readEvents(runId);
+    const stored = withoutUndone(store.readEvents(runId));
     const last = stored.at(-1);
     // Only shown. The next turn records these same events under these same numbers.
     const closing =
@@ -94,11 +99,31 @@ export class Orchestrator {
     return { summary, events: [...stored, ...closing, ...live.map((body) => ({ ...body, runId }))] };
   }
 
+  /** Works on a run that has no turn under way, and keeps one from starting meanwhile. What a crash left open is closed first. */
+  async whileIdle<T>(runId: string, work: (run: Run, journal: Journal) => Promise<T>): Promise<T> {
+    const { store } = this.#services;
+    while (this.#chores.has(runId)) await this.#chores.get(runId);
+    if (this.#turns.has(runId)) throw new ProblemError('runAtWork');
+    store.claimRun(runId);
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.#chores.set(runId, promise);
+    try {
+      const journal = new Journal(runId, this.#services);
+      for (const event of looseEnds(journal.view)) journal.record(event);
+      return await work(this.run(runId), journal);
+    } finally {
+      this.#chores.delete(runId);
+      resolve();
+      store.releaseRun(runId);
+    }
+  }
+
   async delete(runId: string): Promise<void> {
-    const run = this.#run(runId);
+    const run = this.run(runId);
     await this.#release(run);
     this.#services.store.claimRun(runId);
     this.#services.store.deleteRun(runId);
+    await forgetRun(run);
     await rm(run.scratch, { recursive: true, force: true });
   }
 
@@ -110,7 +135,7 @@ export class Orchestrator {
   #begin(runId: string, plan: Plan, draft?: PreparedDraft): Turn {
     if (this.#closed) throw new Error('Cadre is closing.');
     const { store } = this.#services;
-    const run = this.#run(runId);
+    const run = this.run(runId);
     store.claimRun(runId);
     const turn = new ActiveTurn(run, plan);
     const { promise: ended, resolve } = Promise.withResolvers<Outcome>();
@@ -129,7 +154,7 @@ export class Orchestrator {
     return { runId, ended };
   }
 
-  #run(runId: string): Run {
+  run(runId: string): Run {
     const run = this.#runs.get(runId) ?? new Run(runId, this.#services.store.getRun(runId).workspace, this.#services);
     this.#runs.set(runId, run);
     return run;
@@ -138,6 +163,7 @@ export class Orchestrator {
   async #release(run: Run): Promise<void> {
     this.stop(run.id);
     await this.#turns.get(run.id)?.ended;
+    await this.#chores.get(run.id);
     this.#runs.delete(run.id);
     await run[Symbol.asyncDispose]();
   }

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { AgentDefinition } from '../../shared/agent.ts';
 import { type AgentCreated, ROOT_AGENT } from '../../shared/events.ts';
 import { ProblemError } from '../../shared/problems.ts';
@@ -51,14 +52,24 @@ export function createAgent(
   const depth = parent ? ancestorsOf(journal, parent.agentId).length + 1 : 0;
   const mayDelegate = plan.options.subagents !== false && depth < plan.settings.limits.depth;
   const tools = definition.tools.filter((tool) => tool !== 'task' || mayDelegate);
+  const copy = parent && definition.isolation ? join(run.copies, agentId) : parent?.copy;
   const delegates = tools.includes('task') ? delegatesIn(plan) : [];
   const system = systemPrompt({
     definition,
     isSubagent: depth > 0,
     delegates,
-    ...placesOf(run, agentId, definition.workingDir),
+    ...placesOf(run, { agentId, definition, copy }),
+    listed: placesOf(run, { agentId, definition }).cwd,
   });
-  const agent: AgentCreated = { type: 'agent.created', agentId, parentId: parent?.agentId, definition, system, tools };
+  const agent: AgentCreated = {
+    type: 'agent.created',
+    agentId,
+    parentId: parent?.agentId,
+    definition,
+    copy,
+    system,
+    tools,
+  };
   journal.record(agent);
   return agent;
 }

@@ -20,6 +20,8 @@ export class Run implements AsyncDisposable {
   readonly services: Services;
   /** Holds a folder for each agent. */
   readonly scratch: string;
+  /** Holds the copies of the workspace that isolated agents work in. */
+  readonly copies: string;
   readonly shells: Shells;
   readonly requests: Requests;
   readonly resources = new Resources();
@@ -29,7 +31,14 @@ export class Run implements AsyncDisposable {
     this.workspace = workspace;
     this.services = services;
     this.scratch = join(services.home, 'scratch', id);
-    this.shells = new Shells((processes) => services.emit({ type: 'processes.changed', runId: id, processes }));
+    this.copies = join(services.home, 'copies', id);
+    this.shells = new Shells({
+      workspace,
+      home: services.home,
+      scratch: this.scratch,
+      copies: this.copies,
+      onChange: (processes) => services.emit({ type: 'processes.changed', runId: id, processes }),
+    });
     this.requests = new Requests(services.interactive);
   }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Outcome, ROOT_AGENT } from '../../shared/events.ts';
 import { ProblemError, problemOf } from '../../shared/problems.ts';
+import { TurnCheckpoints } from '../checkpoints/turn-checkpoints.ts';
 import { prompt } from '../prompts.ts';
 import { Crew } from './crew.ts';
 import type { PreparedDraft } from './drafts.ts';
@@ -20,7 +21,8 @@ export class ActiveTurn {
 
   constructor(run: Run, plan: Plan) {
     this.journal = new Journal(run.id, run.services);
-    this.#stage = { run, plan, journal: this.journal };
+    const base = { run, plan, journal: this.journal };
+    this.#stage = { ...base, checkpoints: new TurnCheckpoints(base) };
     this.#crew = new Crew(this.#stage);
   }
 
@@ -34,6 +36,7 @@ export class ActiveTurn {
     const { journal } = this;
     try {
       const outcome = await this.#work(draft);
+      await this.#stage.checkpoints.end();
       journal.record({ type: 'turn.ended', ...outcome });
       return journal.view.outcome ?? outcome;
     } catch (error) {
@@ -65,6 +68,8 @@ export class ActiveTurn {
     for (const event of looseEnds(journal.view)) journal.record(event);
     const agent = journal.agents.get(ROOT_AGENT) ?? createAgent(this.#stage, rootDefinition(plan, run.workspace));
     journal.record({ type: 'turn.started', autonomy: plan.settings.autonomy });
+
+    this.#stage.checkpoints.begin();
 
     const brief = (worker: Worker): void => {
       // What was typed before a stop comes before what is typed after it.

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { AgentCreated, Outcome } from '../../shared/events.ts';
 import type { AssistantMessage, ImageRef } from '../../shared/messages.ts';
 import { problemOf } from '../../shared/problems.ts';
+import type { TurnCheckpoints } from '../checkpoints/turn-checkpoints.ts';
 import { realPath } from '../files/real-path.ts';
 import { Harness, type Supervisor } from '../harness/harness.ts';
 import type { Caller } from '../harness/tool.ts';
@@ -18,12 +19,16 @@ export interface Stage {
   run: Run;
   journal: Journal;
   plan: Plan;
+  checkpoints: TurnCheckpoints;
 }
 
-export const placesOf = (run: Run, agentId: string, workingDir = '.'): { cwd: string; scratch: string } => ({
-  cwd: realPath(run.workspace, workingDir),
-  scratch: join(run.scratch, agentId),
-});
+export function placesOf(
+  run: Run,
+  { agentId, definition, copy }: Pick<AgentCreated, 'agentId' | 'definition' | 'copy'>,
+): { workspace: string; cwd: string; scratch: string } {
+  const workspace = copy ?? run.workspace;
+  return { workspace, cwd: realPath(workspace, definition.workingDir ?? '.'), scratch: join(run.scratch, agentId) };
+}
 
 /** One agent doing one piece of work: its loop, joined to the model, the harness and the journal. */
 export class Worker {
@@ -52,12 +57,13 @@ export class Worker {
       signal,
       delegate,
       tools: tools.map((name) => TOOLS[name]),
+      changing: (paths, work) => this.#stage.checkpoints.around({ agentId, paths, signal }, work),
       situation: {
         autonomy,
         allowedHosts,
         agent: definition,
         cwd: caller.cwd,
-        workspace: run.workspace,
+        workspace: caller.workspace,
         home: run.services.home,
         scratch: run.scratch,
       },
@@ -136,9 +142,10 @@ export class Worker {
   }
 }
 
-function callerFor({ run, journal, plan }: Stage, { agentId, parentId, definition }: AgentCreated): Caller {
+function callerFor({ run, journal, plan }: Stage, agent: AgentCreated): Caller {
+  const { agentId, parentId, definition } = agent;
   const { store, secrets, resources } = run.services;
-  const { cwd, scratch } = placesOf(run, agentId, definition.workingDir);
+  const { workspace, cwd, scratch } = placesOf(run, agent);
   return {
     agentId,
     parentId,
@@ -146,8 +153,9 @@ function callerFor({ run, journal, plan }: Stage, { agentId, parentId, definitio
     cwd,
     settings: plan.settings,
     env: plan.env,
-    workspace: run.workspace,
+    workspace,
     shells: run.shells,
+    isAllowed: (access) => access.kind === 'host' && plan.settings.allowedHosts.includes(access.host),
     resources: { run: run.resources, app: resources },
     scratch() {
       mkdirSync(scratch, { recursive: true });

@@ -11,6 +11,7 @@ import { editTool } from './edit.ts';
 import { globTool } from './glob.ts';
 import { grepTool } from './grep.ts';
 import { listTool } from './list.ts';
+import { processTool } from './process.ts';
 import { readTool } from './read.ts';
 import { taskTool } from './task.ts';
 import { todoTool } from './todo.ts';
@@ -24,6 +25,7 @@ export const TOOLS: Record<ToolName, Tool> = {
   glob: globTool,
   grep: grepTool,
   bash: bashTool,
+  process: processTool,
   todo: todoTool,
   ask: askTool,
   task: taskTool,

@@ -1,4 +1,4 @@
-import type { BackgroundProcess } from '../../../shared/events.ts';
+import type { BackgroundProcess } from '../../../shared/sandbox.ts';
 import { Runner } from './runner.ts';
 
 export interface Command {
@@ -20,6 +20,14 @@ export interface CommandEnd {
   processId?: number;
 }
 
+export interface RunPlaces {
+  workspace: string;
+  home: string;
+  scratch: string;
+  copies: string;
+  onChange: (processes: BackgroundProcess[]) => void;
+}
+
 /** A run's commands, and the processes that they leave running. */
 export class Shells implements AsyncDisposable {
   readonly #all = new Set<Runner>();
@@ -27,7 +35,7 @@ export class Shells implements AsyncDisposable {
   readonly #background = new Map<Runner, BackgroundProcess>();
   readonly #onChange: (processes: BackgroundProcess[]) => void;
 
-  constructor(onChange: (processes: BackgroundProcess[]) => void) {
+  constructor({ onChange }: RunPlaces) {
     this.#onChange = onChange;
   }
 
@@ -78,6 +86,10 @@ export class Shells implements AsyncDisposable {
       signal.removeEventListener('abort', stop);
       detach?.removeEventListener('abort', onDetach);
     });
+  }
+
+  async forwardPort(port: number): Promise<number> {
+    return port;
   }
 
   stopProcess(id: number): void {
