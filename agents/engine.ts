@@ -7,7 +7,7 @@ import { OPENAI_URL, type Settings } from '../shared/settings.ts';
 import { createUndo } from './checkpoints/undo.ts';
 import { loadAgents } from './definitions/agents.ts';
 import { homeFolder, workspaceFolder } from './definitions/home.ts';
-import { loadSettings, settingsFile } from './definitions/settings.ts';
+import { loadLayers, loadSettings, settingsFile, type Workspace } from './definitions/settings.ts';
 import { FileFinder } from './files/file-finder.ts';
 import { Resources } from './harness/resources.ts';
 import { sandboxProblem } from './harness/sandbox/status.ts';
@@ -15,6 +15,7 @@ import { Secrets } from './harness/secrets.ts';
 import { configuredUrl, type Endpoint, type KeySources, modelFor, resolveEndpoint } from './models/endpoint.ts';
 import { titleOf } from './orchestrator/drafts.ts';
 import { Orchestrator } from './orchestrator/orchestrator.ts';
+import { workspaceAt } from './orchestrator/plan.ts';
 import { Store } from './store/store.ts';
 
 export interface EngineOptions extends KeySources {
@@ -33,6 +34,8 @@ export function createEngine(options: EngineOptions): Engine {
   const finder = new FileFinder();
   const services = { ...options, home, store, resources, emit, secrets: new Secrets(env) };
   const orchestrator = new Orchestrator(services);
+
+  const at = (folder: string): Workspace => workspaceAt(services, workspaceFolder(folder));
 
   async function endpointFor(trial: Omit<EndpointTrial, 'model'>): Promise<[Endpoint, Settings]> {
     const settings = await loadSettings(env, home);
@@ -54,9 +57,20 @@ export function createEngine(options: EngineOptions): Engine {
     },
     recentWorkspaces: () => store.recentWorkspaces().filter((path) => existsSync(path)),
     findFiles: async (workspace, query) => finder.find(workspaceFolder(workspace), query),
-    listAgents: async (workspace) => loadAgents(home, workspaceFolder(workspace)),
+    listAgents: async (workspace) => {
+      const { agents, problems } = await loadAgents(home, at(workspace));
+      return { agents, problems };
+    },
 
-    readSettings: (workspace) => loadSettings(env, home, workspace),
+    async readTrust(workspace) {
+      const layers = await Promise.all([loadLayers(env, home, at(workspace)), loadAgents(home, at(workspace))]);
+      return { trusted: at(workspace).isTrusted(), waiting: layers.flatMap(({ waiting }) => waiting) };
+    },
+    setTrust: (workspace, trusted) => store.rights.setTrusted(at(workspace).path, trusted),
+    listGrants: (workspace) => store.rights.list(at(workspace).path),
+    revokeGrant: (workspace, id) => store.rights.revoke(at(workspace).path, id),
+
+    readSettings: async (workspace) => loadSettings(env, home, workspace === undefined ? undefined : at(workspace)),
     async updateSettings(patch) {
       const { patchSettings } = await import('./definitions/settings-file.ts');
       await patchSettings(settingsFile(home), patch);
@@ -87,6 +101,8 @@ export function createEngine(options: EngineOptions): Engine {
     stop: (runId, agentId) => orchestrator.stop(runId, agentId),
     stopProcess: (runId, processId) => orchestrator.stopProcess(runId, processId),
     forwardPort: async (runId, port) => orchestrator.run(runId).shells.forwardPort(port),
+    setAutonomy: (runId, autonomy) => orchestrator.setAutonomy(runId, autonomy),
+    applyProposal: (runId, agentId, key) => orchestrator.applyProposal(runId, { agentId, key }),
     answer: (runId, requestId, answer) => orchestrator.answer(runId, requestId, answer),
 
     async close() {

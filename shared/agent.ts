@@ -1,6 +1,8 @@
 import type { Problem } from './problems.ts';
 import type { BrowserLevel } from './requests.ts';
 
+import type { CommandRules } from './settings.ts';
+
 export const TOOL_NAMES = [
   'read',
   'write',
@@ -30,6 +32,14 @@ export interface AgentDefinition {
   tools: ToolName[];
   readOnly: boolean;
   maxTurns?: number;
+  /** At its step limit it may choose to go on. */
+  autoRethink?: boolean;
+  /** How many of the chat's latest messages it is given as a subagent. */
+  sessionWindowSize?: number;
+  /** Its history is compacted past this many messages, or tokens. */
+  summaryWindowSize?: number;
+  summaryWindowToken?: number;
+  permissions?: CommandRules;
   workingDir?: string;
   /** Globs, relative to the workspace, outside which it cannot write. */
   writes?: string[];

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { AgentCatalog } from './agent.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
 import type { Problem } from './problems.ts';
-import type { Answer } from './requests.ts';
-import { autonomySchema, type Settings, type SettingsPatch } from './settings.ts';
+import type { Answer, Grant } from './requests.ts';
+import { type Autonomy, autonomySchema, type Settings, type SettingsPatch } from './settings.ts';
 
 import type { UndoApi } from './undo.ts';
 
@@ -25,6 +25,8 @@ export const turnOptionsSchema = z.object({
   parallel: z.int().positive().optional(),
   subagents: z.boolean().optional(),
   allowedHosts: z.array(z.string()).optional(),
+  /** Lets `auto` run commands that no sandbox confines. */
+  allowUnsandboxed: z.boolean().optional(),
   /** A command that must succeed before the turn counts as done. */
   check: z.string().optional(),
 });
@@ -52,6 +54,12 @@ export interface ModelStatus {
   problem?: Problem;
 }
 
+export interface Trust {
+  trusted: boolean;
+  /** What in the workspace's own files runs a command or widens a right, and so applies only with trust. */
+  waiting: { file: string; field: string; value: string }[];
+}
+
 export interface Turn {
   runId: string;
   /** Never rejects. */
@@ -70,6 +78,11 @@ export interface Engine extends UndoApi {
   /** The best matches for an `@file` mention, as relative paths. */
   findFiles(workspace: string, query: string): Promise<string[]>;
   listAgents(workspace: string): Promise<AgentCatalog>;
+
+  readTrust(workspace: string): Promise<Trust>;
+  setTrust(workspace: string, trusted: boolean): void;
+  listGrants(workspace: string): Grant[];
+  revokeGrant(workspace: string, id: number): void;
 
   readSettings(workspace?: string): Promise<Settings>;
   /** Writes to the home's `settings.jsonc`, keeping its comments and all that the patch leaves out. */
@@ -95,7 +108,7 @@ export interface Engine extends UndoApi {
   start(workspace: string, draft: Draft, options?: TurnOptions): Promise<Turn>;
   /** Starts a turn or, while one is under way, queues the message for the root agent's next step. */
   send(runId: string, draft: Draft, options?: TurnOptions): Promise<Turn>;
-  /** Goes on after a failure, a stop or a limit, with no new message. */
+  /** Goes on with no new message, under the last turn's options. After a crash, every agent goes on where it was. */
   resume(runId: string, options?: TurnOptions): Promise<Turn>;
   /** Queues a message for an agent that is at work. */
   steer(runId: string, agentId: string, draft: Draft): Promise<void>;
@@ -104,8 +117,13 @@ export interface Engine extends UndoApi {
   stopProcess(runId: string, processId: number): void;
   /** Lets the user's own programs reach a port in the run's sandbox. Resolves to the port on this machine's loopback. */
   forwardPort(runId: string, port: number): Promise<number>;
-  answer(runId: string, requestId: string, answer: Answer): void;
+  /** A request that was open when Cadre last ended can still be answered, which resumes its run. */
+  answer(runId: string, requestId: string, answer: Answer): Promise<void>;
+  /** For the turn under way, from its next decision on. */
+  setAutonomy(runId: string, autonomy: Autonomy): void;
+  /** Runs a call that was proposed under `suggest`, as a turn of its own. `key` is its item's. */
+  applyProposal(runId: string, agentId: string, key: string): Promise<Turn>;
 
-  /** Stops all work, and ends every process and page. */
+  /** Ends every process and page. Work under way is left as a crash would leave it, ready to be resumed. */
   close(): Promise<void>;
 }

@@ -1,4 +1,5 @@
 import type { AgentDefinition, ToolName } from './agent.ts';
+import type { TurnOptions } from './engine-api.ts';
 import type { AssistantMessage, Usage, UserMessage } from './messages.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Request } from './requests.ts';
@@ -18,6 +19,8 @@ export interface Outcome {
   /** The agent's last words. */
   text: string;
   problem?: Problem;
+  /** For a turn that changed files: how the last check after its last change came out, going by what was run. */
+  checked?: 'passed' | 'failed' | 'none';
 }
 
 /** Who wrote a message: the person, the agent that delegated, or Cadre itself. */
@@ -30,6 +33,8 @@ export interface AgentCreated {
   definition: AgentDefinition;
   /** The copy of the workspace that it works in, when it or an ancestor has `isolation: worktree`. */
   copy?: string;
+  /** The paths that it owns while it works: its own file's `writes`, not those it inherits. */
+  owns?: string[];
   /** Kept with the run, because a provider's cache needs both unchanged for as long as it lasts. */
   system: string;
   tools: ToolName[];
@@ -37,20 +42,26 @@ export interface AgentCreated {
 
 /** What is stored. A run is an append-only list of these; everything else is a fold over it. */
 export type EventBody =
-  | { type: 'turn.started'; autonomy: Autonomy }
+  /** `options` are kept so that a resumed turn goes on under the same. */
+  | { type: 'turn.started'; autonomy: Autonomy; options: TurnOptions }
+  | { type: 'autonomy.changed'; autonomy: Autonomy }
   | ({ type: 'turn.ended' } & Outcome)
   | UndoEvent
   | AgentCreated
   /** It has work, and waits for a free slot. `callId` is the parent's call that waits for it. */
   | { type: 'agent.assigned'; agentId: string; callId?: string; maxSteps: number }
   | { type: 'agent.started'; agentId: string }
-  | ({ type: 'agent.ended'; agentId: string } & Outcome)
+  | ({ type: 'agent.ended'; agentId: string; facts?: string[] } & Outcome)
   /** Typed while the agent worked. A `message.added` with the same id follows between two steps. */
   | { type: 'message.queued'; agentId: string; messageId: string; message: UserMessage }
   | { type: 'message.added'; agentId: string; messageId?: string; sender: Sender; message: UserMessage }
   | { type: 'model.retrying'; agentId: string; attempt: number; waitMs: number; problem: Problem }
   /** `cost` is in US dollars, and absent when the price is unknown. */
   | { type: 'model.replied'; agentId: string; message: AssistantMessage; model: string; usage?: Usage; cost?: number }
+  /** From here on its model is sent `message` and then the last `keep` messages. */
+  | { type: 'history.compacted'; agentId: string; message: UserMessage; keep: number; usage?: Usage; cost?: number }
+  /** The user applied the proposal whose item has this `key`. */
+  | { type: 'proposal.applied'; agentId: string; key: string; result: ToolResult }
   /** The intent, recorded before any side effect. A call that is invalid or refused never has one. */
   | { type: 'tool.started'; agentId: string; callId: string }
   | { type: 'tool.ended'; agentId: string; callId: string; result: ToolResult }
@@ -58,7 +69,7 @@ export type EventBody =
   /** With no `answer`, the request was withdrawn. */
   | { type: 'request.closed'; agentId: string; requestId: string; answer?: Answer }
   | { type: 'browser.escalated'; agentId: string; callId: string; url: string; failures: string[] }
-  | { type: 'check.ended'; command: string; exitCode: number | null; output: string };
+  | { type: 'check.ended'; command: string; exitCode: number | null; passed: boolean; output: string };
 
 export type RunEvent = EventBody & { runId: string; seq: number; at: number };
 
@@ -67,7 +78,7 @@ export type LiveBody =
   | { type: 'model.delta'; agentId: string; part: 'text' | 'reasoning'; text: string }
   /** The latest end of a running call's output, replacing any earlier one. */
   | { type: 'tool.progress'; agentId: string; callId: string; output: string }
-  /** The turn is over, but the store could not take its ending. */
+  /** The turn is over, though the store does not say so: its process died, or the disk was full. */
   | ({ type: 'turn.lost' } & Outcome)
   | { type: 'processes.changed'; processes: BackgroundProcess[] };
 

@@ -1,4 +1,4 @@
-import { type AnyEvent, isStored, ROOT_AGENT } from './events.ts';
+import { type AnyEvent, isStored, type Outcome, ROOT_AGENT } from './events.ts';
 import type { Usage } from './messages.ts';
 import { type AgentView, NO_SPEND, type RunView, type Spend, type ToolItem } from './run-view.ts';
 
@@ -51,8 +51,12 @@ class Editor {
 
   /** Some providers reuse call ids from reply to reply, so the latest call with the id is meant. */
   updateCall(agentId: string, callId: string, change: Partial<ToolItem>): void {
+    this.updateItem(agentId, (item) => item.call.id === callId, change);
+  }
+
+  updateItem(agentId: string, isMeant: (item: ToolItem) => boolean, change: Partial<ToolItem>): void {
     const items = this.items(agentId);
-    const index = items.findLastIndex((item) => item.kind === 'tool' && item.call.id === callId);
+    const index = items.findLastIndex((item) => item.kind === 'tool' && isMeant(item));
     const item = items[index];
     if (item?.kind === 'tool') items[index] = { ...item, ...change };
   }
@@ -62,18 +66,17 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
   if (isUndoEvent(event)) return;
   const key = String(run.lastSeq);
   switch (event.type) {
-    case 'turn.started':
-      Object.assign(run, { working: true, autonomy: event.autonomy, outcome: undefined });
-      return;
-    case 'turn.lost':
-    case 'turn.ended': {
-      const { status, text, problem } = event;
-      Object.assign(run, { working: false, outcome: { status, text, problem } });
-      if (status !== 'done' && run.agents[ROOT_AGENT]) {
-        edit.items(ROOT_AGENT).push({ kind: 'ending', key: `${key}.${event.type}`, status, problem });
-      }
+    case 'turn.started': {
+      const { autonomy, options, seq, at } = event;
+      Object.assign(run, { working: true, autonomy, turn: { seq, at, options }, outcome: undefined });
       return;
     }
+    case 'autonomy.changed':
+      run.autonomy = event.autonomy;
+      return;
+    case 'turn.lost':
+    case 'turn.ended':
+      return endTurn(run, edit, event);
     case 'agent.created':
       run.agents[event.agentId] = newAgent(event.agentId, event.definition.name, event.parentId);
       if (event.parentId) {
@@ -83,7 +86,14 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       return;
     case 'agent.assigned': {
       const agent = edit.agent(event.agentId);
-      Object.assign(agent, { status: 'queued', step: 0, maxSteps: event.maxSteps, endedAt: undefined });
+      Object.assign(agent, {
+        status: 'queued',
+        step: 0,
+        maxSteps: event.maxSteps,
+        assignedSeq: event.seq,
+        endedAt: undefined,
+        outcome: undefined,
+      });
       if (agent.parentId && event.callId) edit.updateCall(agent.parentId, event.callId, { childId: agent.id });
       return;
     }
@@ -91,9 +101,16 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       Object.assign(edit.agent(event.agentId), { status: 'working', startedAt: event.at });
       return;
     case 'agent.ended': {
-      const { status, problem } = event;
+      const { status, text, problem, facts } = event;
       const agent = edit.agent(event.agentId);
-      Object.assign(agent, { status, endedAt: event.at, draft: NO_DRAFT, retry: undefined });
+      if (facts?.length) run.facts = [...run.facts.filter((fact) => !facts.includes(fact)), ...facts];
+      Object.assign(agent, {
+        status,
+        outcome: { status, text, problem, facts },
+        endedAt: event.at,
+        draft: NO_DRAFT,
+        retry: undefined,
+      });
       if (agent.parentId && status !== 'done') edit.items(agent.id).push({ kind: 'ending', key, status, problem });
       return;
     }
@@ -123,12 +140,20 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       const { text, reasoning, calls } = event.message;
       const agent = edit.agent(event.agentId);
       Object.assign(agent, { step: agent.step + 1, draft: NO_DRAFT, retry: undefined });
-      agent.spend = addSpend(agent.spend, event.usage, event.cost);
-      run.spend = addSpend(run.spend, event.usage, event.cost);
+      charge(run, agent, event);
       const items = edit.items(agent.id);
       if (text || reasoning) items.push({ kind: 'reply', key, text, reasoning });
       calls.forEach((call, index) => items.push({ kind: 'tool', key: `${key}.${index}`, call }));
       return;
+    }
+    case 'history.compacted':
+      charge(run, edit.agent(event.agentId), event);
+      edit.items(event.agentId).push({ kind: 'compaction', key, summary: event.message.text });
+      return;
+    case 'proposal.applied': {
+      const { agentId, result } = event;
+      if (result.view?.kind === 'diff') edit.changes().push({ agentId, diff: result.view });
+      return edit.updateItem(agentId, (item) => item.key === event.key, { applied: result, progress: undefined });
     }
     case 'tool.started':
       return edit.updateCall(event.agentId, event.callId, { startedAt: event.at });
@@ -138,7 +163,12 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       const { agentId, result } = event;
       if (result.view?.kind === 'todo') edit.agent(agentId).todos = result.view.items;
       if (result.view?.kind === 'diff') edit.changes().push({ agentId, diff: result.view });
-      return edit.updateCall(agentId, event.callId, { result, endedAt: event.at, progress: undefined });
+      return edit.updateCall(agentId, event.callId, {
+        result,
+        endedAt: event.at,
+        endedSeq: event.seq,
+        progress: undefined,
+      });
     }
     case 'request.asked': {
       const { requestId, agentId, callId, request } = event;
@@ -154,8 +184,8 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
     case 'browser.escalated':
       return edit.updateCall(event.agentId, event.callId, { escalation: event.failures });
     case 'check.ended': {
-      const { command, exitCode, output } = event;
-      edit.items(ROOT_AGENT).push({ kind: 'check', key, command, exitCode, output });
+      const { command, exitCode, passed, output } = event;
+      edit.items(ROOT_AGENT).push({ kind: 'check', key, command, exitCode, passed, output });
       return;
     }
     case 'processes.changed':
@@ -166,9 +196,39 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
   }
 }
 
+function endTurn(run: RunView, edit: Editor, { status, text, problem, checked }: Outcome): void {
+  Object.assign(run, { working: false, outcome: { status, text, problem, checked } });
+  for (const { id, status: state } of Object.values(run.agents)) {
+    if (state === 'queued' || state === 'working')
+      Object.assign(edit.agent(id), { status, draft: NO_DRAFT, retry: undefined });
+  }
+  if (!run.agents[ROOT_AGENT] || !run.turn) return;
+  const items = edit.items(ROOT_AGENT);
+  const { seq } = run.turn;
+  // A turn that was shown as lost is ended again in the store when the run goes on.
+  if (items.at(-1)?.key === `${seq}.ending`) items.pop();
+  if (checked) items.push({ kind: 'changed', key: `${seq}.changed`, turn: seq, checked });
+  if (status !== 'done') items.push({ kind: 'ending', key: `${seq}.ending`, status, problem });
+}
+
 function newAgent(id: string, name: string, parentId: string | undefined): AgentView {
   const lists = { childIds: [], items: [], queued: [], todos: [] };
-  return { id, name, parentId, status: 'queued', step: 0, maxSteps: 0, draft: NO_DRAFT, spend: NO_SPEND, ...lists };
+  return {
+    id,
+    name,
+    parentId,
+    status: 'queued',
+    step: 0,
+    maxSteps: 0,
+    assignedSeq: 0,
+    draft: NO_DRAFT,
+    spend: NO_SPEND,
+    ...lists,
+  };
+}
+
+function charge(run: RunView, agent: AgentView, { usage, cost }: { usage?: Usage; cost?: number }): void {
+  for (const payer of [run, agent]) payer.spend = addSpend(payer.spend, usage, cost);
 }
 
 function addSpend(spend: Spend, usage: Usage = NO_SPEND, cost?: number): Spend {

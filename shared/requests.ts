@@ -21,13 +21,30 @@ export type Access =
 export const BROWSER_LEVELS = ['observe', 'click', 'type'] as const;
 export type BrowserLevel = (typeof BROWSER_LEVELS)[number];
 
-export type ApprovalReason = 'command' | 'outside' | 'protected' | 'host' | 'remoteAction' | 'desktop';
+export type ApprovalReason =
+  // For a command.
+  | 'risky'
+  | 'rule'
+  | 'noSandbox'
+  | 'unsandboxed'
+  | 'repository'
+  | 'foreignFiles'
+  // For a path.
+  | 'outside'
+  | 'protected'
+  | 'host'
+  | 'port'
+  | 'device'
+  | 'remoteAction'
+  | 'desktop';
 
 export interface ApprovalRequest {
   kind: 'approval';
   access: Access;
   reason: ApprovalReason;
-  /** Whether the answer `chat` is on offer. */
+  /** The rule that matched, or the files that are not the run's. */
+  detail?: string;
+  /** Whether the answer `always` is on offer. */
   canRemember: boolean;
 }
 
@@ -37,11 +54,24 @@ export interface QuestionRequest {
   options: string[];
 }
 
+/** The turn has used `amount` US dollars or minutes. Allowing it grants as much again. */
+export interface LimitRequest {
+  kind: 'limit';
+  limit: 'dollars' | 'minutes';
+  amount: number;
+}
+
+/** What the user has allowed for good in one workspace: exactly this command, path, host, port or device. */
+export interface Grant {
+  id: number;
+  access: Access;
+}
+
 /** Something that an agent is waiting on a person for. */
-export type Request = ApprovalRequest | QuestionRequest;
+export type Request = ApprovalRequest | QuestionRequest | LimitRequest;
 
 export const answerSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('allow'), scope: z.enum(['once', 'chat']) }),
+  z.object({ kind: z.literal('allow'), scope: z.enum(['once', 'always']) }),
   z.object({ kind: z.literal('refuse'), advice: z.string().optional() }),
   z.object({ kind: z.literal('reply'), text: z.string() }),
 ]);

@@ -30,6 +30,9 @@ export type ToolView =
   | { kind: 'matches'; count: number }
   /** `exitCode` is null while the command goes on in the background. */
   | { kind: 'command'; exitCode: number | null }
+  /** Under `suggest`: the call was not run. Without a `diff` it is a command. */
+  | { kind: 'proposal'; diff?: DiffView }
+  | { kind: 'report'; facts: string[]; open: string[]; changedFiles: string[]; conflicts: string[] }
   | { kind: 'todo'; items: TodoItem[] }
   | { kind: 'page'; url: string; title: string; consoleErrors: string[] };
 

@@ -1,5 +1,6 @@
 import type { BackgroundProcess } from './sandbox.ts';
 import type { EndStatus, Outcome, Sender } from './events.ts';
+import type { TurnOptions } from './engine-api.ts';
 import type { ToolCall, Usage, UserMessage } from './messages.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Request } from './requests.ts';
@@ -19,6 +20,7 @@ export interface ToolItem {
   call: ToolCall;
   startedAt?: number;
   endedAt?: number;
+  endedSeq?: number;
   progress?: string;
   /** Absent until the call has ended. */
   result?: ToolResult;
@@ -28,6 +30,8 @@ export interface ToolItem {
   escalation?: string[];
   /** How the user answered this call's last request. */
   answer?: Answer;
+  /** What came of a proposal that the user applied. */
+  applied?: ToolResult;
 }
 
 /** One row of a transcript. `key` is unique within its agent. An item is replaced, never changed. */
@@ -35,7 +39,11 @@ export type Item =
   | { kind: 'message'; key: string; sender: Sender; message: UserMessage }
   | { kind: 'reply'; key: string; text: string; reasoning?: string }
   | ToolItem
-  | { kind: 'check'; key: string; command: string; exitCode: number | null; output: string }
+  | { kind: 'check'; key: string; command: string; exitCode: number | null; passed: boolean; output: string }
+  /** What the model has had since, in place of the older messages. */
+  | { kind: 'compaction'; key: string; summary: string }
+  /** The end of a turn that changed files. `turn` is the `seq` of its `turn.started`. */
+  | { kind: 'changed'; key: string; turn: number; checked: NonNullable<Outcome['checked']> }
   /** An ending other than `done`. */
   | { kind: 'ending'; key: string; status: EndStatus; problem?: Problem };
 
@@ -57,6 +65,9 @@ export interface AgentView {
   queued: { messageId: string; message: UserMessage }[];
   retry?: { attempt: number; waitMs: number; problem: Problem };
   todos: TodoItem[];
+  /** How its last piece of work ended, and the `seq` at which that began. */
+  outcome?: Outcome & { facts?: string[] };
+  assignedSeq: number;
   spend: Spend;
 }
 
@@ -71,6 +82,10 @@ export interface RunView {
   lastSeq: number;
   working: boolean;
   autonomy?: Autonomy;
+  /** The latest turn. */
+  turn?: { seq: number; at: number; options: TurnOptions };
+  /** What subagents have verified, oldest first. */
+  facts: string[];
   /** How the last turn ended; absent while one is under way. */
   outcome?: Outcome;
   /** By id. The root is `ROOT_AGENT`. */
@@ -90,6 +105,7 @@ export const EMPTY_RUN: RunView = {
   working: false,
   agents: {},
   requests: [],
+  facts: [],
   changes: [],
   processes: [],
   spend: NO_SPEND,

@@ -26,8 +26,15 @@ const limitsSchema = z.strictObject({
   thinkingSeconds: seconds.default(300),
   stallSeconds: seconds.default(60),
   retries: z.int().nonnegative().default(6),
+  dollars: z.number().positive().default(10),
+  minutes: z.number().positive().default(120),
+  contextTokens: count.optional(),
 });
 export type Limits = z.infer<typeof limitsSchema>;
+
+const ruleList = z.array(z.string().trim().min(1)).default([]);
+export const commandRulesSchema = z.strictObject({ allow: ruleList, ask: ruleList, deny: ruleList });
+export type CommandRules = z.infer<typeof commandRulesSchema>;
 
 const priceSchema = z.strictObject({
   input: dollarsPerMillion,
@@ -45,6 +52,7 @@ export const settingsSchema = z.strictObject({
   prices: z.record(z.string(), priceSchema).default({}),
   autonomy: autonomySchema.default('ask'),
   allowedHosts: z.array(z.string()).default([]),
+  permissions: commandRulesSchema.prefault({}),
   browser: z.strictObject({ executable: z.string().optional(), headless: z.boolean().default(false) }).prefault({}),
   sandbox: sandboxSettingsSchema.prefault({}),
   limits: limitsSchema.prefault({}),

@@ -3,12 +3,13 @@ import { z } from 'zod';
 import { type AgentDefinition, TOOL_NAMES, type ToolName } from '../../shared/agent.ts';
 import type { Problem } from '../../shared/problems.ts';
 import { BROWSER_LEVELS } from '../../shared/requests.ts';
+import { commandRulesSchema } from '../../shared/settings.ts';
 import { readFrontMatter } from './front-matter.ts';
 
 const WRITING_TOOLS: ToolName[] = ['write', 'edit'];
 const BY_NAME_ONLY: ToolName[] = ['browser', 'computer'];
 // Ignoring one of these would give an agent more than its author meant it to have.
-const UNENFORCED_RULES = ['permissions', 'permission', 'permissionRules', 'permissionMode', 'allowedTools'];
+const UNENFORCED_RULES = ['permission', 'permissionRules', 'permissionMode', 'allowedTools'];
 
 const words = z.string().trim();
 const list = (separator: RegExp): z.ZodType<string[]> =>
@@ -16,6 +17,7 @@ const list = (separator: RegExp): z.ZodType<string[]> =>
     .union([z.array(z.string()), z.string()], 'expected a list')
     .transform((entries) => [entries].flat().flatMap((entry) => entry.split(separator)))
     .transform((entries) => entries.map((entry) => entry.trim()).filter(Boolean));
+const count = z.coerce.number().int().positive().optional();
 const toolList = list(/[,，、](?![^(]*\))/);
 
 const fieldsSchema = z.object({
@@ -25,7 +27,12 @@ const fieldsSchema = z.object({
   tools: toolList.default([]),
   disallowedTools: toolList.default([]),
   readOnly: z.boolean().default(false),
-  maxTurns: z.coerce.number().int().positive().optional(),
+  maxTurns: count,
+  autoRethink: z.boolean().optional(),
+  sessionWindowSize: z.coerce.number().int().nonnegative().optional(),
+  summaryWindowSize: count,
+  summaryWindowToken: count,
+  permissions: commandRulesSchema.optional(),
   workingDir: words.min(1).optional(),
   writes: list(/[,，、](?![^{]*\})/).optional(),
   browser: z.enum(BROWSER_LEVELS).default('type'),

@@ -1,12 +1,15 @@
 import { readdirSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import type { AgentCatalog, AgentDefinition } from '../../shared/agent.ts';
+import type { Trust } from '../../shared/engine-api.ts';
 import { messageOf, type Problem, ProblemError, problemOf } from '../../shared/problems.ts';
 import { errorCode } from '../files/real-path.ts';
 import { resourcePath } from '../paths.ts';
 import { parseAgentFile } from './agent-file.ts';
 import { readDefinitionFile } from './definition-file.ts';
 import { CADRE_FOLDER } from './home.ts';
+import type { Workspace } from './settings.ts';
+import { splitAgent } from './trust.ts';
 
 const nameKey = (name: string): string => name.trim().toLowerCase();
 
@@ -18,8 +21,8 @@ let builtins: Promise<Layer> | undefined;
 export const builtinAgents = (): Promise<Layer> => (builtins ??= readFolder(resourcePath('agents'), 'builtin'));
 
 /** The built-in agents, then the home's, then the workspace's. A later one replaces an earlier one of its name. */
-export async function loadAgents(home: string, workspace: string): Promise<AgentCatalog> {
-  const own = join(workspace, CADRE_FOLDER);
+export async function loadAgents(home: string, workspace: Workspace): Promise<AgentCatalog & Pick<Trust, 'waiting'>> {
+  const own = join(workspace.path, CADRE_FOLDER);
   const layers = [await builtinAgents(), await readFolder(join(home, 'agents'), 'home')];
   if (own !== home) layers.push(await readFolder(join(own, 'agents'), 'workspace'));
   const byName = new Map<string, AgentDefinition>();
@@ -30,7 +33,11 @@ export async function loadAgents(home: string, workspace: string): Promise<Agent
     }
     for (const agent of agents) byName.set(nameKey(agent.name), agent);
   }
-  return { agents: [...byName.values()], problems: layers.flatMap(({ problems }) => problems) };
+  const splits = [...byName.values()].map(splitAgent);
+  const waiting = splits.flatMap((split) => split.waiting);
+  const agents =
+    waiting.length > 0 && workspace.isTrusted() ? [...byName.values()] : splits.map(({ narrowed }) => narrowed);
+  return { agents, waiting, problems: layers.flatMap(({ problems }) => problems) };
 }
 
 export function findAgent(agents: AgentDefinition[], name: string): AgentDefinition | undefined {

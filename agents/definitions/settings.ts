@@ -1,30 +1,68 @@
 import { join } from 'node:path';
+import type { Trust } from '../../shared/engine-api.ts';
 import { ProblemError } from '../../shared/problems.ts';
-import { AUTONOMY_LEVELS, type Settings, type SettingsPatch, settingsSchema } from '../../shared/settings.ts';
+import { type CommandRules, type Settings, type SettingsPatch, settingsSchema } from '../../shared/settings.ts';
 import { readDefinitionFile } from './definition-file.ts';
 import { CADRE_FOLDER } from './home.ts';
+import { splitSettings } from './trust.ts';
 
 export const settingsFile = (folder: string): string => join(folder, 'settings.jsonc');
 
-// A cloned repository must not be able to redirect the key, name a program to run, or open a host.
-const HOME_ONLY = ['endpoint', 'prices', 'allowedHosts', 'browser', 'sandbox', 'language', 'theme'] as const;
+// Not even a trusted repository may redirect the key, name a program to run, or loosen the sandbox.
+const HOME_ONLY = ['endpoint', 'prices', 'browser', 'sandbox', 'language', 'theme'] as const;
+
+export interface Workspace {
+  path: string;
+  /** Asked only when something waits for it. */
+  isTrusted(): boolean;
+}
 
 /** The defaults, then the home's file, then the workspace's, then the environment. */
-export async function loadSettings(env: NodeJS.ProcessEnv, home: string, workspace?: string): Promise<Settings> {
-  let settings = settingsSchema.parse(await readLayer(home));
-  const own = workspace && join(workspace, CADRE_FOLDER);
-  if (own && own !== home) {
-    const layer = await readLayer(own);
-    const key = HOME_ONLY.find((name) => name in layer) ?? (widensAutonomy(settings, layer) ? 'autonomy' : undefined);
-    if (key)
-      throw new ProblemError('settingNotForWorkspace', { file: settingsFile(own), key, home: settingsFile(home) });
-    settings = {
-      ...settings,
-      autonomy: layer.autonomy ?? settings.autonomy,
-      models: { ...settings.models, ...layer.models },
-      limits: { ...settings.limits, ...layer.limits },
-    };
-  }
+export async function loadSettings(env: NodeJS.ProcessEnv, home: string, workspace?: Workspace): Promise<Settings> {
+  return (await loadLayers(env, home, workspace)).settings;
+}
+
+export async function loadLayers(
+  env: NodeJS.ProcessEnv,
+  home: string,
+  workspace?: Workspace,
+): Promise<{ settings: Settings; waiting: Trust['waiting'] }> {
+  const base = settingsSchema.parse(await readLayer(home));
+  const own = workspace && join(workspace.path, CADRE_FOLDER);
+  if (!own || own === home) return { settings: withEnvironment(base, env), waiting: [] };
+
+  const file = settingsFile(own);
+  const layer = await readLayer(own);
+  const key = HOME_ONLY.find((name) => name in layer);
+  if (key) throw new ProblemError('settingNotForWorkspace', { file, key, home: settingsFile(home) });
+  const { narrowed, waiting } = splitSettings(file, layer, base);
+  return {
+    settings: withEnvironment(overlay(base, waiting.length > 0 && workspace.isTrusted() ? layer : narrowed), env),
+    waiting,
+  };
+}
+
+export function joinRules(
+  one: CommandRules,
+  { allow = [], ask = [], deny = [] }: Partial<CommandRules> = {},
+): CommandRules {
+  return { allow: [...one.allow, ...allow], ask: [...one.ask, ...ask], deny: [...one.deny, ...deny] };
+}
+
+function overlay(base: Settings, layer: SettingsPatch): Settings {
+  return {
+    ...base,
+    autonomy: layer.autonomy ?? base.autonomy,
+    allowedHosts: [...base.allowedHosts, ...(layer.allowedHosts ?? [])],
+    permissions: joinRules(base.permissions, layer.permissions),
+    models: { ...base.models, ...layer.models },
+    limits: { ...base.limits, ...layer.limits },
+  };
+}
+
+function withEnvironment(settings: Settings, env: NodeJS.ProcessEnv): Settings {
+  const window = env['CADRE_CONTEXT_WINDOW']?.trim();
+  if (window && !/^[1-9]\d*$/.test(window)) throw new ProblemError('badContextWindow', { value: window });
   return {
     ...settings,
     models: {
@@ -35,11 +73,8 @@ export async function loadSettings(env: NodeJS.ProcessEnv, home: string, workspa
       executable: env['CADRE_BROWSER'] || settings.browser.executable,
       headless: env['CADRE_HEADLESS'] === '1' || settings.browser.headless,
     },
+    limits: { ...settings.limits, contextTokens: window ? Number(window) : settings.limits.contextTokens },
   };
-}
-
-function widensAutonomy(settings: Settings, { autonomy }: SettingsPatch): boolean {
-  return autonomy !== undefined && AUTONOMY_LEVELS.indexOf(autonomy) > AUTONOMY_LEVELS.indexOf(settings.autonomy);
 }
 
 async function readLayer(folder: string): Promise<SettingsPatch> {

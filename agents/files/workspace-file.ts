@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
 import { MAX_ATTACHMENT_BYTES } from '../../shared/limits.ts';
 import { KEY_PLACEHOLDER } from '../harness/secrets.ts';
 import { ToolError } from '../harness/tool.ts';
+import { createFile, overwriteFile } from './overwrite.ts';
 import { decodeText, type TextFile } from './text.ts';
 
 // These calls are synchronous: for source files that is several times quicker than the thread pool.
@@ -24,7 +24,7 @@ export async function readText(path: string): Promise<TextFile> {
   return file;
 }
 
-/** Writes in place, which keeps the file's mode and links, and in the encoding of the `previous` content. */
+/** Writes in the encoding of the `previous` content. */
 export function writeText(path: string, text: string, previous?: TextFile): void {
   if (text.includes(KEY_PLACEHOLDER) && !previous?.text.includes(KEY_PLACEHOLDER)) {
     const cause = `${KEY_PLACEHOLDER} stands for a key that is hidden from you; writing it would destroy the key.`;
@@ -35,8 +35,7 @@ export function writeText(path: string, text: string, previous?: TextFile): void
     const cause = `${path} is in ${previous?.encoding}, which cannot hold the new text.`;
     throw new ToolError(cause, 'Use only characters of that encoding, or escapes.');
   }
-  if (!previous) mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, bytes);
+  (previous ? overwriteFile : createFile)(path, bytes);
 }
 
 export function requireFolder(path: string): string {

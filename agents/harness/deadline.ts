@@ -52,8 +52,7 @@ export class Deadline implements Disposable {
   }
 
   #start(): void {
-    const advice =
-      'Do less at once. For a command, raise `timeout`, or set `background` if it is meant to keep running.';
+    const advice = 'Do less at once or, if the tool has one, raise its timeout.';
     clearTimeout(this.#timer);
     this.#timer = setTimeout(
       () => this.#abort(new ToolError(`Stopped after ${this.#seconds} s.`, advice, 'timeout')),

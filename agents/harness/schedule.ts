@@ -1,6 +1,6 @@
 import type { Access } from '../../shared/requests.ts';
 import { isInside } from '../files/real-path.ts';
-import { isReadOnlyCommand } from './read-only-commands.ts';
+import { isReadOnlyCommand } from './commands/read-only.ts';
 
 /** `anywhere` stands for whatever files a command or a page may touch. */
 type Effect = { kind: 'read' | 'write'; path: string } | { kind: 'readsAnywhere' | 'anything' | 'page' | 'delegate' };

@@ -3,7 +3,7 @@ import type { AgentDefinition, ToolName } from '../../shared/agent.ts';
 import type { EventBody, LiveBody, Outcome } from '../../shared/events.ts';
 import type { ImageRef } from '../../shared/messages.ts';
 import type { Access, Answer, QuestionRequest } from '../../shared/requests.ts';
-import type { FailureKind, ToolResult } from '../../shared/results.ts';
+import type { DiffView, FailureKind, ToolResult } from '../../shared/results.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Resources } from './resources.ts';
 import type { Secrets } from './secrets.ts';
@@ -47,8 +47,14 @@ export interface Assignment {
 
 export interface Report extends Outcome {
   agentId: string;
-  /** What it and those below it wrote or edited, as the harness saw it. */
+  /** What it and those below it changed, as the harness saw it. */
   changedFiles: string[];
+  /** What it saw for itself and says is so. */
+  facts: string[];
+  /** Files of an isolated agent that could not be merged, with where each side is. */
+  conflicts: { path: string; note: string }[];
+  /** It said nothing and changed nothing. */
+  empty: boolean;
 }
 
 /** What a running tool can use. The call's time limit does not count the waits on a person or a subagent. */
@@ -71,6 +77,10 @@ export interface Tool<Input = unknown> {
   input: z.ZodType<Input>;
   /** What the call will touch. This decides its permission, and which other calls it must wait for. */
   access(input: Input, caller: Caller): Access[];
+  /** It changes nothing, or knows how far it got, so a call that a crash cut short may simply be made again. */
+  repeatable?: true;
+  /** The change that the call would make, for showing it instead. */
+  preview?(input: Input, caller: Caller): Promise<DiffView>;
   /** Replaces the `toolSeconds` limit. */
   seconds?(input: Input): number | undefined;
   run(input: Input, context: ToolContext): Promise<ToolResult> | ToolResult;

@@ -1,32 +1,55 @@
 import type { EventBody } from '../../shared/events.ts';
-import type { Message } from '../../shared/messages.ts';
+import type { Message, ToolMessage } from '../../shared/messages.ts';
+import { estimateTokens } from './compaction.ts';
 
-/** What each agent's model is sent, as a fold over a run's events. What has been sent is never changed. */
-export class Histories {
-  readonly #byAgent = new Map<string, Message[]>();
+/** What one agent's model is sent, as a fold over a run's events. Between compactions it only grows. */
+export class History {
+  messages: Message[] = [];
+  /** What compactions have taken out, oldest first. */
+  readonly dropped: Message[] = [];
+  /** The provider's own count, and how many of the messages it covers. */
+  #measured = { tokens: 0, messages: 0 };
 
-  of(agentId: string): Message[] {
-    const history = this.#byAgent.get(agentId) ?? [];
-    this.#byAgent.set(agentId, history);
-    return history;
+  /** About how large the next request will be. */
+  get tokens(): number {
+    return this.#measured.tokens + estimateTokens(this.messages.slice(this.#measured.messages));
   }
 
   add(event: EventBody): void {
-    if (event.type === 'message.added' || event.type === 'model.replied') this.of(event.agentId).push(event.message);
-    if (event.type !== 'tool.ended') return;
+    switch (event.type) {
+      case 'message.added':
+        this.messages.push(event.message);
+        return;
+      case 'model.replied':
+        this.messages.push(event.message);
+        if (event.usage?.input)
+          this.#measured = { tokens: event.usage.input + event.usage.output, messages: this.messages.length };
+        return;
+      case 'tool.ended':
+        return this.#addResult({
+          role: 'tool',
+          callId: event.callId,
+          text: event.result.text,
+          images: event.result.images,
+        });
+      case 'history.compacted': {
+        const cut = this.messages.length - event.keep;
+        this.dropped.push(...this.messages.slice(0, cut));
+        this.messages = [event.message, ...this.messages.slice(cut)];
+        this.#measured = { tokens: 0, messages: 0 };
+        return;
+      }
+      default:
+    }
+  }
 
-    // Calls end in any order, but some providers match results to calls by position.
-    const history = this.of(event.agentId);
-    const reply = history.findLast((message) => message.role === 'assistant');
+  /** Calls end in any order, but some providers match results to calls by position. */
+  #addResult(result: ToolMessage): void {
+    const reply = this.messages.findLast((message) => message.role === 'assistant');
     const position = (callId: string): number => reply?.calls.findIndex(({ id }) => id === callId) ?? 0;
-    const before = history.findLastIndex(
-      (message) => message.role !== 'tool' || position(message.callId) < position(event.callId),
+    const before = this.messages.findLastIndex(
+      (message) => message.role !== 'tool' || position(message.callId) < position(result.callId),
     );
-    history.splice(before + 1, 0, {
-      role: 'tool',
-      callId: event.callId,
-      text: event.result.text,
-      images: event.result.images,
-    });
+    this.messages.splice(before + 1, 0, result);
   }
 }

@@ -6,7 +6,7 @@ import type { StreamWatcher } from './wire.ts';
 interface CallDelta {
   index?: number | null;
   id?: string | null;
-  function?: { name?: string | null; arguments?: string | null };
+  function?: { name?: string | null; arguments?: string | null } | null;
   extra_content?: unknown;
 }
 
@@ -25,7 +25,7 @@ interface ChatUsage {
 }
 
 interface Delta {
-  content?: string | null;
+  content?: string | { text?: string }[] | null;
   refusal?: string | null;
   reasoning_content?: string | null;
   reasoning?: string | null;
@@ -75,7 +75,8 @@ export class ChatAccumulator {
     if (!choice?.delta) return;
 
     this.#addReasoning(choice.delta);
-    const text = choice.delta.content || choice.delta.refusal;
+    const { content, refusal } = choice.delta;
+    const text = (Array.isArray(content) ? content.map((part) => part.text ?? '').join('') : content) || refusal;
     if (text) {
       this.text += text;
       this.#watcher.progress('writing');
@@ -108,7 +109,8 @@ export class ChatAccumulator {
   }
 
   /** By index, else by id, else the last call; unless the delta plainly begins another. */
-  #callFor({ index, id, function: { name } = {} }: CallDelta): PartialCall {
+  #callFor({ index, id, function: called }: CallDelta): PartialCall {
+    const name = called?.name;
     const known =
       typeof index === 'number'
         ? this.#calls.findLast((call) => call.index === index)

@@ -1,8 +1,8 @@
 import type { ChatCompletionContentPart, ChatCompletionMessageParam } from 'openai/resources/chat/completions';
 import type { AssistantMessage, ImageRef } from '../../shared/messages.ts';
 import { ProblemError } from '../../shared/problems.ts';
-import { ChatAccumulator, type ChatReplay } from './chat-accumulator.ts';
-import { requireStream } from './failures.ts';
+import { ChatAccumulator, type ChatChunk, type ChatReplay } from './chat-accumulator.ts';
+import { notAReply, unstreamed } from './failures.ts';
 import { type ModelRequest, originOf, userText, validArguments, type Wire } from './wire.ts';
 
 // Gemini refuses a call without its signature, except with this stand-in for one that another model made.
@@ -23,11 +23,11 @@ export const chatCompletions: Wire = async (client, request, watcher) => {
       { signal: watcher.signal },
     )
     .withResponse();
-  requireStream(response);
+  const whole = await unstreamed(response);
 
   const reply = new ChatAccumulator(watcher);
   try {
-    for await (const chunk of stream) reply.add(chunk);
+    for await (const chunk of whole ? [asChunk(whole)] : stream) reply.add(chunk);
   } catch (error) {
     // Only the usage follows the finish reason, and a whole reply is worth more than that.
     if (!reply.finishReason) throw error;
@@ -49,6 +49,12 @@ export const chatCompletions: Wire = async (client, request, watcher) => {
   };
   return { message, usage, cost, cutOff };
 };
+
+/** Some gateways ignore the request to stream. */
+function asChunk(whole: object): ChatChunk {
+  if (!('choices' in whole) || !Array.isArray(whole.choices)) throw notAReply(whole);
+  return { ...whole, choices: whole.choices.map((choice) => ({ ...choice, delta: choice.message })) };
+}
 
 function toMessages({ system, messages, imageUrl }: ModelRequest, origin: string): ChatCompletionMessageParam[] {
   const withImages = (text: string, images: ImageRef[] = []): string | ChatCompletionContentPart[] =>

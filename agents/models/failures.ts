@@ -23,11 +23,26 @@ export interface Failure {
 /** An error that a server reported inside a stream which began with status 200. */
 export const streamError = (error: object): APIError => new APIError(undefined, error, undefined, undefined);
 
-/** A web page served for any address would otherwise look like a reply that broke off, and be retried. */
-export function requireStream(response: Response): void {
+/**
+ * The body of a reply that is JSON instead of a stream; nothing for a stream. It throws for an error sent under
+ * status 200 and for a web page, which would both look like a reply that broke off, and be retried.
+ */
+export async function unstreamed(response: Response): Promise<object | undefined> {
   const type = response.headers.get('content-type') ?? '';
   if (/html/.test(type)) throw new ProblemError('notAnEndpoint', { detail: type });
+  if (!type.startsWith('application/json')) return undefined;
+  // A copy, since some servers put this type on a true stream.
+  const body: unknown = await response
+    .clone()
+    .json()
+    .catch(() => undefined);
+  if (typeof body !== 'object' || body === null) return undefined;
+  if (!('error' in body) || !body.error) return body;
+  throw typeof body.error === 'object' ? streamError(body.error) : notAReply(body);
 }
+
+export const notAReply = (body: object): ProblemError =>
+  new ProblemError('notAnEndpoint', { detail: JSON.stringify(body).slice(0, 200) });
 
 export function classify(error: unknown, endpoint: Endpoint, model = ''): Failure {
   const { code, params } = problemFor(error, endpoint);
@@ -44,6 +59,7 @@ function problemFor(error: unknown, { key }: Endpoint): Problem {
   if (error instanceof APIConnectionError) {
     return { code: 'unreachable', params: { detail: errorCode(error.cause) ?? messageOf(error.cause ?? error) } };
   }
+  if (error instanceof TypeError) return { code: 'notAnEndpoint', params: { detail: error.message } };
   if (!(error instanceof APIError)) return { code: 'replyCut', params: { detail: messageOf(error) } };
   // Servers quote the key that they refuse, and gateways answer with whole pages.
   const said = key ? error.message.replaceAll(key, '…') : error.message;
@@ -60,6 +76,7 @@ function codeFor(error: APIError, hasKey: boolean): ProblemCode {
   const body = `${error.code} ${error.type} ${error.message}`;
   // An error inside a stream has no status of its own, though some servers put one in its code.
   const status = error.status ?? (Number(error.code) || (/invalid/.test(`${error.code} ${error.type}`) ? 400 : 500));
+  // Some providers say so of a request that is larger than their limit a minute, which compacting also mends.
   if (status === 413 || OVERFLOW.test(body)) return 'contextFull';
   if (status === 402 || NO_MONEY.test(body)) return 'outOfCredit';
   if (status === 401 || BAD_KEY.test(body)) return hasKey ? 'keyRefused' : 'noKey';

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OpenAI } from 'openai';
+import type { Message } from '../../shared/messages.ts';
 import { type Problem, ProblemError } from '../../shared/problems.ts';
 import type { Settings } from '../../shared/settings.ts';
+import { prompt } from '../prompts.ts';
 import { chatCompletions } from './chat-completions.ts';
 import { createClient } from './client.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -31,6 +33,7 @@ export class Provider {
   readonly #endpoint: Endpoint;
   readonly #settings: Settings;
   readonly #client: OpenAI;
+  readonly #textOnly = new Set<string>();
   #hasAnswered = false;
 
   constructor(endpoint: Endpoint, settings: Settings) {
@@ -43,10 +46,20 @@ export class Provider {
     for (let attempt = 1; ; attempt++) {
       watcher.signal.throwIfAborted();
       try {
-        return await this.#attempt(request, watcher);
+        return await this.#attempt(this.#sendable(request), watcher);
       } catch (error) {
         watcher.signal.throwIfAborted();
         const failure = classify(error, this.#endpoint, request.model);
+        if (
+          failure.problem.code === 'requestRejected' &&
+          !request.needsImages &&
+          this.#sendable(request).messages.some(hasImages)
+        ) {
+          // An image stays in the history, so otherwise one would fail every later request of the chat.
+          this.#textOnly.add(request.model);
+          watcher.retrying(attempt, 0, { code: 'imagesRefused', params: { model: request.model } });
+          continue;
+        }
         if (attempt > this.#retriesFor(failure)) throw new ProblemError(failure.problem.code, failure.problem.params);
         const waitMs = failure.waitMs ?? backoff(attempt);
         watcher.retrying(attempt, waitMs, failure.problem);
@@ -63,6 +76,19 @@ export class Provider {
       const { code, params } = classify(error, this.#endpoint).problem;
       throw new ProblemError(code === 'replyCut' ? 'notAnEndpoint' : code, params);
     }
+  }
+
+  /** Also without a reply that was cut off before its first word, which strict servers refuse. */
+  #sendable(request: ModelRequest): ModelRequest {
+    const isBlind = this.#textOnly.has(request.model) && !request.needsImages;
+    const messages = request.messages
+      .filter((message) => message.role !== 'assistant' || message.text || message.calls.length > 0)
+      .map((message) =>
+        isBlind && hasImages(message)
+          ? { ...message, images: undefined, text: `${message.text}\n${prompt('prompts/no-images')}` }
+          : message,
+      );
+    return { ...request, messages };
   }
 
   async #attempt(request: ModelRequest, { signal, delta }: CallWatcher): Promise<ModelReply> {
@@ -89,6 +115,8 @@ export class Provider {
     return problem.code === 'replyEmpty' ? Math.min(retries, EMPTY_RETRIES) : retries;
   }
 }
+
+const hasImages = (message: Message): boolean => message.role !== 'assistant' && Boolean(message.images?.length);
 
 /** The random part keeps parallel agents from all coming back at once. */
 function backoff(attempt: number): number {

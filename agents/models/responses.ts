@@ -7,7 +7,7 @@ import type {
 } from 'openai/resources/responses/responses';
 import type { AssistantMessage, ImageRef, Message } from '../../shared/messages.ts';
 import { ProblemError } from '../../shared/problems.ts';
-import { requireStream, streamError } from './failures.ts';
+import { notAReply, streamError, unstreamed } from './failures.ts';
 import { type ModelReply, type ModelRequest, originOf, userText, validArguments, type Wire } from './wire.ts';
 
 export const responses: Wire = async (client, request, watcher) => {
@@ -28,7 +28,8 @@ export const responses: Wire = async (client, request, watcher) => {
       { signal: watcher.signal },
     )
     .withResponse();
-  requireStream(response);
+  const whole = await unstreamed(response);
+  if (whole) throw notAReply(whole);
 
   const items: ResponseOutputItem[] = [];
   let streamedText = '';

@@ -14,6 +14,8 @@ export interface ModelRequest {
   messages: readonly Message[];
   /** The tools stay listed, for the cache's sake, but may not be called. */
   wordsOnly?: boolean;
+  /** The work is pointless without them, so a model that refuses images fails instead of going on blind. */
+  needsImages?: boolean;
   /** The same for all requests that share a history. */
   cacheKey?: string;
   imageUrl: (image: ImageRef) => string;

@@ -1,33 +1,46 @@
 import type { Outcome } from '../../shared/events.ts';
+import type { Problem } from '../../shared/problems.ts';
 import { runCommand } from '../harness/shell/run-command.ts';
 import { prompt } from '../prompts.ts';
+import { ranNoTests } from './evidence.ts';
 import type { Worker } from './worker.ts';
 
 const TRIES = 3;
 const CHECK_MS = 30 * 60_000;
 
 /** The work counts as done only when the user's command passes. A failure goes back to the agent with its output. */
-export async function workUntilChecked(
-  command: string,
-  work: () => Promise<Outcome>,
-  worker: Worker,
-): Promise<Outcome> {
-  const { caller, signal } = worker;
+export async function workUntilChecked(command: string, worker: Worker): Promise<Outcome> {
+  const { signal } = worker;
   for (let tries = 1; ; tries++) {
-    const outcome = await work();
+    const outcome = await worker.work();
     if (outcome.status !== 'done') return outcome;
-    if (signal.aborted) return { ...outcome, status: 'stopped' };
+    const result = await runCheck(command, worker).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+    if (!result || signal.aborted) return { ...outcome, status: 'stopped' };
 
-    const limited = AbortSignal.any([signal, AbortSignal.timeout(CHECK_MS)]);
-    const { exitCode, output } = await runCommand(command, { ...caller, cwd: caller.workspace }, { signal: limited });
-    if (signal.aborted) return { ...outcome, status: 'stopped' };
-    caller.record({ type: 'check.ended', command, exitCode, output });
-    if (exitCode === 0) {
-      if (worker.deliverMail()) return workUntilChecked(command, work, worker);
-      return outcome;
-    }
-    if (tries === TRIES)
-      return { ...outcome, status: 'failed', problem: { code: 'checkFailed', params: { command, times: TRIES } } };
-    worker.tell(prompt('prompts/check-failed', { command, exitCode: exitCode ?? 'none: it ran out of time', output }));
+    const { exitCode, output } = result;
+    const isEmpty = exitCode === 0 && ranNoTests(output);
+    const passed = exitCode === 0 && !isEmpty;
+    worker.caller.record({ type: 'check.ended', command, exitCode, passed, output });
+    if (passed) return worker.deliverMail() ? workUntilChecked(command, worker) : outcome;
+    const problem: Problem = { code: isEmpty ? 'checkRanNoTests' : 'checkFailed', params: { command, times: TRIES } };
+    if (tries === TRIES) return { ...outcome, status: 'failed', problem };
+    const verdict = isEmpty
+      ? 'It ran no tests, which is not a pass'
+      : exitCode === null
+        ? 'It ran out of time'
+        : `Its exit code was ${exitCode}`;
+    worker.tell(prompt('prompts/check-failed', { command, verdict, output }));
   }
+}
+
+/** The command is the user's own, so it has the whole workspace whatever the agent is confined to. */
+function runCheck(command: string, worker: Worker): ReturnType<typeof runCommand> {
+  const { caller } = worker;
+  const definition = { ...caller.definition, readOnly: false, writes: undefined, workingDir: undefined };
+  const signal = AbortSignal.any([worker.signal, AbortSignal.timeout(CHECK_MS)]);
+  return worker.supervisor.changing([], () =>
+    runCommand(command, { ...caller, definition, cwd: caller.workspace }, { signal }),
+  );
 }

@@ -1,10 +1,10 @@
 import type { RunSummary } from '../../shared/engine-api.ts';
 import type { AgentCreated, AnyEvent, EventBody, LiveBody, Outcome, RunEvent } from '../../shared/events.ts';
 import { foldRun } from '../../shared/fold-run.ts';
-import { EMPTY_RUN, type RunView } from '../../shared/run-view.ts';
-import { withoutUndone } from '../../shared/undo.ts';
+import { type AgentView, EMPTY_RUN, type RunView } from '../../shared/run-view.ts';
+import { isUndoEvent, withoutUndone } from '../../shared/undo.ts';
 import type { Secrets } from '../harness/secrets.ts';
-import { Histories } from '../loop/history.ts';
+import { History } from '../loop/history.ts';
 import type { Store } from '../store/store.ts';
 import { looseEnds } from './loose-ends.ts';
 
@@ -16,11 +16,16 @@ export interface JournalServices {
 
 /** The only writer of a run's events. All that a turn knows of the run is folded from them here. */
 export class Journal {
-  readonly histories = new Histories();
+  /** Called when an event could not be stored. */
+  onFailure?: () => void;
   readonly agents = new Map<string, AgentCreated>();
   readonly #runId: string;
   readonly #services: JournalServices;
+  readonly #histories = new Map<string, History>();
   #view: RunView;
+  #failure?: { error: unknown };
+  #keptOpen = false;
+  #held?: RunEvent[];
 
   constructor(runId: string, services: JournalServices) {
     this.#runId = runId;
@@ -34,21 +39,67 @@ export class Journal {
     return this.#view;
   }
 
+  viewOf(agentId: string): AgentView {
+    const agent = this.#view.agents[agentId];
+    if (!agent) throw new Error(`There is no agent ${agentId}.`);
+    return agent;
+  }
+
+  historyOf(agentId: string): History {
+    const history = this.#histories.get(agentId) ?? new History();
+    this.#histories.set(agentId, history);
+    return history;
+  }
+
+  /** Nearest first. */
+  ancestorsOf(agentId: string): string[] {
+    const parentId = this.agents.get(agentId)?.parentId;
+    return parentId ? [parentId, ...this.ancestorsOf(parentId)] : [];
+  }
+
+  /** For events in a transaction: nobody may hear of them until it is committed. */
+  holdNews(): void {
+    this.#held = [];
+  }
+
+  releaseNews(): void {
+    for (const event of this.#held ?? []) this.#services.emit(event);
+    this.#held = undefined;
+  }
+
+  /** From now on only work that got done is recorded, and none of the endings that stopping brings. */
+  keepOpen(): void {
+    this.#keptOpen = true;
+  }
+
+  /** Throws if an event could not be stored. From then on none is, so that the record has no hole in it. */
+  requireSound(): void {
+    if (this.#failure) throw this.#failure.error;
+  }
+
   /** Stores the event, then tells everyone. If storing fails this throws, and the event did not happen. */
   record(body: EventBody): void {
     const { store, secrets } = this.#services;
+    this.requireSound();
+    if (this.#keptOpen && !isUndoEvent(body) && !(body.type === 'tool.ended' && !body.result.failure)) return;
     const raw = JSON.stringify(body);
     const json = secrets.redact(raw);
     const clean: EventBody = json === raw ? body : JSON.parse(json);
     const event: RunEvent = { ...clean, runId: this.#runId, seq: this.#view.lastSeq + 1, at: Date.now() };
-    store.append(event, json);
-
-    const before = statusOf(this.#view);
+    const view = foldRun(this.#view, [event]);
+    const status = statusOf(view);
+    try {
+      if (!status || status === statusOf(this.#view)) store.append(event, json);
+      else store.appendWithStatus(event, json, status);
+    } catch (error) {
+      this.#failure = { error };
+      this.onFailure?.();
+      throw error;
+    }
     this.#learn(event);
-    this.#view = foldRun(this.#view, [event]);
-    const status = statusOf(this.#view);
-    if (status && status !== before) store.setStatus(this.#runId, status, event.at);
-    this.#services.emit(event);
+    this.#view = view;
+    if (this.#held) this.#held.push(event);
+    else this.#services.emit(event);
   }
 
   show(body: LiveBody): void {
@@ -82,7 +133,7 @@ export class Journal {
   }
 
   #learn(event: EventBody): void {
-    this.histories.add(event);
+    if ('agentId' in event && typeof event.agentId === 'string') this.historyOf(event.agentId).add(event);
     if (event.type === 'agent.created') this.agents.set(event.agentId, event);
   }
 }

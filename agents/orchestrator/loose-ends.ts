@@ -1,29 +1,52 @@
-import type { EventBody } from '../../shared/events.ts';
+import { type EventBody, ROOT_AGENT } from '../../shared/events.ts';
 import type { ToolResult } from '../../shared/results.ts';
-import type { RunView, ToolItem } from '../../shared/run-view.ts';
+import type { AgentView, RunView, ToolItem } from '../../shared/run-view.ts';
 import { failureOf } from '../harness/failure.ts';
 import { ToolError } from '../harness/tool.ts';
+import { TOOLS } from '../tools/registry.ts';
 
-/** The events that close what a process left open when it died. Nothing is run again: the model is told, and decides. */
-export function looseEnds(view: RunView): EventBody[] {
+export const openCalls = ({ items }: AgentView): ToolItem[] =>
+  items.filter((item): item is ToolItem => item.kind === 'tool' && !item.result);
+
+/**
+ * The events that close what a process left open when it died. With `resuming`, the calls that are safe to make
+ * again stay open, down the whole tree. Any other is never repeated by itself: the model is told, and decides.
+ */
+export function looseEnds(view: RunView, resuming = false): EventBody[] {
+  const kept = new Set(resuming ? resumableCalls(view, ROOT_AGENT) : []);
   const events: EventBody[] = view.requests.map(({ agentId, requestId }) => ({
     type: 'request.closed',
     agentId,
     requestId,
   }));
-  for (const { id: agentId, status, items } of Object.values(view.agents)) {
-    for (const item of items) {
-      if (item.kind === 'tool' && !item.result)
-        events.push({ type: 'tool.ended', agentId, callId: item.call.id, result: resultFor(item) });
-    }
-    if (status === 'queued' || status === 'working')
-      events.push({ type: 'agent.ended', agentId, status: 'interrupted', text: '' });
+  for (const agent of Object.values(view.agents)) {
+    events.push(...closeCalls(agent, kept));
+    if (agent.status === 'queued' || agent.status === 'working')
+      events.push({ type: 'agent.ended', agentId: agent.id, status: 'interrupted', text: '' });
   }
   if (view.working) events.push({ type: 'turn.ended', status: 'interrupted', text: '' });
   return events;
 }
 
-function resultFor({ startedAt, childId }: ToolItem): ToolResult {
+export function closeCalls(agent: AgentView, except = new Set<ToolItem>()): EventBody[] {
+  return openCalls(agent)
+    .filter((item) => !except.has(item))
+    .map((item) => ({ type: 'tool.ended', agentId: agent.id, callId: item.call.id, result: resultFor(item) }));
+}
+
+function resumableCalls(view: RunView, agentId: string): ToolItem[] {
+  const agent = view.agents[agentId];
+  const open = agent ? openCalls(agent) : [];
+  const isRepeatable = ({ call }: ToolItem): boolean =>
+    Object.values(TOOLS).some((tool) => tool.name === call.name && tool.repeatable);
+  // A call that had not begun may depend on one whose outcome is unknown.
+  const isInDoubt = open.some((item) => item.startedAt !== undefined && !isRepeatable(item));
+  return open
+    .filter((item) => (item.startedAt === undefined ? !isInDoubt : isRepeatable(item)))
+    .flatMap((item) => [item, ...(item.childId ? resumableCalls(view, item.childId) : [])]);
+}
+
+function resultFor({ startedAt, childId, escalation }: ToolItem): ToolResult {
   if (startedAt === undefined) {
     return failureOf(
       new ToolError(
@@ -33,8 +56,9 @@ function resultFor({ startedAt, childId }: ToolItem): ToolResult {
       ),
     );
   }
-  const advice = childId
-    ? `Pass the id ${childId} to task to let that subagent go on.`
-    : 'Check what it did before you repeat it.';
+  const advice =
+    childId && !escalation
+      ? `Pass the id ${childId} to task to let that subagent go on.`
+      : 'Check what it did before you repeat it.';
   return failureOf(new ToolError('Cadre ended while this call ran, so its outcome is unknown.', advice, 'unknown'));
 }

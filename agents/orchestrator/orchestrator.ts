@@ -4,18 +4,19 @@ import { type AnyEvent, type LiveBody, type Outcome, ROOT_AGENT } from '../../sh
 import { foldRun } from '../../shared/fold-run.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import type { Answer } from '../../shared/requests.ts';
-import { EMPTY_RUN } from '../../shared/run-view.ts';
+import { EMPTY_RUN, type RunView } from '../../shared/run-view.ts';
+import type { Autonomy } from '../../shared/settings.ts';
 import { withoutUndone } from '../../shared/undo.ts';
 import { forgetRun } from '../checkpoints/undo.ts';
 import { workspaceFolder } from '../definitions/home.ts';
 import type { KeySources } from '../models/endpoint.ts';
-import { prepareDraft, type PreparedDraft, titleOf } from './drafts.ts';
+import { prepareDraft, titleOf } from './drafts.ts';
 import { Journal } from './journal.ts';
 import { looseEnds } from './loose-ends.ts';
 import { type Plan, planTurn } from './plan.ts';
-import { rootDefinition } from './roster.ts';
+import { openProposal, type ProposalRef } from './proposals.ts';
 import { Run, type Services } from './run.ts';
-import { ActiveTurn } from './turn.ts';
+import { ActiveTurn, type Purpose } from './turn.ts';
 
 /** The runs that this process has worked on, and the turns under way in them. */
 export class Orchestrator {
@@ -33,29 +34,51 @@ export class Orchestrator {
     const workspace = workspaceFolder(folder);
     const prepared = await prepareDraft(draft, workspace);
     const plan = await planTurn(this.#services, workspace, options);
-    // Checked here too, so that a wrong name leaves no empty run behind.
-    rootDefinition(plan, workspace);
     const { store, secrets } = this.#services;
-    return this.#begin(store.createRun(workspace, titleOf(secrets.redact(draft.text))), plan, prepared);
+    return this.#begin(() => store.createRun(workspace, titleOf(secrets.redact(draft.text))), plan, {
+      draft: prepared,
+    });
   }
 
   /** With no `draft`, goes on from where the run was. */
   async send(runId: string, draft: Draft | undefined, options: TurnOptions = {}): Promise<Turn> {
     const workspace = workspaceFolder(this.#services.store.getRun(runId).workspace);
-    const prepared = draft && (await prepareDraft(draft, workspace));
+    return this.#next(runId, { draft: draft && (await prepareDraft(draft, workspace)) }, options);
+  }
+
+  async applyProposal(runId: string, proposal: ProposalRef): Promise<Turn> {
+    if (this.#turns.has(runId)) throw new ProblemError('runAtWork');
+    openProposal(this.#viewOf(runId), proposal);
+    return this.#next(runId, { proposal }, {});
+  }
+
+  async #next(runId: string, purpose: Purpose, given: TurnOptions): Promise<Turn> {
     let plan: Plan | undefined;
     // Each wait gives a turn the chance to start or end, so the state is looked at again after it.
     for (;;) {
       const active = this.#turns.get(runId);
-      if (active?.turn.isListening) {
-        if (prepared) active.turn.queue(ROOT_AGENT, prepared);
+      if (active?.turn.isListening && !purpose.proposal) {
+        if (purpose.draft) active.turn.queue(ROOT_AGENT, purpose.draft);
         return { runId, ended: active.ended };
       }
       if (active) await active.ended;
       else if (this.#chores.has(runId)) await this.#chores.get(runId);
-      else if (plan) return this.#begin(runId, plan, prepared);
-      else plan = await planTurn(this.#services, workspace, options);
+      else if (plan) return this.#begin(() => runId, plan, purpose);
+      else plan = await this.#planNext(runId, purpose, given);
     }
+  }
+
+  #planNext(runId: string, { draft, proposal }: Purpose, given: TurnOptions): Promise<Plan> {
+    const workspace = workspaceFolder(this.#services.store.getRun(runId).workspace);
+    const { turn, autonomy } = this.#viewOf(runId);
+    // Going on is the same job, so its check and its limits still hold.
+    const kept = draft || proposal ? {} : { ...turn?.options, autonomy: undefined };
+    const chosen = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+    return planTurn(this.#services, workspace, { ...kept, ...chosen }, autonomy);
+  }
+
+  #viewOf(runId: string): RunView {
+    return foldRun(EMPTY_RUN, withoutUndone(this.#services.store.readEvents(runId)));
   }
 
   async steer(runId: string, agentId: string, draft: Draft): Promise<void> {
@@ -73,30 +96,34 @@ export class Orchestrator {
     this.#runs.get(runId)?.shells.stopProcess(processId);
   }
 
-  answer(runId: string, requestId: string, answer: Answer): void {
-    this.#runs.get(runId)?.requests.answer(requestId, answer);
+  async answer(runId: string, requestId: string, answer: Answer): Promise<void> {
+    const { requests } = this.run(runId);
+    if (this.#turns.has(runId)) return requests.answer(requestId, answer);
+    const open = this.#viewOf(runId).requests.find((request) => request.requestId === requestId);
+    if (!open) return;
+    // It was asked before a restart. Resuming makes its call again, which then finds the answer waiting.
+    if (open.request.kind === 'limit' && answer.kind !== 'allow') return this.whileIdle(runId, async () => {});
+    requests.answerEarly(open, answer);
+    await this.send(runId, undefined);
+  }
+
+  setAutonomy(runId: string, autonomy: Autonomy): void {
+    this.#turns.get(runId)?.turn.setAutonomy(autonomy);
   }
 
   read(runId: string): { summary: RunSummary; events: AnyEvent[] } {
     const { store } = this.#services;
     const summary = store.getRun(runId);
     const stored = withoutUndone(store.readEvents(runId));
-    const last = stored.at(-1);
-    // Only shown. The next turn records these same events under these same numbers.
-    const closing =
-      summary.status === 'interrupted' && last
-        ? looseEnds(foldRun(EMPTY_RUN, stored)).map((body, index) => ({
-            ...body,
-            runId,
-            seq: last.seq + index + 1,
-            at: last.at,
-          }))
-        : [];
+    const isOpen =
+      stored.findLast(({ type }) => type === 'turn.started' || type === 'turn.ended')?.type === 'turn.started';
+    const lost: LiveBody[] =
+      isOpen && summary.status === 'interrupted' ? [{ type: 'turn.lost', status: 'interrupted', text: '' }] : [];
     const live: LiveBody[] = [
       ...(this.#turns.get(runId)?.turn.journal.liveEvents() ?? []),
       { type: 'processes.changed', processes: this.#runs.get(runId)?.shells.processes ?? [] },
     ];
-    return { summary, events: [...stored, ...closing, ...live.map((body) => ({ ...body, runId }))] };
+    return { summary, events: [...stored, ...[...lost, ...live].map((body) => ({ ...body, runId }))] };
   }
 
   /** Works on a run that has no turn under way, and keeps one from starting meanwhile. What a crash left open is closed first. */
@@ -129,19 +156,29 @@ export class Orchestrator {
 
   async close(): Promise<void> {
     this.#closed = true;
+    for (const { turn } of this.#turns.values()) turn.suspend();
     await Promise.allSettled([...this.#runs.values()].map((run) => this.#release(run)));
   }
 
-  #begin(runId: string, plan: Plan, draft?: PreparedDraft): Turn {
+  /** `runIdOf` may create the run, which is then stored with its first message or not at all. */
+  #begin(runIdOf: () => string, plan: Plan, purpose: Purpose): Turn {
     if (this.#closed) throw new Error('Cadre is closing.');
     const { store } = this.#services;
-    const run = this.run(runId);
-    store.claimRun(runId);
-    const turn = new ActiveTurn(run, plan);
+    const [run, turn] = store.atomically(() => {
+      const claimed = this.run(runIdOf());
+      store.claimRun(claimed.id);
+      const opened = new ActiveTurn(claimed, plan);
+      opened.journal.holdNews();
+      opened.open(purpose);
+      return [claimed, opened] as const;
+    });
+    const runId = run.id;
     const { promise: ended, resolve } = Promise.withResolvers<Outcome>();
-    // Listed before its first event, which a listener may answer with a stop.
+    // Listed before its first event is told, which a listener may answer with a stop.
     this.#turns.set(runId, { turn, ended });
-    void turn.play(draft).then((outcome) => {
+    turn.journal.releaseNews();
+    void turn.play(purpose).then((outcome) => {
+      run.requests.endTurn();
       this.#turns.delete(runId);
       run.shells.rest();
       try {

@@ -1,45 +1,54 @@
 import { randomUUID } from 'node:crypto';
-import type { Answer, Request } from '../../shared/requests.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { Access, Answer, Request } from '../../shared/requests.ts';
+import type { OpenRequest } from '../../shared/run-view.ts';
 import type { Journal } from './journal.ts';
 
-const ALLOWED_FOR_CHAT: Answer = { kind: 'allow', scope: 'chat' };
-
-/** What "for this chat" covers: the same command, path or host, and no more. */
-function grantKey(request: Request): string | undefined {
-  if (request.kind !== 'approval' || !request.canRemember) return undefined;
-  const { access } = request;
-  return JSON.stringify(access.kind === 'page' ? [access.host, access.level] : access);
+interface Waiting {
+  request: Request;
+  isNeeded: () => boolean;
+  settle: (answer?: Answer) => void;
 }
 
-/** The questions and approvals of one run's agents, at any depth, that wait for the user. */
+/** One queue for the questions and approvals of a run's agents, at any depth. Each is stored as it is asked. */
 export class Requests {
-  readonly #waiting = new Map<string, { grant?: string; settle: (answer?: Answer) => void }>();
-  readonly #granted = new Set<string>();
+  readonly #waiting = new Map<string, Waiting>();
   readonly #interactive: boolean;
+  readonly #grant: (access: Access) => void;
+  #early?: { open: OpenRequest; answer: Answer };
 
-  constructor(interactive: boolean) {
+  constructor(interactive: boolean, grant: (access: Access) => void) {
     this.#interactive = interactive;
+    this.#grant = grant;
   }
 
   async ask(
-    journal: Journal,
-    asker: { agentId: string; callId: string },
+    { journal, agentId, callId }: { journal: Journal; agentId: string; callId: string },
     request: Request,
     signal: AbortSignal,
+    isNeeded = (): boolean => true,
   ): Promise<Answer | undefined> {
-    const grant = grantKey(request);
-    if (grant && this.#granted.has(grant)) return ALLOWED_FOR_CHAT;
+    const { open, answer: given } = this.#early ?? {};
+    // Compared as stored, where what is undefined has been left out.
+    if (
+      open?.agentId === agentId &&
+      open.callId === callId &&
+      isDeepStrictEqual(open.request, JSON.parse(JSON.stringify(request)))
+    ) {
+      this.#early = undefined;
+      return given;
+    }
     if (!this.#interactive || signal.aborted) return undefined;
 
     const requestId = randomUUID();
     const { promise, resolve: settle } = Promise.withResolvers<Answer | undefined>();
     const withdraw = (): void => settle(undefined);
-    this.#waiting.set(requestId, { grant, settle });
+    this.#waiting.set(requestId, { request, isNeeded, settle });
     signal.addEventListener('abort', withdraw);
     try {
-      journal.record({ type: 'request.asked', ...asker, requestId, request });
+      journal.record({ type: 'request.asked', agentId, callId, requestId, request });
       const answer = await promise;
-      journal.record({ type: 'request.closed', agentId: asker.agentId, requestId, answer });
+      journal.record({ type: 'request.closed', agentId, requestId, answer });
       return answer;
     } finally {
       this.#waiting.delete(requestId);
@@ -49,10 +58,30 @@ export class Requests {
 
   /** A request that is no longer open is ignored: a click can cross with a stop. */
   answer(requestId: string, answer: Answer): void {
-    const { grant, settle } = this.#waiting.get(requestId) ?? {};
-    settle?.(answer);
-    if (!grant || answer.kind !== 'allow' || answer.scope !== 'chat') return;
-    this.#granted.add(grant);
-    for (const other of this.#waiting.values()) if (other.grant === grant) other.settle(answer);
+    const waiting = this.#waiting.get(requestId);
+    if (!waiting) return;
+    this.#remember(waiting.request, answer);
+    waiting.settle(answer);
+    this.reconsider();
+  }
+
+  /** Keeps the answer to a request from before a restart, for when its call is made again. */
+  answerEarly(open: OpenRequest, answer: Answer): void {
+    this.#remember(open.request, answer);
+    this.#early = { open, answer };
+  }
+
+  /** Withdraws those that a new grant or autonomy has settled. */
+  reconsider(): void {
+    for (const { isNeeded, settle } of this.#waiting.values()) if (!isNeeded()) settle(undefined);
+  }
+
+  endTurn(): void {
+    this.#early = undefined;
+  }
+
+  #remember(request: Request, answer: Answer): void {
+    const always = answer.kind === 'allow' && answer.scope === 'always';
+    if (always && request.kind === 'approval' && request.canRemember) this.#grant(request.access);
   }
 }

@@ -6,23 +6,26 @@ import { ProblemError } from '../../shared/problems.ts';
 import { asReadOnly } from '../definitions/agent-file.ts';
 import { findAgent } from '../definitions/agents.ts';
 import { isInside, realPath } from '../files/real-path.ts';
+import { liesWithin } from '../harness/owned-paths.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
 import type { Journal } from './journal.ts';
 import type { Plan } from './plan.ts';
-import { placesOf, type Stage } from './worker.ts';
+import { placesOf, type Stage } from './stage.ts';
 
 const DEFAULT_AGENT = 'default';
-// The first two are for the user to talk to. The last works only on a page that Cadre hands to it.
-const NOT_DELEGATED_TO = [DEFAULT_AGENT, 'orchestrator', 'desktop'];
+// It works only on a page that Cadre hands to it.
+const TAKES_OVER = 'desktop';
+const NOT_DELEGATED_TO = [DEFAULT_AGENT, 'orchestrator', TAKES_OVER];
 
 export const delegatesIn = ({ agents }: Plan): AgentDefinition[] =>
   agents.filter(({ name }) => !NOT_DELEGATED_TO.includes(name.toLowerCase()));
 
 export function rootDefinition({ agents, options }: Plan, workspace: string): AgentDefinition {
   const name = options.agent ?? DEFAULT_AGENT;
-  const definition = findAgent(agents, name);
+  const choices = agents.filter((agent) => agent.name.toLowerCase() !== TAKES_OVER);
+  const definition = findAgent(choices, name);
   if (!definition)
-    throw new ProblemError('agentMissing', { name, names: agents.map((agent) => agent.name).join(', ') });
+    throw new ProblemError('agentMissing', { name, names: choices.map((agent) => agent.name).join(', ') });
   requireUsable(definition, workspace);
   return definition;
 }
@@ -35,12 +38,6 @@ export function requireUsable({ blockedBy, workingDir, file }: AgentDefinition, 
   if (!usable) throw new ProblemError('agentBadFolder', { file, path });
 }
 
-/** An agent's ancestors, nearest first. */
-export function ancestorsOf(journal: Journal, agentId: string | undefined): string[] {
-  const parentId = agentId === undefined ? undefined : journal.agents.get(agentId)?.parentId;
-  return parentId ? [parentId, ...ancestorsOf(journal, parentId)] : [];
-}
-
 /** Records a new agent, with the prompt and tools that it keeps for the whole run. */
 export function createAgent(
   { run, journal, plan }: Stage,
@@ -48,8 +45,8 @@ export function createAgent(
   parent?: AgentCreated,
 ): AgentCreated {
   const agentId = parent ? freeId(journal, chosen.name) : ROOT_AGENT;
-  const definition = parent?.definition.readOnly ? asReadOnly(chosen) : chosen;
-  const depth = parent ? ancestorsOf(journal, parent.agentId).length + 1 : 0;
+  const definition = parent ? boundBy(parent.definition, chosen) : chosen;
+  const depth = parent ? journal.ancestorsOf(parent.agentId).length + 1 : 0;
   const mayDelegate = plan.options.subagents !== false && depth < plan.settings.limits.depth;
   const tools = definition.tools.filter((tool) => tool !== 'task' || mayDelegate);
   const copy = parent && definition.isolation ? join(run.copies, agentId) : parent?.copy;
@@ -67,11 +64,21 @@ export function createAgent(
     parentId: parent?.agentId,
     definition,
     copy,
+    owns: parent && chosen.writes && definition.writes,
     system,
     tools,
   };
   journal.record(agent);
   return agent;
+}
+
+/** Delegating is no way round being read-only, or being held to certain paths. */
+function boundBy({ readOnly, writes, workingDir }: AgentDefinition, chosen: AgentDefinition): AgentDefinition {
+  if (readOnly) return asReadOnly(chosen);
+  const bounds = writes ?? (workingDir === undefined ? undefined : [workingDir]);
+  if (!bounds) return chosen;
+  const inBounds = chosen.writes?.filter((glob) => bounds.includes(glob) || liesWithin(glob, bounds));
+  return { ...chosen, workingDir: chosen.workingDir ?? workingDir, writes: inBounds ?? bounds };
 }
 
 /** Readable, since a model passes it back; and safe as a folder's name. */

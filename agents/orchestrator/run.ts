@@ -39,7 +39,7 @@ export class Run implements AsyncDisposable {
       copies: this.copies,
       onChange: (processes) => services.emit({ type: 'processes.changed', runId: id, processes }),
     });
-    this.requests = new Requests(services.interactive);
+    this.requests = new Requests(services.interactive, (access) => services.store.rights.grant(workspace, access));
   }
 
   toMessage({ text, attached, pictures }: PreparedDraft): UserMessage {

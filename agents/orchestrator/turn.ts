@@ -1,16 +1,28 @@
 import { randomUUID } from 'node:crypto';
-import { type Outcome, ROOT_AGENT } from '../../shared/events.ts';
+import { type AgentCreated, type Outcome, ROOT_AGENT } from '../../shared/events.ts';
 import { ProblemError, problemOf } from '../../shared/problems.ts';
+import type { Autonomy } from '../../shared/settings.ts';
 import { TurnCheckpoints } from '../checkpoints/turn-checkpoints.ts';
 import { prompt } from '../prompts.ts';
+import { Budget } from './budget.ts';
 import { Crew } from './crew.ts';
 import type { PreparedDraft } from './drafts.ts';
+import { evidenceOf } from './evidence.ts';
 import { Journal } from './journal.ts';
 import { looseEnds } from './loose-ends.ts';
+import { deliverMail, receive, tell } from './mail.ts';
+import { Owners } from './owners.ts';
 import type { Plan } from './plan.ts';
+import { applyProposal, type ProposalRef } from './proposals.ts';
 import { createAgent, rootDefinition } from './roster.ts';
 import type { Run } from './run.ts';
-import type { Stage, Worker } from './worker.ts';
+import type { Stage } from './stage.ts';
+
+/** What a turn is for. With neither, the agents go on from where they were. */
+export interface Purpose {
+  draft?: PreparedDraft;
+  proposal?: ProposalRef;
+}
 
 /** A message and all the work that answers it. The run must be claimed for this process while it lasts. */
 export class ActiveTurn {
@@ -18,12 +30,17 @@ export class ActiveTurn {
   readonly #stage: Stage;
   readonly #crew: Crew;
   readonly #controller = new AbortController();
+  #suspended = false;
 
   constructor(run: Run, plan: Plan) {
-    this.journal = new Journal(run.id, run.services);
-    const base = { run, plan, journal: this.journal };
+    const journal = new Journal(run.id, run.services);
+    const budget = new Budget({ run, journal, limits: plan.settings.limits }, this.#controller.signal);
+    const base = { run, plan, journal, budget, owners: new Owners(journal) };
+    this.journal = journal;
     this.#stage = { ...base, checkpoints: new TurnCheckpoints(base) };
     this.#crew = new Crew(this.#stage);
+    // Nothing more may happen once it cannot be put on record.
+    journal.onFailure = () => this.#controller.abort();
   }
 
   /** Whether a message queued now will still be read in this turn. */
@@ -31,13 +48,35 @@ export class ActiveTurn {
     return this.#crew.isAtWork(ROOT_AGENT) && !this.#controller.signal.aborted;
   }
 
-  /** With no `draft`, the root agent goes on from where it was. Never rejects. */
-  async play(draft?: PreparedDraft): Promise<Outcome> {
-    const { journal } = this;
+  /** Records the start of the turn with its message, all or nothing. If this throws, the turn has not begun. */
+  open({ draft, proposal }: Purpose): void {
+    const { run, journal, plan } = this.#stage;
+    const { working, outcome } = journal.view;
+    const resuming = !draft && !proposal && (working || outcome?.status === 'interrupted');
+    for (const event of looseEnds(journal.view, resuming)) journal.record(event);
+    if (!journal.agents.has(ROOT_AGENT)) createAgent(this.#stage, rootDefinition(plan, run.workspace));
+    journal.record({ type: 'turn.started', autonomy: plan.settings.autonomy, options: plan.options });
+    if (proposal || resuming) return;
+
+    if (draft) receive(journal, ROOT_AGENT, 'user', run.toMessage(draft));
+    else if (!deliverMail(journal, ROOT_AGENT) && !this.#awaitsReply())
+      tell(journal, ROOT_AGENT, prompt('prompts/resume'));
+  }
+
+  /** Never rejects. */
+  async play({ proposal }: Purpose): Promise<Outcome> {
+    const { journal, checkpoints } = this.#stage;
     try {
-      const outcome = await this.#work(draft);
-      await this.#stage.checkpoints.end();
-      journal.record({ type: 'turn.ended', ...outcome });
+      checkpoints.begin();
+      const outcome = await (proposal ? applyProposal(this.#stage, proposal, this.#controller.signal) : this.#work());
+      const changed = await checkpoints.end();
+      if (this.#suspended) return { status: 'interrupted', text: '' };
+      journal.requireSound();
+      journal.record({
+        type: 'turn.ended',
+        ...outcome,
+        checked: changed.length > 0 ? evidenceOf(journal.view) : undefined,
+      });
       return journal.view.outcome ?? outcome;
     } catch (error) {
       this.#controller.abort();
@@ -57,35 +96,45 @@ export class ActiveTurn {
     });
   }
 
+  setAutonomy(autonomy: Autonomy): void {
+    this.journal.record({ type: 'autonomy.changed', autonomy });
+    this.#stage.run.requests.reconsider();
+  }
+
   stop(agentId = ROOT_AGENT): void {
     if (agentId === ROOT_AGENT) this.#controller.abort();
     else this.#crew.stop(agentId);
   }
 
-  #work(draft?: PreparedDraft): Promise<Outcome> {
-    const { run, journal, plan } = this.#stage;
-    const { check, maxSteps } = plan.options;
-    for (const event of looseEnds(journal.view)) journal.record(event);
-    const agent = journal.agents.get(ROOT_AGENT) ?? createAgent(this.#stage, rootDefinition(plan, run.workspace));
-    journal.record({ type: 'turn.started', autonomy: plan.settings.autonomy });
+  /** Ends the work but leaves it open on record, with its requests, so that it can be resumed. */
+  suspend(): void {
+    if (this.#controller.signal.aborted) return;
+    this.#suspended = true;
+    this.journal.keepOpen();
+    this.#controller.abort();
+  }
 
-    this.#stage.checkpoints.begin();
-
-    const brief = (worker: Worker): void => {
-      // What was typed before a stop comes before what is typed after it.
-      worker.deliverMail();
-      const last = journal.histories.of(ROOT_AGENT).at(-1);
-      if (draft)
-        journal.record({ type: 'message.added', agentId: ROOT_AGENT, sender: 'user', message: run.toMessage(draft) });
-      else if (last?.role !== 'user') worker.tell(prompt('prompts/resume'));
-    };
+  #work(): Promise<Outcome> {
+    const { settings, options } = this.#stage.plan;
+    const agent = this.#root();
+    const maxSteps = options.maxSteps ?? agent.definition.maxTurns ?? settings.limits.steps;
     return this.#crew.employ({
       agent,
-      brief,
-      check,
+      maxSteps,
+      check: options.check,
       above: this.#controller.signal,
       needsSeat: false,
-      maxSteps: maxSteps ?? agent.definition.maxTurns ?? plan.settings.limits.steps,
     });
+  }
+
+  #awaitsReply(): boolean {
+    const last = this.journal.viewOf(ROOT_AGENT).items.findLast(({ kind }) => kind !== 'ending' && kind !== 'changed');
+    return last?.kind === 'message' && last.sender === 'user';
+  }
+
+  #root(): AgentCreated {
+    const agent = this.journal.agents.get(ROOT_AGENT);
+    if (!agent) throw new Error('The turn has not been opened.');
+    return agent;
   }
 }

@@ -2,9 +2,12 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { messageOf, ProblemError } from '../../shared/problems.ts';
+import { errorCode } from '../files/real-path.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 export function storeProblem(file: string, error: unknown): ProblemError {
+  if (errorCode(error) === 'SQLITE_FULL' || errorCode(error) === 'ENOSPC')
+    return new ProblemError('diskFull', { file });
   return error instanceof ProblemError ? error : new ProblemError('storeUnusable', { file, detail: messageOf(error) });
 }
 

@@ -6,6 +6,17 @@ export const MIGRATIONS: readonly string[] = [
     opened_at INTEGER NOT NULL
   ) STRICT;
 
+  CREATE TABLE trusted_workspaces (
+    path TEXT PRIMARY KEY
+  ) STRICT;
+
+  CREATE TABLE grants (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    workspace TEXT NOT NULL,
+    access TEXT NOT NULL,
+    UNIQUE (workspace, access)
+  ) STRICT;
+
   CREATE TABLE runs (
     id TEXT PRIMARY KEY,
     workspace TEXT NOT NULL,

@@ -1,13 +1,13 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { uptime } from 'node:os';
-import type { Database, Statement } from 'better-sqlite3';
 import type { RunSummary } from '../../shared/engine-api.ts';
 import type { EventBody, RunEvent } from '../../shared/events.ts';
 import type { ImageRef } from '../../shared/messages.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import type { Picture } from '../files/images.ts';
 import { errorCode } from '../files/real-path.ts';
-import { openDatabase, storeProblem } from './database.ts';
+import { Connection } from './connection.ts';
+import { Rights } from './rights.ts';
 
 type RunRow = RunSummary & { owner: number | null };
 
@@ -15,28 +15,33 @@ const RUN_COLUMNS = 'id, workspace, title, status, updated_at AS updatedAt, owne
 
 /** Runs, their events and their images. The app and the CLI may have it open at once. */
 export class Store {
-  readonly #file: string;
-  readonly #statements = new Map<string, Statement>();
-  #database?: Database;
+  readonly rights: Rights;
+  readonly #sql: Connection;
 
   constructor(file: string) {
-    this.#file = file;
+    this.#sql = new Connection(file);
+    this.rights = new Rights(this.#sql);
+  }
+
+  /** All that `work` writes is stored, or none of it. */
+  atomically<T>(work: () => T): T {
+    return this.#sql.transaction(work);
   }
 
   touchWorkspace(path: string): void {
-    this.#write('INSERT OR REPLACE INTO workspaces VALUES (?, ?)', path, Date.now());
+    this.#sql.write('INSERT OR REPLACE INTO workspaces VALUES (?, ?)', path, Date.now());
   }
 
   recentWorkspaces(): string[] {
     const sql = 'SELECT path FROM workspaces ORDER BY opened_at DESC, rowid DESC LIMIT 20';
-    return this.#rows<{ path: string }>(sql).map(({ path }) => path);
+    return this.#sql.rows<{ path: string }>(sql).map(({ path }) => path);
   }
 
   /** The new run is owned by this process. */
   createRun(workspace: string, title: string): string {
     const id = randomBytes(6).toString('hex');
     const now = Date.now();
-    this.#write(
+    this.#sql.write(
       'INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)',
       id,
       workspace,
@@ -51,7 +56,7 @@ export class Store {
 
   listRuns(workspace: string): RunSummary[] {
     const sql = `SELECT ${RUN_COLUMNS} FROM runs WHERE workspace = ? ORDER BY updated_at DESC, rowid DESC`;
-    return this.#rows<RunRow>(sql, workspace).map(toSummary);
+    return this.#sql.rows<RunRow>(sql, workspace).map(toSummary);
   }
 
   getRun(id: string): RunSummary {
@@ -60,38 +65,40 @@ export class Store {
 
   /** Makes this process the only one that may add to the run. A dead owner's run is taken over. */
   claimRun(id: string): void {
-    const claim = this.#open().transaction(() => {
+    this.atomically(() => {
       const run = this.#run(id);
       if (run.owner !== process.pid && hasLiveOwner(run)) throw new ProblemError('runBusy', { pid: run.owner ?? 0 });
-      this.#write('UPDATE runs SET owner_pid = ?, updated_at = ? WHERE id = ?', process.pid, Date.now(), id);
+      this.#sql.write('UPDATE runs SET owner_pid = ?, updated_at = ? WHERE id = ?', process.pid, Date.now(), id);
     });
-    claim.immediate();
   }
 
   releaseRun(id: string): void {
-    this.#write('UPDATE runs SET owner_pid = NULL WHERE id = ?', id);
-  }
-
-  setStatus(id: string, status: RunSummary['status'], at: number): void {
-    this.#write('UPDATE runs SET status = ?, updated_at = ? WHERE id = ?', status, at, id);
+    this.#sql.write('UPDATE runs SET owner_pid = NULL WHERE id = ?', id);
   }
 
   renameRun(id: string, title: string): void {
-    this.#write('UPDATE runs SET title = ? WHERE id = ?', title, id);
+    this.#sql.write('UPDATE runs SET title = ? WHERE id = ?', title, id);
   }
 
   deleteRun(id: string): void {
-    this.#write('DELETE FROM runs WHERE id = ?', id);
+    this.#sql.write('DELETE FROM runs WHERE id = ?', id);
   }
 
   /** `json` is the event's body, which the caller has already had to serialise. */
   append({ runId, seq, at, type }: RunEvent, json: string): void {
-    this.#write('INSERT INTO events VALUES (?, ?, ?, ?, ?)', runId, seq, at, type, json);
+    this.#sql.write('INSERT INTO events VALUES (?, ?, ?, ?, ?)', runId, seq, at, type, json);
+  }
+
+  appendWithStatus(event: RunEvent, json: string, status: RunSummary['status']): void {
+    this.atomically(() => {
+      this.append(event, json);
+      this.#sql.write('UPDATE runs SET status = ?, updated_at = ? WHERE id = ?', status, event.at, event.runId);
+    });
   }
 
   readEvents(runId: string): RunEvent[] {
     const sql = 'SELECT seq, at, body FROM events WHERE run_id = ? ORDER BY seq';
-    return this.#rows<{ seq: number; at: number; body: string }>(sql, runId).map(({ seq, at, body }) => {
+    return this.#sql.rows<{ seq: number; at: number; body: string }>(sql, runId).map(({ seq, at, body }) => {
       const event: EventBody = JSON.parse(body);
       return Object.assign(event, { runId, seq, at });
     });
@@ -99,46 +106,22 @@ export class Store {
 
   saveImage(runId: string, { mediaType, bytes }: Picture): ImageRef {
     const id = randomUUID();
-    this.#write('INSERT INTO images VALUES (?, ?, ?, ?)', id, runId, mediaType, bytes);
+    this.#sql.write('INSERT INTO images VALUES (?, ?, ?, ?)', id, runId, mediaType, bytes);
     return { id, mediaType };
   }
 
   readImage(id: string): Picture | undefined {
-    return this.#rows<Picture>('SELECT media_type AS mediaType, bytes FROM images WHERE id = ?', id)[0];
+    return this.#sql.rows<Picture>('SELECT media_type AS mediaType, bytes FROM images WHERE id = ?', id)[0];
   }
 
   close(): void {
-    this.#statements.clear();
-    this.#database?.close();
-    this.#database = undefined;
+    this.#sql.close();
   }
 
   #run(id: string): RunRow {
-    const [run] = this.#rows<RunRow>(`SELECT ${RUN_COLUMNS} FROM runs WHERE id = ?`, id);
+    const [run] = this.#sql.rows<RunRow>(`SELECT ${RUN_COLUMNS} FROM runs WHERE id = ?`, id);
     if (!run) throw new ProblemError('runMissing', { id });
     return run;
-  }
-
-  #rows<Row>(sql: string, ...values: unknown[]): Row[] {
-    return this.#using(sql, (statement) => statement.all(...values) as Row[]);
-  }
-
-  #write(sql: string, ...values: unknown[]): void {
-    this.#using(sql, (statement) => statement.run(...values));
-  }
-
-  #using<T>(sql: string, act: (statement: Statement) => T): T {
-    try {
-      const statement = this.#statements.get(sql) ?? this.#open().prepare(sql);
-      this.#statements.set(sql, statement);
-      return act(statement);
-    } catch (error) {
-      throw storeProblem(this.#file, error);
-    }
-  }
-
-  #open(): Database {
-    return (this.#database ??= openDatabase(this.#file));
   }
 }
 

@@ -3,6 +3,7 @@ import { defineTool, ToolError } from '../harness/tool.ts';
 
 export const askTool = defineTool({
   name: 'ask',
+  repeatable: true,
   input: z.object({ question: z.string().min(1), options: z.array(z.string()).optional() }),
   access: () => [],
   async run({ question, options = [] }, context) {

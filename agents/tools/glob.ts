@@ -22,6 +22,7 @@ function split({ pattern, path = '.' }: z.infer<typeof input>, cwd: string): { f
 
 export const globTool = defineTool({
   name: 'glob',
+  repeatable: true,
   input,
   access: (request, { cwd }) => [{ kind: 'read', path: split(request, cwd).folder }],
   async run(request, { cwd, signal }) {

@@ -11,6 +11,7 @@ const fileOf = (line: string): string => line.slice(0, line.search(/:\d+:/));
 
 export const grepTool = defineTool({
   name: 'grep',
+  repeatable: true,
   input: z.object({ pattern: z.string().min(1), path: z.string().optional(), glob: z.string().optional() }),
   access: ({ path = '.' }, { cwd }) => [{ kind: 'read', path: realPath(cwd, path) }],
   async run({ pattern, path = '.', glob }, { cwd, signal }) {

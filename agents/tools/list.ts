@@ -9,6 +9,7 @@ const MOST_ENTRIES = 500;
 
 export const listTool = defineTool({
   name: 'list',
+  repeatable: true,
   input: z.object({ path: z.string().optional() }),
   access: ({ path = '.' }, { cwd }) => [{ kind: 'read', path: realPath(cwd, path) }],
   async run({ path = '.' }, { cwd }) {

@@ -3,12 +3,14 @@ import { ProblemError } from '../../shared/problems.ts';
 import type { ToolResult } from '../../shared/results.ts';
 import { fitImage, isImagePath } from '../files/images.ts';
 import { realPath, shortPath } from '../files/real-path.ts';
+import { markSeen } from '../files/seen-files.ts';
 import { readBytes, readText } from '../files/workspace-file.ts';
 import { roomFor } from '../harness/bounded-output.ts';
 import { defineTool, type ToolContext, ToolError } from '../harness/tool.ts';
 
 export const readTool = defineTool({
   name: 'read',
+  repeatable: true,
   input: z.object({ path: z.string(), offset: z.int().nonnegative().optional(), limit: z.int().positive().optional() }),
   access: ({ path }, { cwd }) => [{ kind: 'read', path: realPath(cwd, path) }],
   async run({ path, offset, limit = Infinity }, context) {
@@ -16,6 +18,7 @@ export const readTool = defineTool({
     if (isImagePath(file)) return readImage(file, context);
 
     const { text } = await readText(file);
+    markSeen(context, file, text);
     const lines = text ? text.replace(/\r?\n$/, '').split(/\r?\n/) : [];
     const total = lines.length;
     const from = offset || 1;

@@ -3,6 +3,7 @@ import { defineTool } from '../harness/tool.ts';
 
 export const todoTool = defineTool({
   name: 'todo',
+  repeatable: true,
   input: z.object({ items: z.array(z.object({ text: z.string(), status: z.enum(['pending', 'doing', 'done']) })) }),
   access: () => [],
   run: ({ items }) => ({

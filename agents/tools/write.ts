@@ -1,21 +1,24 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { diffView } from '../files/diff-view.ts';
-import { realPath, shortPath } from '../files/real-path.ts';
 import { withLineEnds } from '../files/replace.ts';
-import { readText, writeText } from '../files/workspace-file.ts';
-import { defineTool } from '../harness/tool.ts';
+import { sighting } from '../files/seen-files.ts';
+import { readText } from '../files/workspace-file.ts';
+import { ToolError } from '../harness/tool.ts';
+import { defineFileChange } from './file-change.ts';
 
-export const writeTool = defineTool({
-  name: 'write',
-  input: z.object({ path: z.string(), content: z.string() }),
-  access: ({ path }, { cwd }) => [{ kind: 'write', path: realPath(cwd, path) }],
-  async run({ path, content }, { cwd, workspace }) {
-    const file = realPath(cwd, path);
-    const previous = existsSync(file) ? await readText(file) : undefined;
-    const text = withLineEnds(content, previous?.text ?? '');
-    writeText(file, text, previous);
-    const view = diffView(shortPath(workspace, file), previous?.text, text);
-    return { text: `${previous ? 'Overwrote' : 'Created'} ${view.path}.`, view };
-  },
+const input = z.object({ path: z.string(), content: z.string() });
+
+export const writeTool = defineFileChange('write', input, async ({ content }, { path, short }, caller) => {
+  const previous = existsSync(path) ? await readText(path) : undefined;
+  const seen = previous?.text ? sighting(caller, path, previous.text) : 'current';
+  if (seen !== 'current') {
+    const cause =
+      seen === 'never' ? `${short} exists, and you have not read it.` : `${short} has changed since you read it.`;
+    throw new ToolError(cause, 'Read it first, so that nothing in it is lost.', 'refused');
+  }
+  return {
+    previous,
+    text: withLineEnds(content, previous?.text ?? ''),
+    done: `${previous ? 'Overwrote' : 'Created'} ${short}.`,
+  };
 });

@@ -1,0 +1,62 @@
+import { ROOT_AGENT } from '../../shared/events.ts';
+import { type Problem, ProblemError } from '../../shared/problems.ts';
+import type { LimitRequest } from '../../shared/requests.ts';
+import type { Limits } from '../../shared/settings.ts';
+import { untilAborted } from '../browser/waiting.ts';
+import type { Journal } from './journal.ts';
+import type { Run } from './run.ts';
+
+type Measure = LimitRequest['limit'];
+
+export const isBudgetProblem = ({ code }: Problem): boolean => code === 'dollarsLimit' || code === 'minutesLimit';
+
+/** The money and time of one turn, shared by all its agents. At a limit they wait for one answer from the user. */
+export class Budget {
+  readonly #run: Run;
+  readonly #journal: Journal;
+  readonly #limits: Limits;
+  readonly #turn: AbortSignal;
+  /** The readings at which the current allowances began. */
+  readonly #since: Record<Measure, number>;
+  #question?: Promise<void>;
+  #halted?: Problem;
+
+  constructor({ run, journal, limits }: { run: Run; journal: Journal; limits: Limits }, turn: AbortSignal) {
+    this.#run = run;
+    this.#journal = journal;
+    this.#limits = limits;
+    this.#turn = turn;
+    this.#since = this.#readings();
+  }
+
+  /** Passes when a model may be called. */
+  async require(signal: AbortSignal): Promise<void> {
+    for (;;) {
+      if (this.#halted) throw new ProblemError(this.#halted.code, this.#halted.params);
+      const now = this.#readings();
+      const over = (['dollars', 'minutes'] as const).find(
+        (limit) => now[limit] - this.#since[limit] >= this.#limits[limit],
+      );
+      if (!over) return;
+      this.#question ??= this.#ask(over).finally(() => (this.#question = undefined));
+      await untilAborted(this.#question, signal);
+    }
+  }
+
+  /** No agent calls a model again in this turn. */
+  halt(problem: Problem): void {
+    this.#halted ??= problem;
+  }
+
+  async #ask(limit: Measure): Promise<void> {
+    const amount = this.#limits[limit];
+    const asker = { journal: this.#journal, agentId: ROOT_AGENT, callId: '' };
+    const answer = await this.#run.requests.ask(asker, { kind: 'limit', limit, amount }, this.#turn);
+    if (answer?.kind === 'allow') this.#since[limit] = this.#readings()[limit];
+    else this.halt({ code: `${limit}Limit`, params: { amount } });
+  }
+
+  #readings(): Record<Measure, number> {
+    return { dollars: this.#journal.view.spend.cost, minutes: performance.now() / 60_000 };
+  }
+}

@@ -1,0 +1,117 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Message } from '../../shared/messages.ts';
+import { ProblemError } from '../../shared/problems.ts';
+import type { Caller } from '../harness/tool.ts';
+import { BYTES_A_TOKEN, countToKeep, cutMiddle, estimateTokens, transcriptOf } from '../loop/compaction.ts';
+import type { History } from '../loop/history.ts';
+import type { ModelReply, ModelRequest } from '../models/wire.ts';
+import { prompt } from '../prompts.ts';
+import { factsBlock } from './briefing.ts';
+import type { Journal } from './journal.ts';
+
+// The rest of the window is left for the reply.
+const SHARE_OF_WINDOW = 0.8;
+const SHARE_KEPT = 0.25;
+const SHARE_SUMMARISED = 0.5;
+const LONGEST_RESULT = 3000;
+const SHORTEST_TRANSCRIPT = 4000;
+const MOST_TASK_CHARACTERS = 8000;
+const OVERFLOW_TRIES = 2;
+
+const isOverflow = (error: unknown): boolean => error instanceof ProblemError && error.problem.code === 'contextFull';
+
+/** Keeps one agent's history within its limits, by putting a summary in place of the older part. */
+export class Compactor {
+  readonly #journal: Journal;
+  readonly #caller: Caller;
+  readonly #history: History;
+  readonly #ask: (request: Pick<ModelRequest, 'system' | 'messages'>) => Promise<ModelReply>;
+  #mostTokens: number;
+
+  constructor(
+    journal: Journal,
+    caller: Caller,
+    ask: (request: Pick<ModelRequest, 'system' | 'messages'>) => Promise<ModelReply>,
+  ) {
+    this.#journal = journal;
+    this.#caller = caller;
+    this.#history = journal.historyOf(caller.agentId);
+    this.#ask = ask;
+    const window = caller.settings.limits.contextTokens ?? Infinity;
+    this.#mostTokens = Math.min(caller.definition.summaryWindowToken ?? Infinity, window * SHARE_OF_WINDOW);
+  }
+
+  /** Makes a request, compacting first if the history is over a limit, and again if the provider says that it is. */
+  async around(request: () => Promise<ModelReply>): Promise<ModelReply> {
+    if (this.#isOver()) await this.#compact(this.#mostTokens * SHARE_KEPT);
+    for (let tries = 0; ; tries++) {
+      try {
+        return await request();
+      } catch (error) {
+        if (!isOverflow(error) || tries === OVERFLOW_TRIES || this.#history.messages.length < 2) throw error;
+        this.#mostTokens = Math.min(this.#mostTokens, this.#history.tokens * SHARE_OF_WINDOW);
+        await this.#compact(tries === 0 ? this.#mostTokens * SHARE_KEPT : 0);
+      }
+    }
+  }
+
+  #isOver(): boolean {
+    const { messages, tokens } = this.#history;
+    if (messages.length <= 2) return false;
+    if (messages.length > (this.#caller.definition.summaryWindowSize ?? Infinity)) return true;
+    // When it is the prompt itself that fills the limit, compacting at every step would gain nothing.
+    return tokens > this.#mostTokens && estimateTokens(messages.slice(1)) > this.#mostTokens * SHARE_KEPT;
+  }
+
+  async #compact(keptTokens: number): Promise<void> {
+    const { agentId, definition } = this.#caller;
+    const { messages, dropped } = this.#history;
+    const keep = countToKeep(messages, {
+      tokens: keptTokens,
+      messages: Math.floor((definition.summaryWindowSize ?? Infinity) / 2),
+    });
+    const older = messages.slice(0, messages.length - keep);
+    const { message, usage, cost } = await this.#summarise(older);
+
+    const file = join(this.#caller.scratch(), 'history.txt');
+    writeFileSync(file, transcriptOf([...dropped, ...older]));
+    const todos = this.#journal.view.agents[agentId]?.todos ?? [];
+    const plan =
+      todos.length > 0 ? `Your plan:\n${todos.map(({ status, text }) => `- [${status}] ${text}`).join('\n')}` : '';
+    const kept = [plan, factsBlock(this.#journal.view)].filter(Boolean).join('\n\n');
+    const text = prompt('prompts/compacted', { file, task: this.#task(), summary: message.text, kept });
+    this.#journal.record({
+      type: 'history.compacted',
+      agentId,
+      keep,
+      usage,
+      cost,
+      message: { role: 'user', text: text.trim() },
+    });
+  }
+
+  async #summarise(messages: Message[]): Promise<ModelReply> {
+    const whole = transcriptOf(messages, LONGEST_RESULT);
+    const first = Math.min(whole.length, this.#mostTokens * SHARE_SUMMARISED * BYTES_A_TOKEN);
+    for (let length = Math.max(first, SHORTEST_TRANSCRIPT); ; length /= 2) {
+      try {
+        const text = `<transcript>\n${cutMiddle(whole, length)}\n</transcript>\n\nWrite the summary.`;
+        return await this.#ask({ system: prompt('prompts/summarise'), messages: [{ role: 'user', text }] });
+      } catch (error) {
+        if (!isOverflow(error) || length <= SHORTEST_TRANSCRIPT) throw error;
+      }
+    }
+  }
+
+  /** What was asked, word for word: the first message, and as many of the latest as there is room for. */
+  #task(): string {
+    const items = this.#journal.view.agents[this.#caller.agentId]?.items ?? [];
+    const [first = '', ...later] = items.flatMap((item) =>
+      item.kind === 'message' && item.sender !== 'cadre' ? [cutMiddle(item.message.text, MOST_TASK_CHARACTERS)] : [],
+    );
+    let room = MOST_TASK_CHARACTERS;
+    const latest = later.toReversed().filter((text, index) => (room -= text.length) >= 0 || index === 0);
+    return [first, ...latest.toReversed()].map((text) => `<message>\n${text}\n</message>`).join('\n');
+  }
+}

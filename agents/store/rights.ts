@@ -1,0 +1,51 @@
+import type { Access, Grant } from '../../shared/requests.ts';
+import type { Connection } from './connection.ts';
+
+/** One spelling for each thing granted. Looking at a site is the same right as reaching its host. */
+function keyOf(access: Access): string {
+  const granted = access.kind === 'page' ? { kind: 'host', host: access.host } : access;
+  const fields = Object.entries(granted).filter(([, value]) => value !== undefined && value !== false);
+  return JSON.stringify(Object.fromEntries(fields.sort(([a], [b]) => (a < b ? -1 : 1))));
+}
+
+/** What the user has decided about each workspace. It is kept here, where no file of the workspace can say it. */
+export class Rights {
+  readonly #sql: Connection;
+
+  constructor(sql: Connection) {
+    this.#sql = sql;
+  }
+
+  isTrusted(workspace: string): boolean {
+    return this.#sql.rows('SELECT 1 FROM trusted_workspaces WHERE path = ?', workspace).length > 0;
+  }
+
+  setTrusted(workspace: string, trusted: boolean): void {
+    this.#sql.write(
+      trusted ? 'INSERT OR IGNORE INTO trusted_workspaces VALUES (?)' : 'DELETE FROM trusted_workspaces WHERE path = ?',
+      workspace,
+    );
+  }
+
+  isGranted(workspace: string, access: Access): boolean {
+    return (
+      this.#sql.rows('SELECT 1 FROM grants WHERE workspace = ? AND access = ?', workspace, keyOf(access)).length > 0
+    );
+  }
+
+  grant(workspace: string, access: Access): void {
+    this.#sql.write('INSERT OR IGNORE INTO grants (workspace, access) VALUES (?, ?)', workspace, keyOf(access));
+  }
+
+  list(workspace: string): Grant[] {
+    const rows = this.#sql.rows<{ id: number; access: string }>(
+      'SELECT id, access FROM grants WHERE workspace = ? ORDER BY id',
+      workspace,
+    );
+    return rows.map(({ id, access }) => ({ id, access: JSON.parse(access) }));
+  }
+
+  revoke(workspace: string, id: number): void {
+    this.#sql.write('DELETE FROM grants WHERE workspace = ? AND id = ?', workspace, id);
+  }
+}

@@ -1,0 +1,44 @@
+import type { z } from 'zod';
+import type { ToolName } from '../../shared/agent.ts';
+import type { DiffView } from '../../shared/results.ts';
+import { diffView } from '../files/diff-view.ts';
+import { realPath, shortPath } from '../files/real-path.ts';
+import { markSeen, sighting } from '../files/seen-files.ts';
+import type { TextFile } from '../files/text.ts';
+import { writeText } from '../files/workspace-file.ts';
+import type { Caller, Tool } from '../harness/tool.ts';
+
+export interface Change {
+  /** Absent for a new file. */
+  previous?: TextFile;
+  text: string;
+  /** What the model is told once it is made. */
+  done: string;
+}
+
+/** A tool that changes one text file. `plan` works the change out, so that it can be shown without being made. */
+export function defineFileChange<Input extends { path: string }>(
+  name: ToolName,
+  input: z.ZodType<Input>,
+  plan: (input: Input, file: { path: string; short: string }, caller: Caller) => Promise<Change>,
+): Tool<Input> {
+  async function planned(request: Input, caller: Caller): Promise<Change & { path: string; view: DiffView }> {
+    const path = realPath(caller.cwd, request.path);
+    const short = shortPath(caller.workspace, path);
+    const change = await plan(request, { path, short }, caller);
+    return { ...change, path, view: diffView(short, change.previous?.text, change.text) };
+  }
+  return {
+    name,
+    input,
+    access: ({ path }, { cwd }) => [{ kind: 'write', path: realPath(cwd, path) }],
+    preview: async (request, caller) => (await planned(request, caller)).view,
+    async run(request, context) {
+      const { path, previous, text, done, view } = await planned(request, context);
+      writeText(path, text, previous);
+      // An edit of one passage tells the agent nothing of what others have changed elsewhere in the file.
+      if (!previous?.text || sighting(context, path, previous.text) === 'current') markSeen(context, path, text);
+      return { text: done, view };
+    },
+  };
+}
