@@ -61,7 +61,7 @@ export function resume(id: string | undefined, words: string[], flags: RunFlags)
   });
 }
 
-function lastRun(engine: Engine, workspace: string): string {
+export function lastRun(engine: Engine, workspace: string): string {
   const [last] = engine.listRuns(workspace);
   if (!last) throw new ProblemError('noRuns', { path: workspace });
   return last.id;

@@ -1,11 +1,13 @@
 import en from '../resources/locales/en/cli.json';
+import enUndo from '../resources/locales/en/cli-undo.json';
 import zh from '../resources/locales/zh-CN/cli.json';
+import zhUndo from '../resources/locales/zh-CN/cli-undo.json';
 import type { Engine } from '../shared/engine-api.ts';
 import { chooseLanguage } from '../shared/language.ts';
 import type { Problem } from '../shared/problems.ts';
 
 export interface Words {
-  say(key: keyof typeof en, params?: Record<string, string | number>): string;
+  say(key: keyof typeof en | keyof typeof enUndo, params?: Record<string, string | number>): string;
   problem(problem: Problem): string;
 }
 
@@ -14,7 +16,10 @@ export async function loadWords(engine: Engine): Promise<Words> {
   const { createTranslator, describeProblem } = await import('../shared/translate.ts');
   const settings = await engine.readSettings().catch(() => undefined);
   const locale = process.env['LC_ALL'] || process.env['LANG'] || Intl.DateTimeFormat().resolvedOptions().locale;
-  const translator = createTranslator(chooseLanguage(settings?.language ?? 'system', locale), { en, 'zh-CN': zh });
+  const translator = createTranslator(chooseLanguage(settings?.language ?? 'system', locale), {
+    en: { ...en, ...enUndo },
+    'zh-CN': { ...zh, ...zhUndo },
+  });
   return {
     say: (key, params) => translator.t(key, { replace: params }),
     problem: (problem) => describeProblem(translator, problem),
