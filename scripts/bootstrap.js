@@ -28,7 +28,7 @@ const BUILT_FROM = [
   'vite.config.ts',
 ];
 
-// Debian's package for each library or program. The programs are needed by the tests alone.
+// Debian's package for each library or program. `PROGRAMS` are needed by the tests alone.
 const LIBRARIES = {
   'libgtk-3.so': 'libgtk-3-0',
   'libnss3.so': 'libnss3',
@@ -36,6 +36,7 @@ const LIBRARIES = {
   'libgbm.so': 'libgbm1',
   'libXtst.so': 'libxtst6',
 };
+const SANDBOX_PROGRAMS = { bwrap: 'bubblewrap', socat: 'socat', nsenter: 'util-linux' };
 const PROGRAMS = {
   Xvfb: 'xvfb',
   openbox: 'openbox',
@@ -165,7 +166,9 @@ function ensureSystemPackages({ forTests }) {
   if (!isLinux || !onPath('apt-get')) return;
   const libraries = outputOf('/sbin/ldconfig', '-p');
   const missing = Object.entries(LIBRARIES).filter(([library]) => !libraries.includes(library));
-  if (forTests) missing.push(...Object.entries(PROGRAMS).filter(([names]) => !names.split(' ').some(onPath)));
+  // Cadre runs without its sandbox, and says so. That is no reason to stop someone who cannot install it.
+  const programs = { ...((forTests || isRoot) && SANDBOX_PROGRAMS), ...(forTests && PROGRAMS) };
+  missing.push(...Object.entries(programs).filter(([names]) => !names.split(' ').some(onPath)));
   if (missing.length === 0) return;
   if (isRoot) run('apt-get', ['update', '-qq']);
   // Newer releases have renamed some libraries.

@@ -34,12 +34,14 @@ export class Chromium implements AsyncDisposable {
   }
 
   /** One at a time, because Playwright does not tell a context's id: it is the one that was not there before. */
-  newContext(): Promise<BrowserContext> {
+  newContext(proxyUrl?: string): Promise<BrowserContext> {
     const listIds = async (): Promise<string[]> =>
       (await this.#devtools.send('Target.getBrowserContexts')).browserContextIds;
     return this.#creations.add(async () => {
       const known = await listIds();
-      const context = await this.#browser.newContext({ viewport: VIEWPORT, acceptDownloads: false });
+      // Unless told otherwise, Chromium goes round a proxy for the loopback.
+      const proxy = proxyUrl ? { server: proxyUrl, bypass: '<-loopback>' } : undefined;
+      const context = await this.#browser.newContext({ viewport: VIEWPORT, acceptDownloads: false, proxy });
       this.#contextIds.set(
         context,
         (await listIds()).find((id) => !known.includes(id)),

@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { connect } from 'node:net';
 import { errors } from 'playwright';
 import { isLoopback } from '../../shared/hosts.ts';
 import { messageOf } from '../../shared/problems.ts';
@@ -12,22 +10,12 @@ import { poll } from './waiting.ts';
 const SERVER_START_MS = 4000;
 const DOCUMENT_MS = 30_000;
 
-async function isListening({ hostname, port, protocol }: URL): Promise<boolean> {
-  // Chromium takes every name under `localhost` for loopback, which the system's resolver may not.
-  const host = hostname.endsWith('localhost') ? 'localhost' : hostname.replace(/^\[|\]$/g, '');
-  const socket = connect({ host, port: Number(port || (protocol === 'https:' ? 443 : 80)) });
-  return once(socket, 'connect')
-    .then(
-      () => true,
-      () => false,
-    )
-    .finally(() => socket.destroy());
-}
-
 /** Loads `url` in the current tab. A local server that is still starting gets a few seconds. */
 export async function open(url: URL, session: Session, context: ToolContext): Promise<void> {
-  const { signal } = context;
-  if (isLoopback(url.hostname) && !(await poll(SERVER_START_MS, () => isListening(url), signal))) {
+  const { signal, shells } = context;
+  const port = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
+  const isListening = (): Promise<boolean> => shells.entrance.isListening(port, url.hostname);
+  if (isLoopback(url.hostname) && !(await poll(SERVER_START_MS, isListening, signal))) {
     throw new ToolError(`Nothing is listening at ${url.host}.`, 'Start the server, or read its output for the port.');
   }
   await admit(session, url, context);

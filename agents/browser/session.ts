@@ -1,4 +1,5 @@
 import type { BrowserContext, Dialog, Page } from 'playwright';
+import { sandboxProblem } from '../harness/sandbox/status.ts';
 import type { Caller } from '../harness/tool.ts';
 import { Browsers, type Chromium } from './chromium.ts';
 import { Journal } from './journal.ts';
@@ -151,7 +152,10 @@ export class Sessions implements AsyncDisposable {
     if (known?.chromium === chromium) return known;
 
     await known?.[Symbol.asyncDispose]();
-    const context = await chromium.newContext();
+    // With no sandbox the run's servers are the machine's, and the browser keeps the system's proxy settings.
+    const { env, settings, shells } = caller;
+    const proxy = (await sandboxProblem(env, settings)) ? undefined : await shells.entrance.browserProxy(env);
+    const context = await chromium.newContext(proxy);
     // The print preview is a dialog that Playwright cannot close.
     await context.addInitScript('window.print = () => {};');
     const session = new Session(chromium, context);

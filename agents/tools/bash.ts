@@ -1,39 +1,59 @@
+import { statSync } from 'node:fs';
 import { z } from 'zod';
-import type { ToolResult } from '../../shared/results.ts';
-import { failureOf } from '../harness/failure.ts';
-import { type CommandResult, runCommand } from '../harness/shell/run-command.ts';
-import { defineTool } from '../harness/tool.ts';
+import type { Access } from '../../shared/requests.ts';
+import { realPath } from '../files/real-path.ts';
+import { runCommand, UNTIL_SECONDS } from '../harness/shell/run-command.ts';
+import { toToolResult, waitOf } from '../harness/shell/tool-result.ts';
+import { defineTool, ToolError } from '../harness/tool.ts';
 
 const LONGEST_SECONDS = 3600;
+// A wait for a background process ends by itself, and leaves it running. The call's own limit must come later.
+const SPARE_SECONDS = 30;
+
+const portSchema = z.int().min(1).max(65_535);
+
+export const waitFields = {
+  until: z.union([portSchema, z.string().min(1)]).optional(),
+  timeout: z
+    .number()
+    .positive()
+    .transform((seconds) => Math.min(seconds, LONGEST_SECONDS))
+    .optional(),
+};
+
+export const secondsToWait = (timeout = UNTIL_SECONDS): number => timeout + SPARE_SECONDS;
+
+/** Anything else that was mounted this way would be writable. */
+function devicePath(path: string): string {
+  const real = realPath('/dev', path);
+  const stats = statSync(real, { throwIfNoEntry: false });
+  if (stats?.isCharacterDevice() || stats?.isBlockDevice()) return real;
+  throw new ToolError(`${path} is not a device.`, 'Name one such as /dev/ttyUSB0; /sys/class lists them.', 'invalid');
+}
 
 export const bashTool = defineTool({
   name: 'bash',
   input: z.object({
     command: z.string().refine((text) => text.trim() && !text.includes('\0'), 'must hold a command, and no NUL'),
-    timeout: z.number().positive().optional(),
     background: z.boolean().optional(),
+    ...waitFields,
+    lock: z.string().optional(),
+    ports: z.array(portSchema).optional(),
+    devices: z.array(z.string()).optional(),
+    unsandboxed: z.boolean().optional(),
   }),
-  access: ({ command }) => [{ kind: 'command', command }],
-  seconds: ({ timeout, background }) => (timeout && !background ? Math.min(timeout, LONGEST_SECONDS) : undefined),
-  async run({ command, background }, context): Promise<ToolResult> {
-    const { agentId, callId, signal } = context;
+  access: ({ command, unsandboxed, ports = [], devices = [], lock }) => [
+    { kind: 'command', command, ...(unsandboxed && { unsandboxed }) },
+    ...ports.map((port): Access => ({ kind: 'port', port })),
+    ...devices.map((path): Access => ({ kind: 'device', path: devicePath(path) })),
+    ...(lock ? [{ kind: 'lock' as const, name: lock }] : []),
+  ],
+  seconds: ({ timeout, background, until }) => (background || until ? secondsToWait(timeout) : timeout),
+  async run({ command, background, until, timeout, ports, devices, unsandboxed }, context) {
+    const needs = { unsandboxed, ports, devices: devices?.map(devicePath) };
+    const wait = { ...waitOf(context), until, background: background || until !== undefined };
     context.scratch();
-    const onProgress = (output: string): void => context.show({ type: 'tool.progress', agentId, callId, output });
-    const result = await runCommand(command, context, { signal, background, onProgress });
-    const withOutput = (ending: string): string => [result.output, ending].filter(Boolean).join('\n');
-    if (signal.aborted) {
-      const failure = failureOf(signal.reason);
-      return { ...failure, text: withOutput(failure.text) };
-    }
-    return { text: withOutput(endingOf(result)), view: { kind: 'command', exitCode: result.exitCode } };
+    const result = await runCommand(command, context, { ...needs, ...wait, seconds: until ? timeout : undefined });
+    return toToolResult(result, context);
   },
 });
-
-function endingOf({ exitCode, processId, log, output }: CommandResult): string {
-  const code = exitCode ? `Exit code ${exitCode}.` : '';
-  if (processId !== undefined) {
-    return `[${code && `${code} `}Still running in the background. Its output goes to ${log}; stop it with: kill -- -${processId}]`;
-  }
-  if (exitCode === null) return '[Its shell was killed.]';
-  return code ? `[${code}]` : output ? '' : '[Exit code 0, no output.]';
-}

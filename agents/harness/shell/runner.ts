@@ -1,36 +1,74 @@
-import { type ChildProcessByStdio, spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import type { Readable, Writable } from 'node:stream';
+import type { Writable } from 'node:stream';
 import { ProblemError } from '../../../shared/problems.ts';
+import { startProblem } from '../sandbox/status.ts';
+
+const INPUT_FD = 3;
+export const MOUNTS_FD = 4;
+// A daemon that got away could hold the output open for ever.
+const LAST_OUTPUT_MS = 200;
 
 // Starting a process from one as large as Cadre takes milliseconds; a small shell forks in a fraction of one.
 // - Each command gets a subshell and a process group of its own, so nothing carries over to the next.
 // - The first `cat` notices the end of input even while a command runs. That is how Cadre stops a runner, and it
 //   also happens when Cadre is killed, so no command outlives it.
 // - The second makes the output a true pipe, which `> /dev/stderr` needs.
+// - `cadre_left` lists what is left of a command. In the sandbox that includes daemons which have left its group:
+//   they still have this shell's mounts.
 // - What a command leaves behind gets a moment to end by itself before it counts as a background process.
 const SCRIPT = String.raw`
-cadre_mark=$1; set --
-exec < <(cat; kill $$) > >(exec cat)
+cadre_mark=$1 cadre_confined=$2; set --; unset CADRE_RUNNER
+exec 2>/dev/null
+exec < <(echo $BASHPID; (echo $BASHPID; exec cat); kill $$)
+exec > >(exec cat)
+read -r cadre_watcher; read -r cadre_reader
+cadre_own=" /proc/$$ /proc/$! /proc/$cadre_watcher /proc/$cadre_reader "
+cadre_left() {
+  cadre_pids=
+  kill -0 -- -$cadre_job && cadre_pids=-$cadre_job
+  [[ $cadre_confined ]] && for cadre_each in /proc/[0-9]*; do
+    [[ $cadre_own != *" $cadre_each "* && $cadre_each/ns/mnt -ef /proc/$$/ns/mnt ]] && cadre_pids+=" ${'$'}{cadre_each#/proc/}"
+  done
+  [[ $cadre_pids ]]
+}
 set -m
-trap 'kill -- -$cadre_job; for _ in {1..20}; do kill -0 -- -$cadre_job || exit; sleep 0.05; done; kill -9 -- -$cadre_job; exit' TERM PIPE
-while IFS= read -r -d '' cadre_folder && IFS= read -r -d '' cadre_command; do
-  (set +m; cd -- "$cadre_folder" && eval "$cadre_command") </dev/null 2>&1 &
+trap 'cadre_left || exit; kill -- $cadre_pids; for _ in {1..20}; do sleep 0.05; cadre_left || exit; done; kill -9 -- $cadre_pids; exit' TERM PIPE
+while IFS= read -r -d '' cadre_setup && IFS= read -r -d '' cadre_command; do
+  (set +m; eval "$cadre_setup" && eval "$cadre_command") </dev/null 2>&1 &
   cadre_job=$!
-  printf '\0%s started %d\n' "$cadre_mark" $cadre_job
+  printf '\0%s started %d %d\n' "$cadre_mark" $cadre_job $$
   wait $cadre_job
   cadre_code=$?
-  if kill -0 -- -$cadre_job && sleep 0.1 && kill -0 -- -$cadre_job; then
+  if cadre_left && sleep 0.1 && cadre_left; then
     printf '\0%s lingering %d\n' "$cadre_mark" $cadre_code
-    while kill -0 -- -$cadre_job; do sleep 0.5 & wait $!; done
+    while cadre_left; do sleep 0.5 & wait $!; done
     exit
   fi
   cadre_job=
   printf '\0%s finished %d\n' "$cadre_mark" $cadre_code
 done`;
 
-export interface Job {
-  onStart(processGroup: number): void;
+export interface Launch {
+  /** The command line that starts a bash. */
+  bash: string[];
+  env: NodeJS.ProcessEnv;
+  /** Bubblewrap's options, for a shell in the sandbox. */
+  mounts?: string[];
+}
+
+export interface Order {
+  command: string;
+  cwd: string;
+  /** Added to the runner's environment for this command alone. */
+  variables: Record<string, string>;
+  /** Whether it reads what `write` sends, rather than nothing. */
+  interactive: boolean;
+}
+
+export interface Watcher {
+  /** Both ids are as the command itself sees them. */
+  onStart(processGroup: number, shell: number): void;
   onOutput(text: string): void;
   /** `lingering` means that it left a process running, whose output still comes until `onGone`. */
   onExit(code: number, lingering: boolean): void;
@@ -38,40 +76,73 @@ export interface Job {
   onGone(error?: Error): void;
 }
 
+/** As one word of a bash command, whatever it holds. */
+export const quoted = (text: string): string => `'${text.replaceAll('\0', '').replaceAll("'", String.raw`'\''`)}'`;
+
+export const unconfined = (env: NodeJS.ProcessEnv): Launch => ({ bash: [bashProgram(env)], env });
+
 /** A resident bash that runs one command at a time. */
 export class Runner {
   readonly gone: Promise<void>;
-  readonly #child: ChildProcessByStdio<Writable, Readable, null>;
+  readonly #child: ChildProcessWithoutNullStreams;
+  readonly #input: Writable;
   // It begins with a NUL, which ordinary text never ends with, so output is seldom held back as a possible mark.
   readonly #mark = `\0${randomBytes(8).toString('hex')}`;
-  #job?: Job;
+  #watcher?: Watcher;
   #unread = '';
 
-  constructor(env: NodeJS.ProcessEnv) {
-    this.#child = spawn(bashProgram(env), ['--noprofile', '--norc', '-c', SCRIPT, 'bash', this.#mark.slice(1)], {
-      env,
-      stdio: ['pipe', 'pipe', 'ignore'],
+  constructor({ bash: [program = '', ...args], env, mounts }: Launch) {
+    // The script and the mounts stay off the command line, where `ps` would show them and `pkill -f` match them.
+    const script = ['-c', 'eval "$CADRE_RUNNER"', 'bash', this.#mark.slice(1), mounts ? 'confined' : ''];
+    const child = spawn(program, [...args, '--noprofile', '--norc', ...script], {
+      env: { PYTHONUNBUFFERED: '1', ...env, CADRE_RUNNER: SCRIPT },
+      stdio: Array.from({ length: (mounts ? MOUNTS_FD : INPUT_FD) + 1 }, () => 'pipe' as const),
       // Away from Cadre's terminal, so that a command can neither prompt on it nor get its Ctrl+C.
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
-    this.#child.stdout.setEncoding('utf8').on('data', (text: string) => this.#read(text));
+    this.#child = child;
+    this.#input = child.stdio[INPUT_FD] as Writable;
     // A write to a runner that has died fails, and its exit reports that.
-    this.#child.stdin.on('error', () => {});
+    for (const stream of child.stdio) stream?.on('error', () => {});
+    if (mounts) (child.stdio[MOUNTS_FD] as Writable).end(`${mounts.join('\0')}\0`);
+    child.stdout.setEncoding('utf8').on('data', (text: string) => this.#read(text));
+    let complaint = '';
+    child.stderr.on('data', (chunk) => (complaint = `${complaint}${chunk}`.slice(-2000)));
+
     this.gone = new Promise<Error | undefined>((resolve) => {
-      this.#child.on('error', () => resolve(new ProblemError('noShell')));
-      // Not 'close': a daemon that escaped its group could hold the output open for ever.
-      this.#child.on('exit', () => resolve(undefined));
+      let timer: NodeJS.Timeout | undefined;
+      const end = (): void => {
+        clearTimeout(timer);
+        const problem = /^(bwrap|nsenter): /m.test(complaint) && startProblem(complaint);
+        resolve(problem ? new ProblemError(problem.code, problem.params) : undefined);
+      };
+      child.on('error', () => resolve(new ProblemError('noShell'))).on('close', end);
+      child.on('exit', () => {
+        child.stdin.destroy();
+        timer = setTimeout(end, LAST_OUTPUT_MS);
+      });
     }).then((error) => {
-      this.#child.stdin.destroy();
-      this.#child.stdout.destroy();
-      this.#job?.onGone(error);
+      for (const stream of child.stdio) stream?.destroy();
+      this.#watcher?.onGone(error);
     });
   }
 
-  run(command: string, cwd: string, job: Job): void {
-    this.#job = job;
-    this.#child.stdin.write(`${cwd}\0${command}\0`);
+  get isStopping(): boolean {
+    return !this.#child.stdin.writable;
+  }
+
+  run({ command, cwd, variables, interactive }: Order, watcher: Watcher): void {
+    this.#watcher = watcher;
+    const exports = Object.entries(variables)
+      .filter(([name]) => /^[a-z_]\w*$/i.test(name))
+      .map(([name, value]) => `export ${name}=${quoted(value)}`);
+    const setup = [`exec ${interactive ? `<&${INPUT_FD}` : ''} ${INPUT_FD}<&-`, `cd -- ${quoted(cwd)}`, ...exports];
+    this.#child.stdin.write(`${setup.join(' && ')}\0${command.replaceAll('\0', '')}\0`);
+  }
+
+  write(input: string): void {
+    this.#input.write(input);
   }
 
   /** Ends its command: politely, and after a second by force. */
@@ -84,16 +155,16 @@ export class Runner {
     this.#unread += text;
     for (;;) {
       const at = this.#markAt();
-      if (at > 0) this.#job?.onOutput(this.#unread.slice(0, at));
+      if (at > 0) this.#watcher?.onOutput(this.#unread.slice(0, at));
       this.#unread = this.#unread.slice(at);
       const end = this.#unread.indexOf('\n');
       if (end < 0) return;
-      const [, word, number] = this.#unread.slice(0, end).split(' ');
+      const [, word, number, shell] = this.#unread.slice(0, end).split(' ');
       this.#unread = this.#unread.slice(end + 1);
-      const job = this.#job;
-      if (word === 'finished') this.#job = undefined;
-      if (word === 'started') job?.onStart(Number(number));
-      else job?.onExit(Number(number), word === 'lingering');
+      const watcher = this.#watcher;
+      if (word === 'finished') this.#watcher = undefined;
+      if (word === 'started') watcher?.onStart(Number(number), Number(shell));
+      else watcher?.onExit(Number(number), word === 'lingering');
     }
   }
 

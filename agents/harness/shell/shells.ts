@@ -1,125 +1,206 @@
+import { totalmem } from 'node:os';
 import type { BackgroundProcess } from '../../../shared/sandbox.ts';
-import { Runner } from './runner.ts';
+import { type AgentView, agentView, type RunFolders } from '../sandbox/agent-view.ts';
+import { disarmNewRepository, disarmStore } from '../sandbox/disarm.ts';
+import { Entrance } from '../sandbox/network/entrance.ts';
+import { HostGate } from '../sandbox/network/host-gate.ts';
+import type { Dial } from '../sandbox/network/proxy.ts';
+import { kilobytesOf, portsOf } from '../sandbox/proc.ts';
+import { keyOf, Sandbox } from '../sandbox/sandbox.ts';
+import { findSandbox, type Programs } from '../sandbox/status.ts';
+import { type Caller, ToolError } from '../tool.ts';
+import { Job, type Needs } from './job.ts';
+import { unconfined } from './runner.ts';
+import { type Lease, Runners } from './runners.ts';
 
-export interface Command {
-  command: string;
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  agentId: string;
-  /** Ends the command, for as long as the caller is waiting for it. */
-  signal: AbortSignal;
-  /** Once this fires the caller waits no longer, and the command goes on as a background process. */
-  detach?: AbortSignal;
-  onOutput: (text: string) => void;
-}
+const INSPECTION_MS = 500;
 
-export interface CommandEnd {
-  /** Null when it was stopped, or is still running. */
-  exitCode: number | null;
-  /** The process group that goes on in the background, if one does. */
-  processId?: number;
-}
-
-export interface RunPlaces {
-  workspace: string;
-  home: string;
-  scratch: string;
-  copies: string;
+export interface RunPlaces extends RunFolders {
   onChange: (processes: BackgroundProcess[]) => void;
 }
 
 /** A run's commands, and the processes that they leave running. */
 export class Shells implements AsyncDisposable {
-  readonly #all = new Set<Runner>();
-  readonly #idle = new Set<Runner>();
-  readonly #background = new Map<Runner, BackgroundProcess>();
-  readonly #onChange: (processes: BackgroundProcess[]) => void;
+  readonly entrance = new Entrance(() => this.#sandbox?.gateway);
+  readonly #places: RunPlaces;
+  readonly #runners = new Runners();
+  readonly #gate = new HostGate();
+  /** The jobs that have not ended, by their runner's name. */
+  readonly #live = new Map<string, Job>();
+  /** Those that have ended stay, for their last output. */
+  readonly #background: Job[] = [];
+  #listed: BackgroundProcess[] = [];
+  #opening?: Promise<Sandbox>;
+  #sandbox?: Sandbox;
+  #closing: Promise<unknown> = Promise.resolve();
+  #starting = 0;
+  #inspection?: NodeJS.Timeout;
+  #disposed = false;
 
-  constructor({ onChange }: RunPlaces) {
-    this.#onChange = onChange;
+  constructor(places: RunPlaces) {
+    this.#places = places;
   }
 
   get processes(): BackgroundProcess[] {
-    return [...this.#background.values()];
+    return this.#listed;
   }
 
-  run({ command, cwd, env, agentId, signal, detach, onOutput }: Command): Promise<CommandEnd> {
-    signal.throwIfAborted();
-    const runner = this.#take(env);
-    const { promise, resolve, reject } = Promise.withResolvers<CommandEnd>();
-    const stop = (): void => void runner.stop();
-    let processId: number | undefined;
+  /** Starts a command: in the sandbox, unless it has leave to go without or there is none. */
+  async start(command: string, caller: Caller, needs: Needs, signal: AbortSignal): Promise<Job> {
+    this.#starting++;
+    try {
+      const found = needs.unsandboxed ? undefined : await findSandbox(caller.env, caller.settings);
+      const sandbox = found && !('code' in found) ? await this.#open(found) : undefined;
+      using lent = new DisposableStack();
+      for (const port of needs.ports ?? []) lent.use(await sandbox?.gateway.lendPort(port));
+      await sandbox?.gateway.openProxy();
+      signal.throwIfAborted();
+      if (this.#disposed) throw new Error('The run is closed.');
 
-    const leaveRunning = (exitCode: number | null): void => {
-      if (processId === undefined || signal.aborted) return;
-      this.#background.set(runner, { id: processId, agentId, command });
-      this.#onChange(this.processes);
-      resolve({ exitCode, processId });
-    };
-    const onDetach = (): void => leaveRunning(null);
-
-    signal.addEventListener('abort', stop);
-    detach?.addEventListener('abort', onDetach);
-    runner.run(command, cwd, {
-      onStart(group) {
-        processId = group;
-        if (detach?.aborted) onDetach();
-      },
-      onOutput(text) {
-        try {
-          onOutput(text);
-        } catch (error) {
-          stop();
-          reject(error);
-        }
-      },
-      onExit: (exitCode, lingering) => {
-        if (lingering) return leaveRunning(exitCode);
-        if (this.#background.has(runner) || signal.aborted) stop();
-        else this.#idle.add(runner);
-        this.#forget(runner);
-        resolve({ exitCode });
-      },
-      onGone: (error) => (error ? reject(error) : resolve({ exitCode: null })),
-    });
-    return promise.finally(() => {
-      signal.removeEventListener('abort', stop);
-      detach?.removeEventListener('abort', onDetach);
-    });
+      const view = sandbox && agentView(caller, this.#places, needs.devices ?? []);
+      using held = sandbox && view ? sandbox.prepare(view) : new DisposableStack();
+      const lease = this.#runners.take(view ? keyOf(view) : '', held, (name) =>
+        sandbox && view ? sandbox.launch(view, caller.env, name) : unconfined(caller.env),
+      );
+      const place = { runner: lease.runner, cellProc: sandbox?.cell.proc };
+      const job = new Job(command, caller, needs, place);
+      this.#follow(job, lease, lent.move(), view);
+      job.start();
+      return job;
+    } finally {
+      this.#starting--;
+    }
   }
 
-  async forwardPort(port: number): Promise<number> {
-    return port;
+  /** Gives a job an id, and lists it for as long as it runs. */
+  leaveRunning(job: Job): number {
+    job.id ??= this.#background.push(job);
+    this.#list();
+    return job.id;
+  }
+
+  job(id: number): Job {
+    const job = this.#background[id - 1];
+    if (job) return job;
+    const running = this.#listed.map((each) => `${each.id} (${each.command.slice(0, 60)})`).join(', ');
+    throw new ToolError(
+      `There is no process ${id}.`,
+      running ? `Use one of: ${running}.` : 'Start it again.',
+      'invalid',
+    );
+  }
+
+  /** Whether a server is there on the network that `job` is on. */
+  async isListening(port: number, job: Job): Promise<boolean> {
+    return job.confined ? Boolean(this.#sandbox?.gateway.listenerOn(port)) : this.entrance.isListening(port);
+  }
+
+  /** Lets the user's own browser reach a port in the sandbox. Gives the port to open. */
+  forwardPort(port: number): Promise<number> {
+    return this.entrance.forward(port);
   }
 
   stopProcess(id: number): void {
-    for (const [runner, running] of this.#background) if (running.id === id) void runner.stop();
+    void this.#background[id - 1]?.stop();
   }
 
-  /** Lets go of the runners that hold nothing. */
+  /** Lets go of the runners that hold nothing, and of the cell if nothing runs in it. */
   rest(): void {
-    for (const runner of this.#idle) void runner.stop();
-    this.#idle.clear();
+    this.#gate.forgetRefusals();
+    this.#runners.rest();
+    if (this.#live.size === 0 && this.#starting === 0) this.#closeSandbox();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await Promise.all([...this.#all].map((runner) => runner.stop()));
+    this.#disposed = true;
+    // Those at work get their second to end politely, which closing the cell would not give them.
+    await Promise.all([...this.#live.values()].map((job) => job.stop()));
+    this.#closeSandbox();
+    await Promise.all([this.#runners[Symbol.asyncDispose](), this.#closing, this.entrance[Symbol.asyncDispose]()]);
   }
 
-  #take(env: NodeJS.ProcessEnv): Runner {
-    const [idle] = this.#idle;
-    if (idle && this.#idle.delete(idle)) return idle;
-    const runner = new Runner(env);
-    this.#all.add(runner);
-    void runner.gone.then(() => {
-      this.#all.delete(runner);
-      this.#idle.delete(runner);
-      this.#forget(runner);
+  #open(programs: Programs): Promise<Sandbox> {
+    if (this.#disposed) throw new Error('The run is closed.');
+    if (this.#opening) return this.#opening;
+    // Java gives no name to a proxy. Its connection is taken for that of the latest command with a call waiting.
+    const dial: Dial = (destination) => {
+      const jobs = [...this.#live.values()].filter(({ confined }) => confined);
+      const job =
+        this.#live.get(destination.client ?? '') ?? jobs.findLast(({ attendant }) => attendant) ?? jobs.at(-1);
+      return this.#gate.dial(destination, job);
+    };
+    const opening = Sandbox.open(programs, this.#places, dial);
+    const forget = (): void => {
+      if (this.#opening === opening) this.#closeSandbox();
+    };
+    this.#opening = opening;
+    opening
+      .then((sandbox) => {
+        if (this.#opening === opening) this.#sandbox = sandbox;
+        return sandbox.cell.ended;
+      })
+      .then(forget, forget);
+    return opening;
+  }
+
+  #closeSandbox(): void {
+    const closing = this.#opening?.then((sandbox) => sandbox[Symbol.asyncDispose]());
+    this.#closing = Promise.allSettled([this.#closing, closing]);
+    this.#opening = undefined;
+    this.#sandbox = undefined;
+  }
+
+  #follow(job: Job, lease: Lease, lent: Disposable, view?: AgentView): void {
+    this.#live.set(lease.name, job);
+    this.#inspection ??= setInterval(() => this.#inspect(), INSPECTION_MS).unref();
+    job.on('change', () => {
+      if (view) disarm(job, view);
+      if (job.state !== 'ended') return;
+      this.#live.delete(lease.name);
+      lent[Symbol.dispose]();
+      // Input that it did not read must not reach another command.
+      if (job.interactive || job.id) void lease.runner.stop();
+      else this.#runners.giveBack(lease);
+      if (!job.id) return;
+      this.#list();
+      this.entrance.dropIdleForwards();
     });
-    return runner;
   }
 
-  #forget(runner: Runner): void {
-    if (this.#background.delete(runner)) this.#onChange(this.processes);
+  /** A limit on address space would break V8 and the JVM, and cgroups need rights, so memory is watched instead. */
+  #inspect(): void {
+    for (const job of this.#live.values()) {
+      const limit = job.caller.settings.sandbox.memoryMegabytes ?? Math.round((totalmem() / 2 ** 20) * 0.75);
+      if (job.processes().reduce((sum, folder) => sum + kilobytesOf(folder), 0) <= limit * 1024) continue;
+      job.note(`Stopped for using more than ${limit} MB of memory. Use less at once, such as fewer parallel jobs.`);
+      void job.stop();
+    }
+    this.#list();
+    if (this.#live.size > 0) return;
+    clearInterval(this.#inspection);
+    this.#inspection = undefined;
+  }
+
+  #list(): void {
+    const listed = this.#background.flatMap((job, index): BackgroundProcess[] => {
+      if (job.state === 'ended') return [];
+      const { command, caller, confined } = job;
+      return [{ id: index + 1, agentId: caller.agentId, command, confined, ports: portsOf(job.processes()) }];
+    });
+    if (JSON.stringify(listed) === JSON.stringify(this.#listed)) return;
+    this.#listed = listed;
+    this.#places.onChange(listed);
+  }
+}
+
+function disarm(job: Job, { store, vacantGit }: AgentView): void {
+  try {
+    // A repository that appears beside a background process is more likely the user's own.
+    const created = vacantGit && !job.id ? disarmNewRepository(vacantGit) : [];
+    const paths = [...created, ...(store ? disarmStore(store) : [])];
+    if (paths.length > 0)
+      job.note(`Commands may not make git run programs, so this was set aside: ${paths.join(', ')}.`);
+  } catch (error) {
+    job.error ??= error;
   }
 }

@@ -1,0 +1,53 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+const IN_HOME = words(`
+  .ssh .gnupg .aws .azure .kube .docker .oci .password-store .pki .mozilla .thunderbird .terraform.d .cadre
+  .netrc .git-credentials .pypirc .pgpass .my.cnf .vault-token .s3cfg .boto .Xauthority .ICEauthority .dbus
+  .cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings-security.xml .gradle/gradle.properties
+  .local/share/keyrings .local/share/kwalletd .cache/huggingface/token .cache/git/credential .var/app
+  .claude.json .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .local/share/opencode/auth.json
+  .bash_history .zsh_history .local/share/fish/fish_history`);
+
+const IN_CONFIG = words(`
+  gh hub glab-cli gcloud doctl op rclone sops containers/auth.json git/credentials github-copilot Cadre
+  google-chrome chromium microsoft-edge BraveSoftware`);
+
+// Readable to a command that runs as root, even with no capabilities.
+const IN_SYSTEM = words('/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/ssl/private');
+
+const PATH_VARIABLES = words(`
+  XAUTHORITY XDG_RUNTIME_DIR SSH_AUTH_SOCK GNUPGHOME KUBECONFIG DOCKER_CONFIG NETRC
+  AWS_SHARED_CREDENTIALS_FILE GOOGLE_APPLICATION_CREDENTIALS`);
+
+const DESKTOP_VARIABLE =
+  /^((WAYLAND_)?DISPLAY|DBUS_\w+|SESSION_MANAGER|SSH_AGENT_PID|(SSH|GIT)_ASKPASS|GPG_AGENT_INFO|(DOCKER|CONTAINER)_HOST|PULSE_SERVER|TMUX|(SWAY|I3)SOCK|VSCODE_\w*IPC\w*|ELECTRON_RUN_AS_NODE)$/;
+const SECRET_VARIABLE = /(^|_)(TOKEN|SECRET|(PG)?PASSWORD|PASSWD|(API|ACCESS|SECRET|PRIVATE)_KEY(_ID)?)$/i;
+
+export const userHome = (env: NodeJS.ProcessEnv): string => env['HOME'] || homedir();
+const configHome = (env: NodeJS.ProcessEnv): string => env['XDG_CONFIG_HOME'] || join(userHome(env), '.config');
+
+/** Files and folders that commands must not read. Not all of them exist. */
+export const credentialPaths = (env: NodeJS.ProcessEnv): string[] => [
+  ...IN_HOME.map((name) => join(userHome(env), name)),
+  ...IN_CONFIG.map((name) => join(configHome(env), name)),
+  ...IN_SYSTEM,
+  ...PATH_VARIABLES.map((name) => env[name] ?? '').filter((path) => isAbsolute(path) && !/^\/(tmp\/?)?$/.test(path)),
+];
+
+/** Files that tools need for their other settings, and get without the credentials. */
+export const settingsWithCredentials = (env: NodeJS.ProcessEnv): string[] => [
+  ...words('.npmrc .yarnrc.yml .m2/settings.xml .pip/pip.conf').map((name) => join(userHome(env), name)),
+  join(configHome(env), 'pip/pip.conf'),
+];
+
+export const withoutCredentials = (settings: string): string =>
+  settings
+    .replaceAll(/<(servers|proxies)>.*?<\/\1>/gs, '')
+    .replaceAll(/^.*(_auth|_password|npmAuth)\w*\s*[=:].*$/gm, '')
+    .replaceAll(/(?<=:\/\/)[^\s/@]+@/g, '');
+
+export const isPrivateVariable = (name: string): boolean =>
+  PATH_VARIABLES.includes(name) || DESKTOP_VARIABLE.test(name) || SECRET_VARIABLE.test(name);

@@ -1,0 +1,55 @@
+import { randomBytes } from 'node:crypto';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { entryAt } from './mounts.ts';
+
+// What `git init` and `git clone` write, and a name to commit under. None of it makes git run a program.
+const HARMLESS =
+  /^(core\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|symlinks|precomposeunicode|autocrlf)|extensions\.(objectformat|refstorage)|user\.(name|email)|remote\.(url|fetch)|branch\.(remote|merge)|(commit|tag)\.gpgsign)$/i;
+
+function setAside(path: string): string {
+  renameSync(path, `${path}.disabled-${randomBytes(3).toString('hex')}`);
+  return path;
+}
+
+function harmlessPart(config: string): string {
+  let section = '';
+  const isHarmless = (line: string): boolean => {
+    const header = /^\[(\w+)(?: "[^"\\]*")?\]$/.exec(line);
+    if (header) section = header[1] ?? '';
+    return Boolean(header) || line === '' || HARMLESS.test(`${section}.${/^\s*(\w+) = [^\\]*$/.exec(line)?.[1]}`);
+  };
+  return config.split('\n').filter(isHarmless).join('\n');
+}
+
+/** `commondir` sends git elsewhere for its hooks and configuration, and git fails on any placeholder for it. */
+export function disarmStore(store: string): string[] {
+  const file = join(store, 'commondir');
+  return entryAt(file) ? [setAside(file)] : [];
+}
+
+/**
+ * No mount can guard a repository that a command has yet to create, short of forbidding `git init`. So whatever in
+ * a new one would run a program is set aside afterwards. Gives the paths concerned.
+ */
+export function disarmNewRepository(dotGit: string): string[] {
+  const entry = entryAt(dotGit);
+  if (!entry) return [];
+  if (!entry.isDirectory()) return [setAside(dotGit)];
+  const disarmed = disarmStore(dotGit);
+
+  const hooks = join(dotGit, 'hooks');
+  const hooksEntry = entryAt(hooks);
+  if (hooksEntry && !(hooksEntry.isDirectory() && readdirSync(hooks).every((name) => name.endsWith('.sample'))))
+    disarmed.push(setAside(hooks));
+
+  const config = join(dotGit, 'config');
+  const configEntry = entryAt(config);
+  const text = configEntry?.isFile() ? readFileSync(config, 'utf8') : '';
+  const kept = harmlessPart(text);
+  if (configEntry && (!configEntry.isFile() || kept !== text)) {
+    disarmed.push(setAside(config));
+    writeFileSync(config, kept, { flag: 'wx' });
+  }
+  return disarmed;
+}
