@@ -1,29 +1,16 @@
 import { styleText } from 'node:util';
-import { createEngine } from '../agents/engine.ts';
 import type { AgentDefinition } from '../shared/agent.ts';
-import { problemOf } from '../shared/problems.ts';
-import { exitCodeBeforeStart } from './exit-codes.ts';
-import { complain, inert, loadWords, type Words } from './words.ts';
+import { withEngine } from './with-engine.ts';
+import { complain, inert, type Words } from './words.ts';
 
-export async function listAgents({ cwd = '.', json }: { cwd?: string; json?: true }): Promise<number> {
-  const engine = createEngine({ env: process.env, interactive: false });
-  const words = await loadWords(engine);
-  try {
+export function listAgents({ cwd = '.', json }: { cwd?: string; json?: true }): Promise<number> {
+  return withEngine(async (engine, words) => {
     const { agents, problems } = await engine.listAgents(cwd);
-    const text = json
-      ? JSON.stringify(
-          agents.map((agent) => asData(agent, words)),
-          null,
-          2,
-        )
-      : agents.map((agent) => asText(agent, words)).join('\n');
-    process.stdout.write(`${text}\n`);
     for (const problem of problems) complain(words.problem(problem));
-    return 0;
-  } catch (error) {
-    complain(words.problem(problemOf(error)));
-    return exitCodeBeforeStart(problemOf(error));
-  }
+    if (!json) return agents.map((agent) => asText(agent, words));
+    const data = agents.map((agent) => asData(agent, words));
+    return [JSON.stringify(data, null, 2)];
+  });
 }
 
 function asData(

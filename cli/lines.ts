@@ -1,12 +1,13 @@
-import { summarizeCall } from '../shared/calls.ts';
-import type { Answer, Request } from '../shared/requests.ts';
-import type { ToolResult } from '../shared/results.ts';
+import { argumentsOf, summarizeCall } from '../shared/calls.ts';
+import type { DiffView, ToolResult } from '../shared/results.ts';
 import type { Spend, ToolItem } from '../shared/run-view.ts';
+import { indented } from './requests.ts';
 import { paint } from './terminal.ts';
 import { inert, type Words } from './words.ts';
 
 const LONGEST_SUMMARY = 100;
 const OUTPUT_LINES = 5;
+const DIFF_COLOURS: Record<string, 'green' | 'red'> = { '+': 'green', '-': 'red' };
 const TODO_MARKS = { pending: '[ ]', doing: '[>]', done: '[x]' };
 
 const clip = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
@@ -23,7 +24,15 @@ export function resultLines(item: ToolItem, result: ToolResult, workspace: strin
   const beneath = (lines: string[]): string[] => lines.map((detail) => paint('dim', `  ${inert(clip(detail, 300))}`));
 
   if (problem) return [line, ...beneath([words.problem(problem)])];
-  if (failure) return [line, ...beneath([/^Error: (.*)/m.exec(text)?.[1] ?? text.split('\n', 1).join()])];
+  if (failure) {
+    const cause = /^Error: (.*)/m.exec(text)?.[1] ?? text.split('\n', 1).join();
+    return [line, ...beneath([words.say(`failure.${failure}`, { cause })])];
+  }
+  if (view?.kind === 'proposal')
+    return [
+      `${paint('yellow', words.say('proposed'))} ${callLine(item, workspace)}`,
+      ...proposalLines(item, view.diff),
+    ];
   if (exitCode) return [line, ...beneath(text.split('\n').slice(-OUTPUT_LINES))];
   if (exitCode === null) return [`${line} ${paint('dim', words.say('inBackground'))}`];
   if (view?.kind === 'diff') return [`${line} ${paint('green', `+${view.added}`)} ${paint('red', `−${view.removed}`)}`];
@@ -33,47 +42,13 @@ export function resultLines(item: ToolItem, result: ToolResult, workspace: strin
   return [line];
 }
 
-/** Never clipped: a person must see the whole of what they allow. */
-export function requestLines(agent: string, request: Request, words: Words): string[] {
-  if (request.kind === 'question') {
-    return [
-      paint('yellow', `? ${inert(request.question)}`),
-      ...request.options.map((option, index) => `  ${index + 1}. ${inert(option)}`),
-    ];
-  }
-  const { access } = request;
-  const subject =
-    'command' in access
-      ? access.command
-      : 'path' in access
-        ? access.path
-        : 'host' in access
-          ? `${access.host} ${access.detail ?? ''}`
-          : '';
-  return [
-    paint('yellow', `? ${inert(words.say(`wants.${access.kind}` as 'wants.read', { agent }))}`),
-    ...inert(subject)
-      .split('\n')
-      .map((line) => `  ${line}`),
-  ];
-}
-
-export function requestPrompt(request: Request, words: Words): string {
-  return words.say(
-    request.kind === 'question' ? 'answerPrompt' : request.canRemember ? 'approvalPrompt' : 'approvalOncePrompt',
-  );
-}
-
-/** Anything but a plain yes refuses, with what was typed as advice. */
-export function answerFrom(line: string, request: Request): Answer {
-  const typed = line.trim();
-  if (request.kind === 'question') {
-    const text = (/^\d+$/.test(typed) && request.options[Number(typed) - 1]) || typed;
-    return text ? { kind: 'reply', text } : { kind: 'refuse' };
-  }
-  if (/^(y|yes|是|好)$/i.test(typed)) return { kind: 'allow', scope: 'once' };
-  if (/^(a|always)$/i.test(typed) && request.canRemember) return { kind: 'allow', scope: 'chat' };
-  return { kind: 'refuse', advice: /^(n|no|否|)$/i.test(typed) ? undefined : typed };
+/** Whole, since the user is to judge it. */
+function proposalLines({ call }: ToolItem, diff: DiffView | undefined): string[] {
+  if (!diff) return indented(String(argumentsOf(call)['command']));
+  return diff.hunks.flatMap(({ newStart, lines }) => [
+    paint('dim', `  @@ ${newStart}`),
+    ...lines.map((line) => paint(DIFF_COLOURS[line.charAt(0)] ?? 'dim', `  ${inert(line)}`)),
+  ]);
 }
 
 export function spendText({ input, output, cost, unpriced }: Spend, words: Words): string {

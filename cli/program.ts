@@ -3,8 +3,8 @@ import manifest from '../package.json' with { type: 'json' };
 import { AUTONOMY_LEVELS } from '../shared/settings.ts';
 import { listAgents } from './agents.ts';
 import { WRONG_USAGE } from './exit-codes.ts';
-import { resume, run, type RunFlags } from './run.ts';
-
+import { grants, trust } from './rights.ts';
+import { apply, printJson, resume, run, type RunFlags } from './run.ts';
 import { addUndoCommand } from './undo.ts';
 
 function count(text: string): number {
@@ -30,8 +30,8 @@ function withRunOptions(command: Command): Command {
     .option('--max-turns <n>', 'the most steps that an agent may take', count)
     .option('--parallel <n>', 'the most subagents at work at once', count)
     .option('--no-subagents', 'do not delegate')
-    .option('--allow-host <host>', 'a host that the browser may visit; may be repeated', addHost)
-    .option('--allow-unsandboxed', 'let `auto` run commands with no sandbox, as this version always does')
+    .option('--allow-host <host>', 'a host that commands and the browser may reach; may be repeated', addHost)
+    .option('--allow-unsandboxed', 'let `auto` run commands that no sandbox confines')
     .addOption(new Option('--team <name>').hideHelp());
 }
 
@@ -42,7 +42,7 @@ export async function main(argv: string[]): Promise<number> {
 
   withRunOptions(program.command('run'))
     .description('give the agents a job')
-    .argument('[prompt...]', 'the job; read from standard input if left out')
+    .argument('[prompt...]', 'the job; what is piped in is added to it')
     .action(async (words: string[], flags: RunFlags) => {
       exitCode = await run(words, flags);
     });
@@ -56,6 +56,35 @@ export async function main(argv: string[]): Promise<number> {
       if (first === undefined && !flags.last) command.error('error: give the id of a chat, or --last');
       const words = first !== undefined && flags.last ? [first, ...rest] : rest;
       exitCode = await resume(flags.last ? undefined : first, words, flags);
+    });
+
+  program
+    .command('apply')
+    .description('apply what a chat proposed under --autonomy suggest')
+    .option('--last', "the folder's latest chat")
+    .addOption(cwdOption())
+    .argument('[id]', 'the id of the chat, unless --last is given')
+    .action(async (id: string | undefined, flags: RunFlags & { last?: true }, command: Command) => {
+      if (Boolean(id) === Boolean(flags.last)) command.error('error: give the id of a chat, or --last');
+      exitCode = await apply(id, flags);
+    });
+
+  program
+    .command('trust')
+    .description("let a folder's own settings and agent files widen rights")
+    .addOption(cwdOption())
+    .option('--revoke', 'take the trust back')
+    .action(async (flags: { cwd?: string; revoke?: true }) => {
+      exitCode = await trust(flags);
+    });
+
+  program
+    .command('grants')
+    .description('list what is always allowed in a folder')
+    .addOption(cwdOption())
+    .option('--revoke <id>', 'take one back', count)
+    .action(async (flags: { cwd?: string; revoke?: number }) => {
+      exitCode = await grants(flags);
     });
 
   program
@@ -73,7 +102,10 @@ export async function main(argv: string[]): Promise<number> {
     await program.parseAsync(argv);
     return exitCode;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;
-    throw error;
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return 0;
+    if (/^(run|resume)$/.test(argv[2] ?? '') && argv.includes('--json'))
+      printJson({ type: 'run.ended', runId: null, status: 'failed', text: error.message });
+    return WRONG_USAGE;
   }
 }

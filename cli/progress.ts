@@ -2,10 +2,15 @@ import type { Engine } from '../shared/engine-api.ts';
 import { type AnyEvent, type Outcome, ROOT_AGENT } from '../shared/events.ts';
 import { foldRun } from '../shared/fold-run.ts';
 import { problemOf } from '../shared/problems.ts';
-import type { AgentView, RunView, ToolItem } from '../shared/run-view.ts';
-import { answerFrom, callLine, requestLines, requestPrompt, resultLines, spendText } from './lines.ts';
+import { openProposals } from '../shared/proposals.ts';
+import type { AgentView, OpenRequest, RunView, ToolItem } from '../shared/run-view.ts';
+import { callLine, resultLines, spendText } from './lines.ts';
+import { answerFrom, requestLines, requestPrompt } from './requests.ts';
 import { paint, Terminal } from './terminal.ts';
 import { inert, type Words } from './words.ts';
+
+// The live line is redrawn in place, so it has to fit the screen.
+const LONGEST_PARTIAL_LINE = 600;
 
 interface Options {
   workspace: string;
@@ -30,6 +35,9 @@ export class Progress {
   #runId = '';
   #ticker?: NodeJS.Timeout;
   #shownRequest?: string;
+  /** What the user was typing when a request came up. It is no answer to that. */
+  #setAside = '';
+  #inputEnded = false;
   /** Streamed text that is not yet a whole line. */
   #partialLine = '';
 
@@ -52,9 +60,11 @@ export class Progress {
     this.#terminal.close();
   }
 
-  summarize(runId: string, { status }: Outcome): void {
+  summarize(runId: string, { status, checked }: Outcome): void {
+    if (openProposals(this.#view).length > 0) this.#terminal.log(this.#words.say('applyHint', { id: runId }));
     const parts = [
       this.#words.say(`status.${status}`),
+      ...(checked ? [this.#words.say(`checked.${checked}`)] : []),
       `${this.#seconds()} s`,
       spendText(this.#view.spend, this.#words),
       `cadre resume ${runId}`,
@@ -67,9 +77,12 @@ export class Progress {
     const { workspace, interactive, showsAnswer } = this.#options;
     switch (event.type) {
       case 'turn.started':
-        if (!interactive) return;
-        this.#terminal.listen((line) => this.#onLine(line));
-        this.#ticker = setInterval(() => this.#refresh(), 1000);
+        if (!interactive || this.#ticker) return;
+        this.#terminal.listen(
+          (line) => this.#onLine(line),
+          () => (this.#inputEnded = true),
+        );
+        this.#ticker ??= setInterval(() => this.#refresh(), 1000);
         return;
       case 'model.delta':
         if (event.agentId === ROOT_AGENT && event.part === 'text' && showsAnswer) this.#stream(event.text);
@@ -102,11 +115,18 @@ export class Progress {
         if (item && !toldByChild) this.#log(event.agentId, resultLines(item, event.result, workspace, words));
         return;
       }
+      case 'proposal.applied': {
+        const item = this.#view.agents[event.agentId]?.items.find(({ key }) => key === event.key);
+        if (item?.kind === 'tool') this.#log(ROOT_AGENT, resultLines(item, event.result, workspace, words));
+        return;
+      }
+      case 'history.compacted':
+        return this.#log(event.agentId, [paint('dim', words.say('compacted'))]);
       case 'browser.escalated':
         return this.#log(event.agentId, [paint('yellow', `⇢ ${words.say('escalated')}`)]);
       case 'check.ended': {
-        const mark = event.exitCode === 0 ? paint('green', '✓') : paint('red', '✗');
-        const output = event.exitCode === 0 ? [] : inert(event.output).split('\n').slice(-10);
+        const mark = event.passed ? paint('green', '✓') : paint('red', '✗');
+        const output = event.passed ? [] : inert(event.output).split('\n').slice(-10);
         return this.#log(ROOT_AGENT, [
           `${mark} ${paint('bold', words.say('check'))} ${inert(event.command)}`,
           ...output.map((line) => paint('dim', `  ${line}`)),
@@ -142,22 +162,29 @@ export class Progress {
   #refresh(): void {
     if (!this.#options.interactive) return;
     const [open] = this.#view.requests;
-    if (!open) {
-      const busy = Object.values(this.#view.agents).filter(({ status }) => status === 'working');
-      const doing = busy
-        .filter((agent) => !busy.some(({ parentId }) => parentId === agent.id))
-        .map((agent) => this.#activity(agent));
-      return this.#terminal.setLiveLine(
-        paint('dim', `${this.#seconds()} s · ${inert(doing.join(' · ')).slice(0, 60)} › `),
-      );
+    if (open) return this.#showRequest(open);
+    if (this.#shownRequest) this.#terminal.swapTyped(this.#setAside);
+    this.#shownRequest = undefined;
+    const busy = Object.values(this.#view.agents).filter(({ status }) => status === 'working');
+    const doing = busy
+      .filter((agent) => !busy.some(({ parentId }) => parentId === agent.id))
+      .map((agent) => this.#activity(agent));
+    const streaming = this.#partialLine && `${inert(this.#partialLine.slice(-LONGEST_PARTIAL_LINE))}\n`;
+    const status = paint('dim', `${this.#seconds()} s · ${inert(doing.join(' · ')).slice(0, 60)} › `);
+    this.#terminal.setLiveLine(streaming + status);
+  }
+
+  #showRequest({ requestId, agentId, callId, request }: OpenRequest): void {
+    if (this.#inputEnded) return void this.#engine.answer(this.#runId, requestId, { kind: 'refuse' });
+    if (requestId !== this.#shownRequest) {
+      const typed = this.#terminal.swapTyped('');
+      if (!this.#shownRequest) this.#setAside = typed;
+      this.#shownRequest = requestId;
+      const agent = agentId === ROOT_AGENT ? (this.#view.agents[agentId]?.name ?? '') : agentId;
+      const asker = { agent, item: this.#call(agentId, callId), workspace: this.#options.workspace };
+      this.#terminal.log(requestLines(request, asker, this.#words).join('\n'));
     }
-    if (open.requestId !== this.#shownRequest) {
-      this.#terminal.log(
-        requestLines(this.#view.agents[open.agentId]?.name ?? '', open.request, this.#words).join('\n'),
-      );
-      this.#shownRequest = open.requestId;
-    }
-    this.#terminal.setLiveLine(`${requestPrompt(open.request, this.#words)} › `);
+    this.#terminal.setLiveLine(`${requestPrompt(request, this.#words)} › `);
   }
 
   #activity({ id, name, items, parentId }: AgentView): string {
@@ -167,7 +194,7 @@ export class Progress {
 
   #onLine(line: string): void {
     const [open] = this.#view.requests;
-    if (open) return this.#engine.answer(this.#runId, open.requestId, answerFrom(line, open.request));
+    if (open) return void this.#engine.answer(this.#runId, open.requestId, answerFrom(line, open.request));
     if (!line.trim()) return;
     this.#engine.steer(this.#runId, ROOT_AGENT, { text: line }).then(
       () => this.#terminal.log(paint('dim', this.#words.say('queued'))),

@@ -1,14 +1,15 @@
-import { text as readAll } from 'node:stream/consumers';
 import { workspaceFolder } from '../agents/definitions/home.ts';
 import { createEngine } from '../agents/engine.ts';
 import type { Engine, Turn, TurnOptions } from '../shared/engine-api.ts';
 import { isStored, type Outcome, ROOT_AGENT } from '../shared/events.ts';
 import { foldRun } from '../shared/fold-run.ts';
-import { ProblemError, problemOf } from '../shared/problems.ts';
+import { type Problem, ProblemError, problemOf } from '../shared/problems.ts';
+import { openProposals } from '../shared/proposals.ts';
 import { EMPTY_RUN, type RunView } from '../shared/run-view.ts';
 import type { Autonomy } from '../shared/settings.ts';
 import { EXIT_CODES, exitCodeBeforeStart } from './exit-codes.ts';
 import type { Progress } from './progress.ts';
+import { readPrompt } from './prompt.ts';
 import { complain, inert, loadWords } from './words.ts';
 
 export interface RunFlags {
@@ -20,8 +21,9 @@ export interface RunFlags {
   check?: string;
   maxTurns?: number;
   parallel?: number;
-  subagents: boolean;
+  subagents?: boolean;
   allowHost?: string[];
+  allowUnsandboxed?: true;
 }
 
 interface Job {
@@ -34,31 +36,53 @@ interface Job {
 export function run(words: string[], flags: RunFlags): Promise<number> {
   return perform(flags, async (engine) => {
     const workspace = workspaceFolder(flags.cwd ?? '.');
-    const text = words.length > 0 || process.stdin.isTTY ? words.join(' ') : await readAll(process.stdin);
+    const text = await readPrompt(engine, words, { required: true });
     return { workspace, view: EMPTY_RUN, begin: (options) => engine.start(workspace, { text }, options) };
   });
 }
 
-/** With no `id`, the workspace's last run. */
 export function resume(id: string | undefined, words: string[], flags: RunFlags): Promise<number> {
-  return perform(flags, (engine) => {
-    const runId = id ?? lastRun(engine, workspaceFolder(flags.cwd ?? '.'));
-    const { summary, events } = engine.readRun(runId);
-    if (flags.cwd && workspaceFolder(flags.cwd) !== summary.workspace)
-      throw new ProblemError('runElsewhere', { path: summary.workspace });
-    const view = foldRun(EMPTY_RUN, events);
+  return perform(flags, async (engine) => {
+    const { runId, workspace, view } = findRun(engine, id, flags.cwd);
     const agent = view.agents[ROOT_AGENT]?.name;
     if (agent && flags.agent && flags.agent !== agent) throw new ProblemError('runKeepsAgent', { agent });
+    const text = await readPrompt(engine, words, { required: false });
 
-    async function begin(given: TurnOptions): Promise<Turn> {
-      const options = { ...given, autonomy: given.autonomy ?? view.autonomy };
-      if (words.length > 0) return engine.send(runId, { text: words.join(' ') }, options);
+    async function begin(options: TurnOptions): Promise<Turn> {
+      if (text) return engine.send(runId, { text }, options);
       // There is nothing to go on with, so asking the model again would only cost money.
       if (view.outcome?.status === 'done' && !options.check) return { runId, ended: Promise.resolve(view.outcome) };
       return engine.resume(runId, options);
     }
-    return { workspace: summary.workspace, view, begin };
+    return { workspace, view, begin };
   });
+}
+
+/** Applies what a run proposed, in order, as far as the first that fails. */
+export function apply(id: string | undefined, flags: RunFlags): Promise<number> {
+  return perform(flags, (engine) => {
+    const { runId, workspace, view } = findRun(engine, id, flags.cwd);
+    const proposals = openProposals(view);
+    if (proposals.length === 0) throw new ProblemError('noProposals');
+
+    async function applyAll(): Promise<Outcome> {
+      for (const { agentId, item } of proposals) {
+        const outcome = await (await engine.applyProposal(runId, agentId, item.key)).ended;
+        if (outcome.status !== 'done') return outcome;
+      }
+      return { status: 'done', text: '' };
+    }
+    return { workspace, view, begin: async () => ({ runId, ended: applyAll() }) };
+  });
+}
+
+/** With no `id`, the workspace's last run. */
+function findRun(engine: Engine, id?: string, cwd?: string): { runId: string; workspace: string; view: RunView } {
+  const runId = id ?? lastRun(engine, workspaceFolder(cwd ?? '.'));
+  const { summary, events } = engine.readRun(runId);
+  if (cwd && workspaceFolder(cwd) !== summary.workspace)
+    throw new ProblemError('runElsewhere', { path: summary.workspace });
+  return { runId, workspace: summary.workspace, view: foldRun(EMPTY_RUN, events) };
 }
 
 export function lastRun(engine: Engine, workspace: string): string {
@@ -83,13 +107,12 @@ async function perform(flags: RunFlags, prepare: (engine: Engine) => Job | Promi
       progress = new Progress(engine, await loadWords(engine), {
         ...job,
         interactive,
-        showsAnswer: !flags.json && process.stdout.isTTY,
+        showsAnswer: !flags.json && process.stdout.isTTY && process.stderr.isTTY,
       });
     }
-    const { autonomy, agent, check, parallel, subagents, maxTurns: maxSteps, allowHost: allowedHosts } = flags;
-    const { problems } = await engine.listAgents(job.workspace);
-    for (const problem of problems) complain((await loadWords(engine)).problem(problem));
-    turn = await job.begin({ autonomy, agent, check, parallel, subagents, maxSteps, allowedHosts });
+    const options = optionsFrom(flags);
+    await warnAbout(engine, job.workspace, options.agent);
+    turn = await job.begin(options);
     stopOnInterrupt(engine, turn.runId);
     outcome = await turn.ended;
   } catch (error) {
@@ -100,12 +123,13 @@ async function perform(flags: RunFlags, prepare: (engine: Engine) => Job | Promi
   const sentence = outcome.problem && (await loadWords(engine)).problem(outcome.problem);
   await engine.close();
   if (flags.json) {
-    const { status, text, problem } = outcome;
+    const { status, text, problem, checked } = outcome;
     printJson({
       type: 'run.ended',
       runId: turn?.runId ?? null,
       status,
       text: text || (sentence ?? ''),
+      checked,
       problem: problem && { ...problem, sentence },
     });
   } else if (outcome.text && !progress?.hasShownAnswer) {
@@ -116,7 +140,38 @@ async function perform(flags: RunFlags, prepare: (engine: Engine) => Job | Promi
   return !turn && outcome.problem ? exitCodeBeforeStart(outcome.problem) : EXIT_CODES[outcome.status];
 }
 
-function printJson(value: object): void {
+function optionsFrom({ maxTurns, allowHost, subagents, ...flags }: RunFlags): TurnOptions {
+  const { autonomy, agent, check, parallel, allowUnsandboxed } = flags;
+  // Only what was said, so that a resumed turn keeps the rest.
+  const noSubagents = subagents === false ? { subagents } : {};
+  return {
+    autonomy,
+    agent,
+    check,
+    parallel,
+    allowUnsandboxed,
+    maxSteps: maxTurns,
+    allowedHosts: allowHost,
+    ...noSubagents,
+  };
+}
+
+/** What will not work as its author expects: broken files, the chosen agent's warnings, and what waits for trust. */
+async function warnAbout(engine: Engine, workspace: string, agent = 'default'): Promise<void> {
+  const { agents, problems } = await engine.listAgents(workspace);
+  const { trusted, waiting } = await engine.readTrust(workspace);
+  const warnings = agents.find(({ name }) => name.toLowerCase() === agent.toLowerCase())?.warnings ?? [];
+  const all: Problem[] = [
+    ...problems,
+    ...warnings.filter(({ code }) => code !== 'agentNoDescription'),
+    ...(trusted ? [] : waiting).map(({ file, field }) => ({ code: 'needsTrust' as const, params: { file, field } })),
+  ];
+  if (all.length === 0) return;
+  const words = await loadWords(engine);
+  for (const sentence of new Set(all.map((problem) => words.problem(problem)))) complain(sentence);
+}
+
+export function printJson(value: object): void {
   process.stdout.write(`${JSON.stringify(value)}\n`);
 }
 

@@ -10,12 +10,23 @@ export class Terminal {
   #input?: Interface;
 
   /** Shows the live line from now on. */
-  listen(onLine: (line: string) => void): void {
+  listen(onLine: (line: string) => void, onEnd: () => void): void {
     this.#input = createInterface({ input: process.stdin, output: process.stderr, prompt: '' })
       .on('line', onLine)
       // In raw mode Ctrl+C arrives as a key and not as a signal.
       .on('SIGINT', () => process.kill(process.pid, 'SIGINT'))
-      .on('close', () => (this.#input = undefined));
+      .on('close', () => {
+        this.#input = undefined;
+        onEnd();
+      });
+  }
+
+  /** Puts `text` in place of what has been typed so far, and returns that. */
+  swapTyped(text: string): string {
+    const typed = this.#input?.line ?? '';
+    for (const name of ['e', 'u']) this.#input?.write(null, { ctrl: true, name });
+    this.#input?.write(text);
+    return typed;
   }
 
   log(text: string): void {

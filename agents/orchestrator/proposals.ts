@@ -1,8 +1,8 @@
 import { summarizeCall } from '../../shared/calls.ts';
 import { type Outcome, ROOT_AGENT } from '../../shared/events.ts';
 import { ProblemError } from '../../shared/problems.ts';
+import { isOpenProposal } from '../../shared/proposals.ts';
 import type { RunView, ToolItem } from '../../shared/run-view.ts';
-
 import { Harness, type Supervisor } from '../harness/harness.ts';
 import { prompt } from '../prompts.ts';
 import { tell } from './mail.ts';
@@ -14,11 +14,9 @@ export interface ProposalRef {
   key: string;
 }
 
-/** One that failed can be applied again. */
 export function openProposal({ agents }: RunView, { agentId, key }: ProposalRef): ToolItem {
   const item = agents[agentId]?.items.find((candidate) => candidate.key === key);
-  if (item?.kind === 'tool' && item.result?.view?.kind === 'proposal' && (!item.applied || item.applied.failure))
-    return item;
+  if (item?.kind === 'tool' && isOpenProposal(item)) return item;
   throw new ProblemError('proposalGone');
 }
 
@@ -50,5 +48,6 @@ export async function applyProposal(
     result: result.text,
   });
   tell(journal, ROOT_AGENT, text);
-  return { status: 'done', text: '' };
+  const failed = result.failure !== undefined || (result.view?.kind === 'command' && Boolean(result.view.exitCode));
+  return { status: failed ? 'failed' : 'done', text: '' };
 }

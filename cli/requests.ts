@@ -1,0 +1,70 @@
+import { summarizeCall } from '../shared/calls.ts';
+import type { Access, Answer, Request } from '../shared/requests.ts';
+import type { ToolItem } from '../shared/run-view.ts';
+import { paint } from './terminal.ts';
+import { inert, type Words } from './words.ts';
+
+export function subjectOf(access: Access): string {
+  switch (access.kind) {
+    case 'command':
+      return access.command;
+    case 'read':
+    case 'write':
+    case 'device':
+      return access.path;
+    case 'host':
+      return access.host;
+    case 'page':
+      return `${access.host} ${access.detail ?? ''}`.trim();
+    case 'port':
+      return String(access.port);
+    case 'lock':
+    case 'desktop':
+    case 'delegate':
+      return '';
+  }
+}
+
+export const indented = (text: string): string[] => inert(text).replace(/^/gm, '  ').split('\n');
+
+/** Never clipped: a person must see the whole of what they allow. */
+export function requestLines(
+  request: Request,
+  { agent, item, workspace }: { agent: string; item?: ToolItem; workspace: string },
+  words: Words,
+): string[] {
+  const heading = (text: string): string => paint('yellow', `? ${inert(text)}`);
+  if (request.kind === 'limit') return [heading(words.say(`limit.${request.limit}`, { amount: request.amount }))];
+  if (request.kind === 'question')
+    return [heading(request.question), ...request.options.map((option, index) => `  ${index + 1}. ${inert(option)}`)];
+
+  const { access, reason, detail = '' } = request;
+  const isOnBehalf = item && (access.kind === 'host' || access.kind === 'port' || access.kind === 'device');
+  const context = access.kind === 'write' ? item?.call.arguments : isOnBehalf && summarizeCall(item.call, workspace);
+  return [
+    heading(words.say(`wants.${access.kind}` as 'wants.read', { agent })),
+    ...indented(subjectOf(access)),
+    ...(context ? indented(context) : []),
+    paint('dim', `  ${inert(words.say(`reason.${reason}`, { detail }))}`),
+  ];
+}
+
+export function requestPrompt(request: Request, words: Words): string {
+  if (request.kind === 'question') return words.say('answerPrompt');
+  if (request.kind === 'limit') return words.say('limitPrompt');
+  return words.say(request.canRemember ? 'approvalPrompt' : 'approvalOncePrompt');
+}
+
+/** Anything but a plain yes refuses, with what was typed as advice. */
+export function answerFrom(line: string, request: Request): Answer {
+  const typed = line.trim();
+  const plain = typed.normalize('NFKC').replace(/[.!。]$/, '');
+  if (request.kind === 'question') {
+    const text = (/^\d+$/.test(plain) && request.options[Number(plain) - 1]) || typed;
+    return text ? { kind: 'reply', text } : { kind: 'refuse' };
+  }
+  if (/^(y|yes|是的?|好的?|允许|可以)$/i.test(plain)) return { kind: 'allow', scope: 'once' };
+  if (/^(a|always|总是|始终)$/i.test(plain) && request.kind === 'approval' && request.canRemember)
+    return { kind: 'allow', scope: 'always' };
+  return { kind: 'refuse', advice: /^(n|no|否|不|)$/i.test(plain) ? undefined : typed };
+}
