@@ -122,6 +122,8 @@ export class Progress {
       }
       case 'history.compacted':
         return this.#log(event.agentId, [paint('dim', words.say('compacted'))]);
+      case 'checkpoint.failed':
+        return this.#log(ROOT_AGENT, [paint('yellow', `! ${inert(words.problem(event.problem))}`)]);
       case 'browser.escalated':
         return this.#log(event.agentId, [paint('yellow', `⇢ ${words.say('escalated')}`)]);
       case 'check.ended': {

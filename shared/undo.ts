@@ -16,6 +16,8 @@ export interface Transition {
 export interface Edit extends Transition {
   agentIds: string[];
   doubtful?: true;
+  /** Made by a write, an edit or a merge, and so known for certain, unlike the work of a command. */
+  byTool?: true;
 }
 
 export interface Merge {
@@ -33,7 +35,13 @@ export type UndoEvent =
   /** The turn goes on, but what it changes from here on may not be undoable. To be shown to the user. */
   | { type: 'checkpoint.failed'; turn: number; problem: Problem }
   /** An isolated agent's copy. What differs from the tree `base` is yet to be merged. */
-  | { type: 'checkpoint.copy'; agentId: string; base: string; state: 'open' | 'merging' | 'merged'; merge?: Merge }
+  | {
+      type: 'checkpoint.copy';
+      agentId: string;
+      base: string;
+      state: 'opening' | 'open' | 'merging' | 'merged';
+      merge?: Merge;
+    }
   /** Recorded before the files are written. `dropsFrom` is the first turn that leaves the conversation. */
   | { type: 'undo.applied'; turns: number[]; files: Transition[]; dropsFrom?: number; began: number }
   /** Takes back the undo whose `seq` is `undo`, for these paths and perhaps for the conversation. */
@@ -94,7 +102,7 @@ export interface ChangedFile {
 
 export interface TurnChanges {
   turn: number;
-  /** What the user asked; empty for a resumed turn. */
+  /** What the user asked, if anything. */
   text: string;
   /** How many files it changed, and how many of those have been undone. */
   files: number;
@@ -144,7 +152,7 @@ export interface UndoResult extends UndoPreview {
 
 /** The part of the engine's API that shows and reverses changes. Read again upon a `checkpoint.*` or `undo.*` event. */
 export interface UndoApi {
-  /** The turns in the conversation, oldest first. */
+  /** The turns in the conversation, oldest first. A resumed turn is part of the interrupted one; either `seq` names both. */
   listTurns(runId: string): Promise<{ turns: TurnChanges[]; canRedo: boolean }>;
   /** By path. Also works while a turn is under way. */
   listChanges(runId: string, scope?: ChangeScope): Promise<ChangedFile[]>;

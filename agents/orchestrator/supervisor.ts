@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { type AgentCreated, ROOT_AGENT } from '../../shared/events.ts';
+import { changedInCopy } from '../checkpoints/copies.ts';
 import { joinRules } from '../definitions/settings.ts';
 import type { Supervisor } from '../harness/harness.ts';
 import { decide } from '../harness/policy.ts';
@@ -69,7 +70,8 @@ export function supervisorFor(
     approve: ask,
     tools: agent.tools.map((name) => TOOLS[name]),
     changing: (paths, work) => checkpoints.around({ agentId, paths, signal }, work),
-    ownFiles: () => checkpoints.changedBy([...journal.agents.keys()], 0),
+    ownFiles: () =>
+      agent.copy ? changedInCopy(stage, agent.copy) : checkpoints.changedBy([...journal.agents.keys()], 0),
     userMessages() {
       const items = journal.view.agents[ROOT_AGENT]?.items ?? [];
       const own = items.filter((item) => item.kind === 'message').filter(({ sender }) => sender === 'user');

@@ -80,6 +80,7 @@ export class ActiveTurn {
       return journal.view.outcome ?? outcome;
     } catch (error) {
       this.#controller.abort();
+      await checkpoints.end();
       const outcome: Outcome = { status: 'failed', text: '', problem: problemOf(error) };
       journal.endUnrecorded(outcome);
       return outcome;
