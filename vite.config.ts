@@ -46,7 +46,8 @@ export default defineConfig({
       },
     },
     client: {
-      build: { outDir: fromRoot('dist/renderer'), emptyOutDir: true, target: 'esnext' },
+      // The largest chunks are grammars for code highlighting, which load on demand.
+      build: { outDir: fromRoot('dist/renderer'), emptyOutDir: true, target: 'esnext', chunkSizeWarningLimit: 1500 },
     },
   },
 });

@@ -47,14 +47,14 @@ export default function AgentsScreen(): ReactNode {
 function Agent({ agent }: { agent: AgentDefinition }): ReactNode {
   const { t } = useTranslation();
   return (
-    <article aria-label={agent.name} className="flex flex-col gap-1.5 px-4 py-3 wrap-anywhere">
-      <div className="flex items-center gap-2">
+    <article aria-label={agent.name} className="flex flex-col gap-1 px-4 py-3 wrap-anywhere">
+      <div className="flex flex-wrap items-center gap-x-2">
         <h3 className="font-semibold">{agent.name}</h3>
         {agent.readOnly && <Tag>{t('agents.readOnly')}</Tag>}
         {agent.model && <Tag>{agent.model}</Tag>}
+        <p className="ml-auto text-xs text-faint">{agent.tools.join(' · ') || t('agents.noTools')}</p>
       </div>
       <p className="text-soft empty:hidden">{agent.description}</p>
-      <p className="font-mono text-xs text-faint">{agent.tools.join(' · ') || t('agents.noTools')}</p>
       {agent.source !== 'builtin' && <p className="text-xs text-faint">{agent.file}</p>}
       {agent.warnings.map((warning, index) => (
         <ProblemNote key={index} problem={warning} tone="warn" />

@@ -1,4 +1,4 @@
-import { problemOf } from '../../shared/problems.ts';
+import { ProblemError, problemOf } from '../../shared/problems.ts';
 import { refreshCatalog, refreshSettings, showScreen, useApp } from '../state/app.ts';
 import { advanceRun, loadRun, refreshRuns, useChat } from '../state/chat.ts';
 import { call, listen } from '../state/main-process.ts';
@@ -10,7 +10,11 @@ const report = (error: unknown): void => notify(problemOf(error));
 
 /** Connects the page to the main process and loads what the first screen needs. Never rejects. */
 export async function boot(): Promise<void> {
-  addEventListener('unhandledrejection', ({ reason }) => report(reason));
+  addEventListener('unhandledrejection', (event) => {
+    // A problem is an expected answer, and the notice handles it. Anything else also belongs in the console.
+    if (event.reason instanceof ProblemError) event.preventDefault();
+    report(event.reason);
+  });
   // A ResizeObserver's harmless loop warning comes with no `error`.
   addEventListener('error', ({ error }) => error && report(error));
   addEventListener('keydown', handleKey, { capture: true });

@@ -60,15 +60,23 @@ export function AgentTree({ agentId, assignment, selected, depth = 0 }: Props): 
   );
 }
 
+/** One line has no room for Markdown, so its commonest marks are left out. */
+const gistOf = (text: string): string =>
+  text
+    .trim()
+    .slice(0, 200)
+    .replace(/`|\*\*|^#+ /gm, '');
+
 function Activity({ agent, status }: { agent: AgentView; status: Status }): ReactNode {
   const { t } = useTranslation();
   const workspace = useApp((app) => app.workspace ?? '');
 
   function describe(): string {
     const last = agent.items.at(-1);
-    if (status === 'done' && last?.kind === 'reply' && last.text) return last.text.trim().slice(0, 200);
+    if (status === 'done' && last?.kind === 'reply' && last.text) return gistOf(last.text);
     if (status !== 'working') return t(`status.${status}`);
-    const call = openCallOf(agent)?.call;
+    const { call, childId } = openCallOf(agent) ?? {};
+    if (childId) return t('transcript.waitingFor', { agent: childId });
     if (call) return `${lookOfTool(call.name, t).label} ${summarizeCall(call, workspace)}`;
     return t(agent.draft.text ? 'transcript.writing' : 'transcript.thinking');
   }

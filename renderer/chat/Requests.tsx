@@ -169,7 +169,7 @@ function WordsForm({ label, action, required, onSubmit }: WordsProps): ReactNode
   const [words, setWords] = useState('');
   return (
     <form
-      className="flex min-w-64 flex-1 gap-2 *:h-7"
+      className="flex min-w-56 flex-1 gap-2 *:h-7"
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit(words.trim());

@@ -19,7 +19,7 @@ export function SpendLabel({ spend }: { spend: Spend }): ReactNode {
         cached: exact(spend.cacheRead),
         output: exact(spend.output),
       })}
-      className="shrink-0 px-2 text-xs text-faint tabular-nums"
+      className="truncate px-2 text-xs text-faint tabular-nums"
     >
       {t('spend.tokens', { tokens })} · {price}
     </span>

@@ -14,6 +14,7 @@ export function Dialog({ label, onClose, className, children }: Props): ReactNod
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
+    dialog?.querySelector('input')?.focus();
     // Closing, unlike removal, gives the focus back.
     return () => dialog?.close();
   }, []);
@@ -23,7 +24,7 @@ export function Dialog({ label, onClose, className, children }: Props): ReactNod
       aria-label={label}
       closedby="any"
       onCancel={onClose}
-      className={clsx('floating mx-auto mt-[12vh] backdrop:bg-[#0006]', className)}
+      className={clsx('floating mx-auto mt-[12vh] outline-none backdrop:bg-[#0006]', className)}
     >
       {children}
     </dialog>

@@ -43,7 +43,7 @@ const NO_PLUGINS: [] = [];
 export default function RichText({ text, streaming }: { text: string; streaming: boolean }): ReactNode {
   return (
     <Streamdown
-      className="markdown space-y-0"
+      className="markdown space-y-2.5"
       mode={streaming ? 'streaming' : 'static'}
       components={COMPONENTS}
       rehypePlugins={NO_PLUGINS}

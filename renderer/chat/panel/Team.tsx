@@ -41,9 +41,9 @@ function Subagent({ runId, agentId }: { runId: string; agentId: string }): React
   const steer = t('panel.steer', { agent: agentId });
   return (
     <>
-      <div className="flex h-9.5 shrink-0 items-center gap-2 pr-2 pl-4">
-        <h2 className="truncate font-semibold">{agentId}</h2>
-        <span className="flex-1 truncate text-xs text-faint">
+      <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-2 pl-4">
+        <h2 className="max-w-2/5 shrink-0 truncate font-semibold">{agentId}</h2>
+        <span className="shrink-0 grow text-xs text-faint">
           {t('panel.step', { step: agent.step, max: agent.maxSteps })}
         </span>
         <SpendLabel spend={agent.spend} />

@@ -88,7 +88,7 @@ export function Reply({ id, text, reasoning, streaming }: ReplyProps): ReactNode
       {text && (
         <div className="group relative px-2.25 py-2">
           <Markdown text={text} streaming={streaming} />
-          <div className="absolute top-1 -right-3 rounded-md bg-canvas opacity-0 group-hover:opacity-100 focus-within:opacity-100 @lg:-right-5.5">
+          <div className="absolute right-0 -bottom-1 rounded-md bg-canvas opacity-0 group-hover:opacity-100 focus-within:opacity-100">
             {!streaming && <CopyButton text={text} />}
           </div>
         </div>

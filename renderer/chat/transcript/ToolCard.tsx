@@ -104,7 +104,7 @@ function Details({ item: { call, result, progress } }: { item: ToolItem }): Reac
   return (
     <>
       {/* The line above has room for a short command only. */}
-      {isCommand && (command.length > 30 || command.includes('\n')) && <Output text={`$ ${command}`} />}
+      {isCommand && (command.length > 60 || command.includes('\n')) && <Output text={`$ ${command}`} />}
       {!isCommand && (!result || result.failure === 'invalid') && <Output text={call.arguments} />}
       <Output text={result?.text ?? progress ?? ''} fromEnd={isCommand} />
       {Boolean(result?.images?.length) && (

@@ -31,7 +31,7 @@ export function Transcript({ agentId }: { agentId: string }): ReactNode {
         role="region"
         aria-label={agentId === ROOT_AGENT ? t('transcript.label') : t('transcript.of', { agent: agentId })}
         tabIndex={0}
-        className="h-full overflow-y-auto [overflow-anchor:none]"
+        className="h-full overflow-x-hidden overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <div className="column pb-4" style={{ paddingTop: TOP_MARGIN }}>
           <Virtualizer scrollRef={scroller} data={items} startMargin={TOP_MARGIN} bufferSize={600}>

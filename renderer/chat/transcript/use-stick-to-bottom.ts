@@ -2,6 +2,8 @@ import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from '
 
 /** Scrolling down to within this many pixels of the end starts following again. */
 const NEAR_END = 32;
+/** A scroll this soon after a wheel, key or touch is the user's. */
+const INPUT_MS = 500;
 
 interface Sticky {
   scroller: RefObject<HTMLDivElement | null>;
@@ -19,6 +21,8 @@ export function useStickToBottom(): Sticky {
     const box = scroller.current;
     if (!box?.firstElementChild) return undefined;
     let stuck = true;
+    let inputAt = -Infinity;
+    let dragging = false;
     let last = { top: 0, range: 0 };
     const measure = (): typeof last => ({ top: box.scrollTop, range: box.scrollHeight - box.clientHeight });
     const stick = (next: boolean): void => setFollowing((stuck = next));
@@ -31,8 +35,9 @@ export function useStickToBottom(): Sticky {
     function onScroll(): void {
       const now = measure();
       const gap = now.range - now.top;
-      // Content that shrinks also moves the position up, and that is not the user.
-      if (now.top < last.top && now.range >= last.range && gap > 2) stick(false);
+      // Rows that change size also move the position up.
+      const byUser = dragging || performance.now() - inputAt < INPUT_MS;
+      if (byUser && now.top < last.top && gap > 2) stick(false);
       else if (now.top > last.top && gap < NEAR_END) stick(true);
       last = now;
     }
@@ -48,8 +53,13 @@ export function useStickToBottom(): Sticky {
     observer.observe(box);
     observer.observe(box.firstElementChild);
     const listening = new AbortController();
-    box.addEventListener('scroll', onScroll, { passive: true, signal: listening.signal });
-    box.addEventListener('click', onClick, { signal: listening.signal });
+    const options = { passive: true, signal: listening.signal };
+    box.addEventListener('scroll', onScroll, options);
+    box.addEventListener('click', onClick, options);
+    for (const type of ['wheel', 'keydown', 'touchmove'])
+      box.addEventListener(type, () => (inputAt = performance.now()), options);
+    box.addEventListener('mousedown', () => (dragging = true), options);
+    addEventListener('mouseup', () => (dragging = false), options);
     return () => {
       observer.disconnect();
       listening.abort();
