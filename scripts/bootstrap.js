@@ -42,6 +42,8 @@ const PROGRAMS = {
   'chromium google-chrome': 'chromium',
   git: 'git',
   script: 'bsdutils',
+  'gnome-keyring-daemon': 'gnome-keyring',
+  'dbus-run-session': 'dbus',
 };
 
 /** What the user's own shell had, without what npm adds: agents' commands inherit this. */

@@ -1,0 +1,70 @@
+import { readFileSync } from 'node:fs';
+import { resourcePath } from '../../agents/paths.ts';
+import { inOrder } from '../support/model.ts';
+import { expect, test } from './app.ts';
+
+test('Enter sends, but not with Shift or while an input method composes', async ({ launch }) => {
+  const { page, chat, composer, model } = await launch(inOrder('好的'));
+  await composer.pressSequentially('one');
+  await composer.press('Shift+Enter');
+  const devtools = await page.context().newCDPSession(page);
+  const enter = (code) =>
+    devtools.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Enter', windowsVirtualKeyCode: code });
+  await devtools.send('Input.imeSetComposition', { text: 'nihao', selectionStart: 5, selectionEnd: 5 });
+  await enter(13);
+  await devtools.send('Input.insertText', { text: '你好' });
+  // Some input methods end the composition first, and mark the key with 229.
+  await enter(229);
+  await expect(composer).toHaveValue('one\n你好');
+
+  await composer.press('Enter');
+  await expect(chat).toContainText('好的');
+  await expect(composer).toHaveValue('');
+  await expect(composer).toBeFocused();
+  expect(model.requests).toHaveLength(1);
+  expect(model.requests[0].task).toContain('one\n你好');
+});
+
+test('@ completes a path with spaces, and the file reaches the model', async ({ launch }) => {
+  const files = { 'docs/release notes.md': 'Version nine is out.', 'readme.md': 'Unrelated.' };
+  const { page, chat, composer, model } = await launch(inOrder('Read.'), { files });
+  await composer.pressSequentially('See @notes');
+  await expect(page.getByRole('option')).toHaveText(['docs/release notes.md']);
+  await composer.press('Enter');
+  await composer.pressSequentially('please');
+  await expect(composer).toHaveValue('See @"docs/release notes.md" please');
+  await composer.press('Enter');
+  await expect(chat).toContainText('Read.');
+  expect(model.requests[0].task).toContain('Version nine is out.');
+});
+
+test('pasted and dropped images are sent, and a draft that fails is kept', async ({ launch }) => {
+  const { page, chat, composer, model, send } = await launch(inOrder('Two icons.'));
+  const icon = [...readFileSync(resourcePath('icons', 'icon.png'))];
+  const give = (how, bytes, type) =>
+    composer.evaluate(
+      (box, [how, bytes, type]) => {
+        const data = new DataTransfer();
+        data.items.add(new File([new Uint8Array(bytes)], 'file', { type }));
+        const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
+        box.dispatchEvent(how === 'paste' ? new ClipboardEvent(how, init) : new DragEvent(how, init));
+      },
+      [how, bytes, type],
+    );
+
+  await give('drop', [1], 'application/zip');
+  await expect(page.getByRole('alert')).toContainText('use a PNG');
+  await give('paste', icon, 'image/png');
+  await give('drop', icon, 'image/png');
+  await give('paste', [1, 2, 3], 'image/png');
+  await expect(page.getByRole('alert')).toBeHidden();
+  await send('What are these?');
+  await expect(page.getByRole('alert')).toContainText('An image could not be read');
+  await expect(composer).toHaveValue('What are these?');
+
+  await page.getByRole('button', { name: 'Remove image 3' }).click();
+  await composer.press('Enter');
+  await expect(chat).toContainText('Two icons.');
+  expect(model.requests[0].images).toHaveLength(2);
+  await expect(chat.getByRole('img', { name: 'Image 2' })).toHaveJSProperty('naturalWidth', 512);
+});
