@@ -15,7 +15,7 @@ export interface RunSummary {
 }
 
 /** For one turn. What is absent comes from the settings. */
-export const turnOptionsSchema = z.object({
+const turnOptionsSchema = z.object({
   autonomy: autonomySchema.optional(),
   /** The agent that a new run talks to. A run keeps its agent. */
   agent: z.string().optional(),

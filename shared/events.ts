@@ -72,7 +72,7 @@ export type LiveBody =
   | ({ type: 'turn.lost' } & Outcome)
   | { type: 'processes.changed'; processes: BackgroundProcess[] };
 
-export type LiveEvent = LiveBody & { runId: string };
+type LiveEvent = LiveBody & { runId: string };
 
 export type AnyEvent = RunEvent | LiveEvent;
 

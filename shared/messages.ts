@@ -28,7 +28,7 @@ export interface AssistantMessage {
   replay?: { origin: string; data: unknown };
 }
 
-export interface ToolMessage {
+interface ToolMessage {
   role: 'tool';
   callId: string;
   text: string;

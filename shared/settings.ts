@@ -5,7 +5,7 @@ export const AUTONOMY_LEVELS = ['suggest', 'ask', 'auto'] as const;
 export const autonomySchema = z.enum(AUTONOMY_LEVELS);
 export type Autonomy = z.infer<typeof autonomySchema>;
 
-export const LANGUAGES = ['en', 'zh-CN'] as const;
+const LANGUAGES = ['en', 'zh-CN'] as const;
 export type Language = (typeof LANGUAGES)[number];
 
 export const OPENAI_URL = 'https://api.openai.com/v1';

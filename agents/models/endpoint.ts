@@ -16,7 +16,7 @@ export interface KeySources {
 }
 
 /** The address as the client needs it, from what people paste: with spaces, a final slash, or a whole route. */
-export function tidyUrl(typed: string): string {
+function tidyUrl(typed: string): string {
   const url = URL.parse(typed.trim());
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new ProblemError('badUrl', { baseUrl: typed.replace(/\/\/.*@/, '//…@') });
