@@ -28,7 +28,7 @@ export interface AssistantMessage {
   replay?: { origin: string; data: unknown };
 }
 
-interface ToolMessage {
+export interface ToolMessage {
   role: 'tool';
   callId: string;
   text: string;
