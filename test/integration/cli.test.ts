@@ -1,30 +1,11 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { distPath } from '../../agents/paths.ts';
+import { expect, test, vi } from 'vitest';
+import { cadre, launch } from '../support/cli.ts';
 import { setUp } from '../support/engine.ts';
 import { agents, call, httpError, inOrder } from '../support/model.ts';
 import { isRunning } from '../support/processes.ts';
 
-/** The built CLI in the workspace. `onTerminal` gives it a pseudo-terminal, through util-linux's `script`. */
-function launch({ env, workspace }, args, { onTerminal, input, ...moreEnv } = {}) {
-  const command = [process.execPath, distPath('cli.js'), ...args];
-  const [program, ...rest] = onTerminal
-    ? ['script', '-qefc', `exec ${command.map((word) => `'${word}'`).join(' ')}`, '/dev/null']
-    : command;
-  const child = spawn(program, rest, { cwd: workspace, env: { ...env, ...moreEnv } });
-  onTestFinished(() => void child.kill('SIGKILL'));
-  if (!onTerminal) child.stdin.end(input);
-  const cli = { child, stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (cli[name] += text));
-  cli.shows = (text) => vi.waitUntil(() => stripVTControlCharacters(cli.stdout).includes(text), 20_000);
-  cli.ended = once(child, 'close').then(([code]) => ({ code, stdout: cli.stdout, stderr: cli.stderr }));
-  return cli;
-}
-const cadre = (...how) => launch(...how).ended;
 const eventsIn = (stdout) =>
   stdout
     .trim()
