@@ -1,29 +1,8 @@
 import { summarizeCall } from '../shared/calls.ts';
-import type { Access, Answer, Request } from '../shared/requests.ts';
+import { type Answer, type Request, subjectOf } from '../shared/requests.ts';
 import type { ToolItem } from '../shared/run-view.ts';
 import { paint } from './terminal.ts';
 import { inert, type Words } from './words.ts';
-
-export function subjectOf(access: Access): string {
-  switch (access.kind) {
-    case 'command':
-      return access.command;
-    case 'read':
-    case 'write':
-    case 'device':
-      return access.path;
-    case 'host':
-      return access.host;
-    case 'page':
-      return `${access.host} ${access.detail ?? ''}`.trim();
-    case 'port':
-      return String(access.port);
-    case 'lock':
-    case 'desktop':
-    case 'delegate':
-      return '';
-  }
-}
 
 export const indented = (text: string): string[] => inert(text).replace(/^/gm, '  ').split('\n');
 

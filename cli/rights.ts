@@ -1,5 +1,5 @@
 import { ProblemError } from '../shared/problems.ts';
-import { subjectOf } from './requests.ts';
+import { subjectOf } from '../shared/requests.ts';
 import { withEngine } from './with-engine.ts';
 import { inert } from './words.ts';
 

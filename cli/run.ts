@@ -4,7 +4,7 @@ import type { Engine, Turn, TurnOptions } from '../shared/engine-api.ts';
 import { isStored, type Outcome, ROOT_AGENT } from '../shared/events.ts';
 import { foldRun } from '../shared/fold-run.ts';
 import { type Problem, ProblemError, problemOf } from '../shared/problems.ts';
-import { openProposals } from '../shared/proposals.ts';
+import { applyInOrder, openProposals } from '../shared/proposals.ts';
 import { EMPTY_RUN, type RunView } from '../shared/run-view.ts';
 import type { Autonomy } from '../shared/settings.ts';
 import { EXIT_CODES, exitCodeBeforeStart } from './exit-codes.ts';
@@ -64,15 +64,8 @@ export function apply(id: string | undefined, flags: RunFlags): Promise<number> 
     const { runId, workspace, view } = findRun(engine, id, flags.cwd);
     const proposals = openProposals(view);
     if (proposals.length === 0) throw new ProblemError('noProposals');
-
-    async function applyAll(): Promise<Outcome> {
-      for (const { agentId, item } of proposals) {
-        const outcome = await (await engine.applyProposal(runId, agentId, item.key)).ended;
-        if (outcome.status !== 'done') return outcome;
-      }
-      return { status: 'done', text: '' };
-    }
-    return { workspace, view, begin: async () => ({ runId, ended: applyAll() }) };
+    const refs = proposals.map(({ agentId, item }) => ({ agentId, key: item.key }));
+    return { workspace, view, begin: async () => ({ runId, ended: applyInOrder(engine, runId, refs) }) };
   });
 }
 

@@ -1,3 +1,5 @@
+import type { Engine } from './engine-api.ts';
+import type { Outcome } from './events.ts';
 import type { RunView, ToolItem } from './run-view.ts';
 
 /** One that failed can be applied again. */
@@ -13,4 +15,17 @@ export function openProposals({ agents }: RunView): { agentId: string; item: Too
     .flatMap(({ agentId, item }) => (item.kind === 'tool' && isOpenProposal(item) ? [{ agentId, item }] : []))
     .filter(({ item }) => (item.endedSeq ?? 0) > since)
     .sort((a, b) => (a.item.endedSeq ?? 0) - (b.item.endedSeq ?? 0));
+}
+
+/** Stops at the first that fails, since the later ones may build on it. */
+export async function applyInOrder(
+  engine: Engine,
+  runId: string,
+  proposals: { agentId: string; key: string }[],
+): Promise<Outcome> {
+  for (const { agentId, key } of proposals) {
+    const outcome = await (await engine.applyProposal(runId, agentId, key)).ended;
+    if (outcome.status !== 'done') return outcome;
+  }
+  return { status: 'done', text: '' };
 }

@@ -76,3 +76,25 @@ export const answerSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('reply'), text: z.string() }),
 ]);
 export type Answer = z.infer<typeof answerSchema>;
+
+/** The command, path, host or port itself. */
+export function subjectOf(access: Access): string {
+  switch (access.kind) {
+    case 'command':
+      return access.command;
+    case 'read':
+    case 'write':
+    case 'device':
+      return access.path;
+    case 'host':
+      return access.host;
+    case 'page':
+      return `${access.host} ${access.detail ?? ''}`.trim();
+    case 'port':
+      return String(access.port);
+    case 'lock':
+    case 'desktop':
+    case 'delegate':
+      return '';
+  }
+}
