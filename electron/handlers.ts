@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
 import type { Engine } from '../shared/engine-api.ts';
+import { applyInOrder } from '../shared/proposals.ts';
 import type { Handlers, Page } from './ipc.ts';
 import type { KeyStore } from './keys.ts';
 import { loadPreferences, savePreferences } from './preferences.ts';
@@ -51,13 +52,19 @@ export function createHandlers({ engine, keys, window, page, launchFolder }: Hos
       await engine.updateSettings({ endpoint: { baseUrl }, models: { main: trial.model } });
     },
 
+    sandboxProblem: () => engine.sandboxProblem(),
+    readTrust: (workspace) => engine.readTrust(workspace),
+    setTrust: (workspace, trusted) => engine.setTrust(workspace, trusted),
+    listGrants: (workspace) => engine.listGrants(workspace),
+    revokeGrant: (workspace, id) => engine.revokeGrant(workspace, id),
+
     listRuns: (workspace) => engine.listRuns(workspace),
     watchRun: (runId) => feed.watch(runId),
     renameRun: (runId, title) => engine.renameRun(runId, title),
     deleteRun: (runId) => engine.deleteRun(runId),
-    start: async (workspace, draft, autonomy) => (await engine.start(workspace, draft, { autonomy })).runId,
-    async send(runId, draft, autonomy) {
-      await engine.send(runId, draft, { autonomy });
+    start: async (workspace, draft, choices) => (await engine.start(workspace, draft, choices)).runId,
+    async send(runId, draft, choices) {
+      await engine.send(runId, draft, choices);
     },
     async resume(runId, autonomy) {
       await engine.resume(runId, { autonomy });
@@ -66,5 +73,24 @@ export function createHandlers({ engine, keys, window, page, launchFolder }: Hos
     stop: (runId, agentId) => engine.stop(runId, agentId),
     stopProcess: (runId, processId) => engine.stopProcess(runId, processId),
     answer: (runId, requestId, answer) => engine.answer(runId, requestId, answer),
+    forwardPort: (runId, port) => engine.forwardPort(runId, port),
+    setAutonomy: (runId, autonomy) => engine.setAutonomy(runId, autonomy),
+    async applyProposals(runId, proposals) {
+      await applyInOrder(engine, runId, proposals);
+    },
+
+    listTurns: (runId) => engine.listTurns(runId),
+    listChanges: (runId, scope) => engine.listChanges(runId, scope),
+    readChange: (runId, path, scope) => engine.readChange(runId, path, scope),
+    previewUndo: (runId, target) => engine.previewUndo(runId, target),
+    previewUndoFile: (runId, target, path) => engine.previewUndoFile(runId, target, path),
+    async undo(runId, target, choice) {
+      try {
+        return await engine.undo(runId, target, choice);
+      } finally {
+        // Turns may have left the conversation or come back, which no later event can tell a fold.
+        feed.reload(runId);
+      }
+    },
   };
 }

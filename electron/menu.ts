@@ -11,7 +11,7 @@ const role = (name: keyof typeof en.menu & Entry['role']): Entry => ({ role: nam
 export function installMenu(run: (command: Command) => void): void {
   const command = (name: Command): Entry => ({
     label: text(`command.${name}`),
-    accelerator: `CmdOrCtrl+${COMMAND_KEYS[name]}`,
+    accelerator: COMMAND_KEYS[name] && `CmdOrCtrl+${COMMAND_KEYS[name]}`,
     // The page listens for these keys itself.
     registerAccelerator: false,
     click: () => run(name),
@@ -26,11 +26,15 @@ export function installMenu(run: (command: Command) => void): void {
     ...(isMac ? [appMenu] : []),
     {
       label: text('menu.file'),
-      submenu: [command('newChat'), command('openFolder'), command('stop'), LINE, ...fileEnd],
+      submenu: [command('newChat'), command('openFolder'), LINE, ...fileEnd],
     },
     {
       label: text('menu.edit'),
       submenu: [role('undo'), role('redo'), LINE, role('cut'), role('copy'), role('paste'), role('selectAll')],
+    },
+    {
+      label: text('menu.chat'),
+      submenu: (['showRequest', 'stop', 'resume', 'setCheck', 'showChanges', 'undoTurn', 'redo'] as const).map(command),
     },
     {
       label: text('menu.view'),

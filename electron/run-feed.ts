@@ -39,6 +39,11 @@ export class RunFeed {
     this.#watched = runId;
   }
 
+  reload(runId: string): void {
+    if (runId === this.#watched) this.watch(runId);
+    this.#listener.runsChanged();
+  }
+
   #take(event: AnyEvent): void {
     if (event.runId === this.#watched) this.#batch.push(event);
     this.#listChanged ||= CHANGES_THE_LIST.has(event.type);

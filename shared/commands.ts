@@ -1,13 +1,26 @@
-/** What the native menu, the keyboard and the palette can all do. Each key is pressed with Ctrl, or ⌘ on macOS. */
+/** What the native menu, the keyboard and the palette can all do. A key is pressed with Ctrl, or ⌘ on macOS. */
 export const COMMAND_KEYS = {
   newChat: 'N',
   openFolder: 'O',
   palette: 'K',
+  showRequest: 'G',
+  stop: '.',
+  resume: undefined,
+  showProposals: undefined,
+  undoTurn: 'U',
+  redo: undefined,
+  setCheck: undefined,
+  suggest: undefined,
+  ask: undefined,
+  auto: undefined,
+  showTeam: undefined,
+  showChanges: 'D',
+  showProcesses: undefined,
+  togglePanel: 'J',
   showChat: '1',
   showAgents: '2',
   showSettings: ',',
-  togglePanel: 'J',
-  stop: '.',
+  showPermissions: undefined,
 } as const;
 
 export type Command = keyof typeof COMMAND_KEYS;

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { AgentCatalog } from './agent.ts';
 import type { Command } from './commands.ts';
-import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary } from './engine-api.ts';
+import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
 import type { Problem } from './problems.ts';
-import { answerSchema } from './requests.ts';
+import { answerSchema, type Grant } from './requests.ts';
 import { autonomySchema, type Language, type Settings, settingsSchema } from './settings.ts';
+import type { UndoApi } from './undo.ts';
 
 /** The only settings that the window may write directly. None of them widens a right or starts a program. */
 const preferencesPatchSchema = z.strictObject({
@@ -26,6 +27,13 @@ export interface Preferences extends Pick<Settings, 'language' | 'theme' | 'auto
 
 const id = z.string();
 const path = z.string();
+const turnChoices = z.strictObject({ autonomy: autonomySchema, check: z.string().optional() });
+const scope = z.strictObject({ turn: z.int().optional(), agentId: id.optional() });
+const undoTarget = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('turn'), turn: z.int(), what: z.enum(['files', 'conversation', 'both']) }),
+  z.strictObject({ kind: z.literal('file'), path, turn: z.int().optional() }),
+  z.strictObject({ kind: z.literal('redo') }),
+]);
 
 /** Every call that the window can make, with its arguments. */
 export const CALL_ARGUMENTS = {
@@ -43,22 +51,40 @@ export const CALL_ARGUMENTS = {
   listModels: z.tuple([endpointTrialSchema.omit({ model: true })]),
   connectModel: z.tuple([endpointTrialSchema]),
 
+  sandboxProblem: z.tuple([]),
+  readTrust: z.tuple([path]),
+  setTrust: z.tuple([path, z.boolean()]),
+  listGrants: z.tuple([path]),
+  revokeGrant: z.tuple([path, z.int()]),
+
   listRuns: z.tuple([path]),
   watchRun: z.tuple([id.optional()]),
   renameRun: z.tuple([id, z.string().trim().min(1).max(200)]),
   deleteRun: z.tuple([id]),
-  start: z.tuple([path, draftSchema, autonomySchema]),
-  send: z.tuple([id, draftSchema, autonomySchema]),
+  start: z.tuple([path, draftSchema, turnChoices]),
+  send: z.tuple([id, draftSchema, turnChoices]),
   resume: z.tuple([id, autonomySchema]),
   steer: z.tuple([id, id, draftSchema]),
   stop: z.tuple([id, id.optional()]),
   stopProcess: z.tuple([id, z.int()]),
+  forwardPort: z.tuple([id, z.int().min(1).max(65_535)]),
   answer: z.tuple([id, id, answerSchema]),
+  setAutonomy: z.tuple([id, autonomySchema]),
+  applyProposals: z.tuple([id, z.array(z.strictObject({ agentId: id, key: id }))]),
+
+  listTurns: z.tuple([id]),
+  listChanges: z.tuple([id, scope]),
+  readChange: z.tuple([id, path, scope]),
+  previewUndo: z.tuple([id, undoTarget]),
+  previewUndoFile: z.tuple([id, undoTarget, path]),
+  undo: z.tuple([id, undoTarget, z.strictObject({ paths: z.array(path), overwrite: z.array(path) })]),
 };
 export type CallName = keyof typeof CALL_ARGUMENTS;
 export type CallArguments<Name extends CallName> = z.infer<(typeof CALL_ARGUMENTS)[Name]>;
 
-interface Results {
+type UndoResults = { [Name in keyof UndoApi]: Awaited<ReturnType<UndoApi[Name]>> };
+
+interface Results extends UndoResults {
   /** The folder named on the command line, once. */
   takeLaunchFolder: string | undefined;
   chooseFolder: string | undefined;
@@ -70,7 +96,11 @@ interface Results {
   modelStatus: ModelStatus;
   canKeepKeys: boolean;
   listModels: string[];
+  sandboxProblem: Problem | undefined;
+  readTrust: Trust;
+  listGrants: Grant[];
   listRuns: RunSummary[];
+  forwardPort: number;
   /** The new run's id. */
   start: string;
 }

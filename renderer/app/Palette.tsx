@@ -4,9 +4,10 @@ import { useTranslation } from 'react-i18next';
 import { COMMANDS } from '../../shared/commands.ts';
 import { useApp } from '../state/app.ts';
 import { openChat, useChat } from '../state/chat.ts';
+import { useReview } from '../state/review.ts';
 import { folderName, openFolder } from '../state/workspace.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { runCommand, shortcutOf } from './commands.ts';
+import { canRun, runCommand, shortcutOf } from './commands.ts';
 
 const GROUP = '*:[[cmdk-group-heading]]:px-2 *:[[cmdk-group-heading]]:py-1.5 text-xs text-faint';
 
@@ -24,6 +25,8 @@ const match = (_id: string, search: string, words: string[] = []): number =>
 export default function Palette(): ReactNode {
   const { t } = useTranslation();
   const runs = useChat((chat) => chat.runs);
+  // What can be undone may arrive while the palette is open.
+  useReview();
   const recent = useApp((app) => app.recent);
   return (
     <Dialog label={t('command.palette')} onClose={close} className="w-140">
@@ -35,7 +38,7 @@ export default function Palette(): ReactNode {
         <Command.List label={t('palette.commands')} className="max-h-88 scroll-py-2 overflow-y-auto p-2">
           <Command.Empty className="p-6 text-center text-faint">{t('palette.empty')}</Command.Empty>
           <Command.Group heading={t('palette.commands')} className={GROUP}>
-            {COMMANDS.filter((name) => name !== 'palette').map((name) => (
+            {COMMANDS.filter((name) => name !== 'palette' && canRun(name)).map((name) => (
               <Entry
                 key={name}
                 id={name}

@@ -3,6 +3,8 @@ import { refreshCatalog, refreshSettings, showScreen, useApp } from '../state/ap
 import { advanceRun, loadRun, refreshRuns, useChat } from '../state/chat.ts';
 import { call, listen } from '../state/main-process.ts';
 import { notify } from '../state/notices.ts';
+import { followChanges } from '../state/review.ts';
+import { refreshRights } from '../state/rights.ts';
 import { openFolder, refreshRecent } from '../state/workspace.ts';
 import { handleKey, runCommand } from './commands.ts';
 
@@ -18,6 +20,7 @@ export async function boot(): Promise<void> {
   // A ResizeObserver's harmless loop warning comes with no `error`.
   addEventListener('error', ({ error }) => error && report(error));
   addEventListener('keydown', handleKey, { capture: true });
+  followChanges();
   listen({
     runLoaded: loadRun,
     runAdvanced: advanceRun,
@@ -43,7 +46,7 @@ async function openFirstFolder(): Promise<void> {
 
 /** Files are edited in other programs, and the command line works on the same chats. Neither sends an event. */
 async function catchUp(): Promise<void> {
-  await Promise.all([refreshSettings(), refreshCatalog(), refreshRuns()]);
+  await Promise.all([refreshSettings(), refreshCatalog(), refreshRights(), refreshRuns()]);
   const { runId } = useChat.getState();
   if (runId) await call('watchRun', runId);
 }

@@ -1,34 +1,99 @@
 import { type Command, COMMAND_KEYS, COMMANDS } from '../../shared/commands.ts';
-import { showScreen, useApp } from '../state/app.ts';
-import { openChat, stopAgent } from '../state/chat.ts';
+import { openProposals } from '../../shared/proposals.ts';
+import { type Screen, showScreen, useApp } from '../state/app.ts';
+import {
+  chooseAutonomy,
+  disclose,
+  openChat,
+  type PanelTab,
+  resumeRun,
+  showPanel,
+  stopAgent,
+  useChat,
+} from '../state/chat.ts';
 import { togglePanel } from '../state/layout.ts';
 import { IS_MAC } from '../state/main-process.ts';
+import { offerUndo, undoLatestTurn, useReview } from '../state/review.ts';
 import { chooseFolder } from '../state/workspace.ts';
+import { focusOn } from './focus.ts';
 
-export const COMPOSER_ID = 'composer';
+interface Action {
+  run: () => void;
+  /** Shown first. */
+  screen?: Screen;
+  /** Whether it makes sense now. The palette leaves out those that do not. */
+  when?: () => boolean;
+}
 
-export const focusComposer = (): void => document.getElementById(COMPOSER_ID)?.focus();
+const chat = useChat.getState;
+const isIdle = (): boolean => !chat().view.working;
+const waitingChat = (): string | undefined => chat().runs.find(({ status }) => status === 'waiting')?.id;
+const hasFolder = (): boolean => useApp.getState().workspace !== undefined;
 
-const ACTIONS: Record<Command, () => void> = {
-  newChat() {
-    openChat(undefined);
-    focusComposer();
-  },
-  openFolder: () => void chooseFolder(),
-  palette: () => useApp.setState(({ paletteOpen }) => ({ paletteOpen: !paletteOpen })),
-  showChat() {
-    showScreen('chat');
-    focusComposer();
-  },
-  showAgents: () => showScreen('agents'),
-  showSettings: () => showScreen('settings'),
-  togglePanel,
-  stop: () => stopAgent(),
+const inChat = (run: () => void, when = hasFolder): Action => ({ screen: 'chat', run, when });
+
+const tab = (name: PanelTab): Action =>
+  inChat(() => {
+    showPanel(name);
+    focusOn(`tab-${name}`);
+  });
+
+const opening = (part: 'check' | 'proposals') => (): void => {
+  disclose(part, true);
+  focusOn(part);
 };
 
-export const runCommand = (command: Command): void => ACTIONS[command]();
+const ACTIONS: Record<Command, Action> = {
+  newChat: {
+    run() {
+      openChat(undefined);
+      focusOn('composer');
+    },
+  },
+  openFolder: { run: () => void chooseFolder() },
+  palette: { run: () => useApp.setState(({ paletteOpen }) => ({ paletteOpen: !paletteOpen })) },
+  showRequest: inChat(
+    () => {
+      if (chat().view.requests.length === 0) openChat(waitingChat());
+      focusOn('request');
+    },
+    () => chat().view.requests.length > 0 || waitingChat() !== undefined,
+  ),
+  stop: { run: () => stopAgent(), when: () => !isIdle() },
+  resume: inChat(resumeRun, () => isIdle() && (chat().view.outcome?.status ?? 'done') !== 'done'),
+  showProposals: inChat(opening('proposals'), () => openProposals(chat().view).length > 0),
+  undoTurn: inChat(undoLatestTurn, () => isIdle() && useReview.getState().turns.length > 0),
+  redo: inChat(
+    () => offerUndo({ kind: 'redo' }),
+    () => isIdle() && useReview.getState().canRedo,
+  ),
+  setCheck: inChat(opening('check')),
+  suggest: inChat(() => chooseAutonomy('suggest')),
+  ask: inChat(() => chooseAutonomy('ask')),
+  auto: inChat(() => chooseAutonomy('auto')),
+  showTeam: tab('team'),
+  showChanges: tab('changes'),
+  showProcesses: tab('processes'),
+  togglePanel: { run: togglePanel },
+  showChat: { screen: 'chat', run: () => focusOn('composer') },
+  showAgents: { run: () => showScreen('agents') },
+  showSettings: { run: () => showScreen('settings') },
+  showPermissions: { screen: 'settings', run: () => focusOn('permissions'), when: hasFolder },
+};
 
-export const shortcutOf = (command: Command): string => `${IS_MAC ? '⌘' : 'Ctrl+'}${COMMAND_KEYS[command]}`;
+export const canRun = (command: Command): boolean => ACTIONS[command].when?.() ?? true;
+
+export function runCommand(command: Command): void {
+  if (!canRun(command)) return;
+  const { screen, run } = ACTIONS[command];
+  if (screen) showScreen(screen);
+  run();
+}
+
+export function shortcutOf(command: Command): string {
+  const key = COMMAND_KEYS[command];
+  return key ? `${IS_MAC ? '⌘' : 'Ctrl+'}${key}` : '';
+}
 
 /** Sees every key before any control does. */
 export function handleKey(event: KeyboardEvent): void {

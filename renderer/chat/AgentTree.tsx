@@ -48,7 +48,7 @@ export function AgentTree({ agentId, assignment, selected, depth = 0 }: Props): 
             <span className="max-w-1/2 shrink-0 truncate font-medium">{label}</span>
             {tookOver && <MousePointerClick role="img" aria-label={t('escalation.title')} className="text-accent" />}
             <span className="min-w-0 flex-1 truncate text-soft">{assignment?.slice(0, 200) ?? activity}</span>
-            <Elapsed from={agent.startedAt} to={agent.endedAt} />
+            {agent.status !== 'interrupted' && <Elapsed from={agent.startedAt} to={agent.endedAt} />}
           </span>
           {assignment && <span className="block truncate pb-0.5 pl-5.5 text-xs">{activity}</span>}
         </span>
@@ -60,11 +60,12 @@ export function AgentTree({ agentId, assignment, selected, depth = 0 }: Props): 
   );
 }
 
-/** One line has no room for Markdown, so its commonest marks are left out. */
+/** The first line, without the commonest marks of Markdown. */
 const gistOf = (text: string): string =>
   text
     .trim()
     .slice(0, 200)
+    .replace(/\n[^]*/, '')
     .replace(/`|\*\*|^#+ /gm, '');
 
 function Activity({ agent, status }: { agent: AgentView; status: Status }): ReactNode {

@@ -7,17 +7,22 @@ import { CommandButton } from '../app/CommandButton.tsx';
 import { draftKeyOf, useChat } from '../state/chat.ts';
 import { attachImages } from '../state/drafts.ts';
 import { useLayout } from '../state/layout.ts';
+import { useReview } from '../state/review.ts';
 import { Bar, BarTitle } from '../ui/Page.tsx';
 import { ChatComposer } from './composer/ChatComposer.tsx';
 import { ChatList } from './list/ChatList.tsx';
 import { NewChat } from './NewChat.tsx';
-import { Requests } from './Requests.tsx';
+import { PinnedProposals } from './Proposals.tsx';
+import { Requests } from './requests/Requests.tsx';
+import { RightsBanners } from './RightsBanners.tsx';
 import { RunChips } from './RunChips.tsx';
 import { SpendLabel } from './SpendLabel.tsx';
 import { PinnedTodos } from './Todos.tsx';
 import { Transcript } from './transcript/Transcript.tsx';
+import { UndoNotes } from './undo/UndoNotes.tsx';
 
 const SidePanel = lazy(() => import('./panel/SidePanel.tsx'));
+const UndoDialog = lazy(() => import('./undo/UndoDialog.tsx'));
 
 export function ChatScreen({ workspace }: { workspace: string }): ReactNode {
   const { t } = useTranslation();
@@ -49,6 +54,7 @@ export function ChatScreen({ workspace }: { workspace: string }): ReactNode {
 
 function Conversation({ workspace, panelOpen }: { workspace: string; panelOpen: boolean }): ReactNode {
   const runId = useChat((chat) => chat.runId);
+  const undoing = useReview((review) => review.undoing);
   const draftKey = draftKeyOf(workspace, runId);
 
   function takeFiles(event: DragEvent): void {
@@ -60,12 +66,16 @@ function Conversation({ workspace, panelOpen }: { workspace: string; panelOpen: 
   return (
     <div className="@container flex h-full flex-col" onDragOver={takeFiles} onDrop={takeFiles}>
       <ChatBar panelOpen={panelOpen} />
+      <RightsBanners workspace={workspace} />
       {runId ? <Transcript key={runId} agentId={ROOT_AGENT} /> : <NewChat workspace={workspace} />}
       <div className="column flex flex-col gap-2 pb-3">
+        <UndoNotes />
         <PinnedTodos />
+        <PinnedProposals />
         <Requests />
         <ChatComposer workspace={workspace} />
       </div>
+      <Suspense>{runId && undoing && <UndoDialog runId={runId} target={undoing} />}</Suspense>
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { BookOpen, Globe, ScanSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { focusComposer } from '../app/commands.ts';
+import { focusOn } from '../app/focus.ts';
 import { useApp } from '../state/app.ts';
 import { draftKeyOf } from '../state/chat.ts';
 import { setDraftText, useDraft } from '../state/drafts.ts';
@@ -24,7 +24,7 @@ export function NewChat({ workspace }: { workspace: string }): ReactNode {
 
   function suggest(idea: string): void {
     setDraftText(draftKey, text.trim() ? `${text}\n${idea}` : idea);
-    focusComposer();
+    focusOn('composer');
   }
 
   return (

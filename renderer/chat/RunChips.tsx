@@ -1,10 +1,9 @@
 import { FileDiff, SquareTerminal, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useShallow } from 'zustand/shallow';
-import { useChat } from '../state/chat.ts';
+import { showPanel } from '../state/chat.ts';
 import { Button } from '../ui/Button.tsx';
-import { countsOf } from './run-facts.ts';
+import { useCounts } from './run-facts.ts';
 
 const TABS = [
   ['team', Users],
@@ -15,7 +14,7 @@ const TABS = [
 /** What the closed side panel holds, so that a running server or a changed file is never out of sight. */
 export function RunChips(): ReactNode {
   const { t } = useTranslation();
-  const counts = useChat(useShallow((chat) => countsOf(chat.view)));
+  const counts = useCounts();
   return TABS.filter(([tab]) => counts[tab] > 0).map(([tab, Icon]) => (
     <Button
       key={tab}
@@ -23,7 +22,7 @@ export function RunChips(): ReactNode {
       title={t(`panel.${tab}`)}
       aria-label={`${t(`panel.${tab}`)} ${counts[tab]}`}
       className="text-xs"
-      onClick={() => useChat.setState({ panelOpen: true, panelTab: tab })}
+      onClick={() => showPanel(tab)}
     >
       <Icon />
       {counts[tab]}

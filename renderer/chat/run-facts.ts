@@ -1,6 +1,7 @@
 import { ROOT_AGENT } from '../../shared/events.ts';
 import type { AgentView, RunView, ToolItem } from '../../shared/run-view.ts';
-import type { PanelTab } from '../state/chat.ts';
+import { type PanelTab, useChat } from '../state/chat.ts';
+import { useReview } from '../state/review.ts';
 import type { Status } from '../ui/StatusIcon.tsx';
 
 export const isAtWork = (agent: AgentView): boolean => agent.status === 'working' || agent.status === 'queued';
@@ -15,11 +16,11 @@ export function statusOf(view: RunView, agentId: string): Status {
 }
 
 /** How many things each tab of the side panel holds. */
-export function countsOf(view: RunView): Record<PanelTab, number> {
+export function useCounts(): Record<PanelTab, number> {
   return {
-    team: Math.max(0, Object.keys(view.agents).length - 1),
-    changes: new Set(view.changes.map(({ diff }) => diff.path)).size,
-    processes: view.processes.length,
+    team: useChat(({ view }) => Math.max(0, Object.keys(view.agents).length - 1)),
+    changes: useReview(({ files }) => files.filter(({ undone }) => !undone).length),
+    processes: useChat(({ view }) => view.processes.length),
   };
 }
 

@@ -7,10 +7,12 @@ import { Field } from '../ui/Field.tsx';
 import { Page, Section } from '../ui/Page.tsx';
 import { LANGUAGE_NAMES } from './language-names.ts';
 import { ModelForm } from './ModelForm.tsx';
+import { Permissions } from './Permissions.tsx';
 
 export default function SettingsScreen(): ReactNode {
   const { t } = useTranslation();
   const preferences = useApp((app) => app.preferences);
+  const workspace = useApp((app) => app.workspace);
   const system = t('settings.system');
   return (
     <Page title={t('command.showSettings')}>
@@ -20,6 +22,7 @@ export default function SettingsScreen(): ReactNode {
         </div>
         <VisionModel saved={preferences.visionModel} />
       </Section>
+      {workspace && <Permissions workspace={workspace} />}
       <Section title={t('settings.appearance')}>
         <ChoiceRow
           label={t('settings.language')}

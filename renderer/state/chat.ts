@@ -2,10 +2,12 @@ import { create } from 'zustand';
 import type { Draft, RunSummary } from '../../shared/engine-api.ts';
 import type { AnyEvent } from '../../shared/events.ts';
 import { foldRun } from '../../shared/fold-run.ts';
+import type { Answer } from '../../shared/requests.ts';
 import { EMPTY_RUN, type RunView } from '../../shared/run-view.ts';
 import type { Autonomy } from '../../shared/settings.ts';
+import { isUndoEvent } from '../../shared/undo.ts';
 import { useApp } from './app.ts';
-import { moveDraft } from './drafts.ts';
+import { draftText, moveDraft } from './drafts.ts';
 import { call } from './main-process.ts';
 
 export type PanelTab = 'team' | 'changes' | 'processes';
@@ -15,6 +17,8 @@ interface ChatState {
   /** Absent for a chat that has no message yet. */
   runId?: string;
   view: RunView;
+  /** Goes up whenever the run's turns or changed files may be different, so that they are read again. */
+  revision: number;
   /** Picked for the next turn. */
   autonomy?: Autonomy;
   selectedAgent?: string;
@@ -25,7 +29,13 @@ interface ChatState {
   disclosed: Record<string, boolean>;
 }
 
-export const useChat = create<ChatState>(() => ({ runs: [], view: EMPTY_RUN, panelTab: 'team', disclosed: {} }));
+export const useChat = create<ChatState>(() => ({
+  runs: [],
+  view: EMPTY_RUN,
+  revision: 0,
+  panelTab: 'team',
+  disclosed: {},
+}));
 
 export function openChat(runId: string | undefined): void {
   useApp.setState({ screen: 'chat' });
@@ -36,13 +46,17 @@ export function openChat(runId: string | undefined): void {
 }
 
 export function loadRun(runId: string, events: AnyEvent[]): void {
-  if (runId === useChat.getState().runId) useChat.setState({ view: foldRun(EMPTY_RUN, events) });
+  const { runId: shown, revision } = useChat.getState();
+  if (runId === shown) useChat.setState({ view: foldRun(EMPTY_RUN, events), revision: revision + 1 });
 }
 
+const revises = (event: AnyEvent): boolean => isUndoEvent(event) || event.type.startsWith('turn.');
+
 export function advanceRun(runId: string, events: AnyEvent[]): void {
-  const { runId: shown, view } = useChat.getState();
+  const { runId: shown, view, revision } = useChat.getState();
   // An empty view awaits `loadRun`, which will cover these events.
-  if (runId === shown && view !== EMPTY_RUN) useChat.setState({ view: foldRun(view, events) });
+  if (runId !== shown || view === EMPTY_RUN) return;
+  useChat.setState({ view: foldRun(view, events), revision: revision + Number(events.some(revises)) });
 }
 
 export async function refreshRuns(): Promise<void> {
@@ -52,20 +66,32 @@ export async function refreshRuns(): Promise<void> {
   if (workspace === useApp.getState().workspace) useChat.setState({ runs });
 }
 
-export const autonomyOf = (chat: ChatState, fallback: Autonomy): Autonomy =>
-  chat.autonomy ?? chat.view.autonomy ?? fallback;
+/** While a turn is under way, only the level that the engine holds to is shown. */
+export const autonomyOf = ({ view, autonomy }: ChatState, fallback: Autonomy): Autonomy =>
+  (view.working ? undefined : autonomy) ?? view.autonomy ?? fallback;
+
+export function chooseAutonomy(autonomy: Autonomy): void {
+  useChat.setState({ autonomy });
+  withRun((runId) => call('setAutonomy', runId, autonomy));
+}
 
 const nextAutonomy = (): Autonomy => autonomyOf(useChat.getState(), useApp.getState().preferences.autonomy);
 
 /** A new chat's draft is kept under its folder. */
 export const draftKeyOf = (workspace: string, runId: string | undefined): string => runId ?? workspace;
 
+/** A chat's check command is kept like a draft, but is not emptied by sending. */
+export const checkKeyOf = (draftKey: string): string => `${draftKey}#check`;
+
 export async function sendMessage(workspace: string, runId: string | undefined, draft: Draft): Promise<void> {
-  if (runId) return call('send', runId, draft, nextAutonomy());
-  const started = await call('start', workspace, draft, nextAutonomy());
+  const draftKey = draftKeyOf(workspace, runId);
+  const choices = { autonomy: nextAutonomy(), check: draftText(checkKeyOf(draftKey)).trim() || undefined };
+  if (runId) return call('send', runId, draft, choices);
+  const started = await call('start', workspace, draft, choices);
+  moveDraft(checkKeyOf(draftKey), checkKeyOf(started));
   const stillHere = useChat.getState().runId === undefined && useApp.getState().workspace === workspace;
   if (!stillHere) return;
-  moveDraft(draftKeyOf(workspace, undefined), started);
+  moveDraft(draftKey, started);
   useChat.setState({ runId: started });
   void call('watchRun', started);
 }
@@ -78,6 +104,15 @@ export function withRun(act: (runId: string) => Promise<void>): void {
 
 export const resumeRun = (): void => withRun((runId) => call('resume', runId, nextAutonomy()));
 
+export function answerRequest(requestId: string, answer: Answer): void {
+  const { view, autonomy } = useChat.getState();
+  withRun(async (runId) => {
+    await call('answer', runId, requestId, answer);
+    // Answering resumes an interrupted run at its old level.
+    if (!view.working && autonomy) await call('setAutonomy', runId, autonomy);
+  });
+}
+
 export const stopAgent = (agentId?: string): void => withRun((runId) => call('stop', runId, agentId));
 
 export async function renameChat(runId: string, title: string): Promise<void> {
@@ -87,7 +122,7 @@ export async function renameChat(runId: string, title: string): Promise<void> {
 
 export async function deleteChat(runId: string): Promise<void> {
   await call('deleteRun', runId);
-  moveDraft(runId, undefined);
+  for (const key of [runId, checkKeyOf(runId)]) moveDraft(key, undefined);
   if (runId === useChat.getState().runId) openChat(undefined);
   await refreshRuns();
 }
@@ -95,7 +130,12 @@ export async function deleteChat(runId: string): Promise<void> {
 export const showAgent = (selectedAgent: string): void =>
   useChat.setState({ selectedAgent, panelOpen: true, panelTab: 'team' });
 
+export const showPanel = (panelTab: PanelTab): void => useChat.setState({ panelOpen: true, panelTab });
+
+export const disclose = (id: string, open: boolean): void =>
+  useChat.setState(({ disclosed }) => ({ disclosed: { ...disclosed, [id]: open } }));
+
 export function useDisclosure(id: string, openAtFirst = false): [open: boolean, toggle: () => void] {
   const open = useChat(({ disclosed }) => disclosed[id]) ?? openAtFirst;
-  return [open, () => useChat.setState(({ disclosed }) => ({ disclosed: { ...disclosed, [id]: !open } }))];
+  return [open, () => disclose(id, !open)];
 }

@@ -40,6 +40,8 @@ export const useDraft = (key: string): Unsent => useDrafts((drafts) => drafts[ke
 
 const read = (key: string): Unsent => useDrafts.getState()[key] ?? EMPTY;
 
+export const draftText = (key: string): string => read(key).text;
+
 function change(key: string, fields: Partial<Unsent>): void {
   useDrafts.setState({ [key]: { ...read(key), ...fields } });
 }

@@ -1,12 +1,12 @@
 import type { i18n } from 'i18next';
-import type problems from '../../resources/locales/en/problems.json';
 import en from '../../resources/locales/en/window.json';
 import zh from '../../resources/locales/zh-CN/window.json';
+import type { ProblemCode } from '../../shared/problems.ts';
 import { createTranslator } from '../../shared/translate.ts';
 
 declare module 'i18next' {
   interface CustomTypeOptions {
-    resources: { translation: typeof en; problems: Record<keyof typeof problems, string> };
+    resources: { translation: typeof en; problems: Record<ProblemCode, string> };
   }
 }
 

@@ -1,6 +1,7 @@
 import { refreshCatalog, refreshSettings, useApp } from './app.ts';
 import { openChat, refreshRuns, useChat } from './chat.ts';
 import { call } from './main-process.ts';
+import { refreshRights } from './rights.ts';
 
 export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
 
@@ -13,6 +14,7 @@ export async function openFolder(folder: string): Promise<void> {
     document.title = `${folderName(workspace)} – Cadre`;
   }
   void refreshCatalog();
+  void refreshRights();
   await Promise.all([refreshSettings(), refreshRuns(), refreshRecent()]);
 }
 

@@ -14,7 +14,7 @@ export function Dialog({ label, onClose, className, children }: Props): ReactNod
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector('input')?.focus();
+    dialog?.querySelector<HTMLElement>('input, select')?.focus();
     // Closing, unlike removal, gives the focus back.
     return () => dialog?.close();
   }, []);

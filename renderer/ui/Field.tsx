@@ -30,3 +30,12 @@ export function Field({ label, hint, action, ...rest }: FieldProps): ReactNode {
     </div>
   );
 }
+
+export function Select({ className, ...rest }: ComponentProps<'select'>): ReactNode {
+  return (
+    <select
+      className={clsx('h-7.5 min-w-0 truncate rounded-md border border-edge bg-raised px-1.5', className)}
+      {...rest}
+    />
+  );
+}

@@ -11,8 +11,7 @@ const TONES = {
   warn: { Icon: TriangleAlert, box: 'border-warn/30 bg-warn-wash', icon: 'text-warn' },
 };
 
-interface Props {
-  problem: Problem;
+interface NoteProps {
   tone?: keyof typeof TONES;
   title?: string;
   /** Across the top of a screen, instead of in a box. */
@@ -23,8 +22,20 @@ interface Props {
 }
 
 /** A problem's sentence, in the user's language. */
-export function ProblemNote({ problem, tone = 'bad', title, banner, onDismiss, children }: Props): ReactNode {
-  const { t, i18n } = useTranslation();
+export function ProblemNote({ problem, ...rest }: NoteProps & { problem: Problem }): ReactNode {
+  const { i18n } = useTranslation();
+  return <Warning body={describeProblem(i18n, problem)} {...rest} />;
+}
+
+export function Warning({
+  body,
+  tone = 'bad',
+  title,
+  banner,
+  onDismiss,
+  children,
+}: NoteProps & { body: ReactNode }): ReactNode {
+  const { t } = useTranslation();
   const { Icon, box, icon } = TONES[tone];
   return (
     <div
@@ -34,7 +45,7 @@ export function ProblemNote({ problem, tone = 'bad', title, banner, onDismiss, c
       <Icon className={clsx('mt-0.75', icon)} />
       <div className="min-w-0 flex-1">
         {title && <p className="font-medium">{title}</p>}
-        <p className="wrap-anywhere">{describeProblem(i18n, problem)}</p>
+        <div className="wrap-anywhere">{body}</div>
         {children && <div className="mt-2 mb-1 flex gap-2">{children}</div>}
       </div>
       {onDismiss && <IconButton icon={X} label={t('common.dismiss')} onClick={onDismiss} className="-my-1 -mr-2" />}

@@ -3,7 +3,8 @@ import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Autonomy } from '../../../shared/settings.ts';
 import { useApp } from '../../state/app.ts';
-import { autonomyOf, useChat } from '../../state/chat.ts';
+import { autonomyOf, chooseAutonomy, useChat } from '../../state/chat.ts';
+import { useRights } from '../../state/rights.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 
@@ -13,8 +14,9 @@ export function AutonomyPicker(): ReactNode {
   const { t } = useTranslation();
   const fallback = useApp((app) => app.preferences.autonomy);
   const current = useChat((chat) => autonomyOf(chat, fallback));
-  // A turn keeps the level that it began with, so the picker must not show another.
-  const working = useChat((chat) => chat.view.working);
+  const unconfined = useRights(({ sandbox }) => sandbox !== undefined);
+  const hintOf = (level: Autonomy): string =>
+    t(unconfined && level !== 'suggest' ? 'autonomy.unconfinedHint' : `autonomy.${level}Hint`);
   const Icon = ICONS[current];
   const name = t(`autonomy.${current}`);
   return (
@@ -22,14 +24,13 @@ export function AutonomyPicker(): ReactNode {
       trigger={
         <Button
           look="quiet"
-          disabled={working}
           aria-label={t('autonomy.label', { level: name })}
-          title={t(working ? 'autonomy.locked' : `autonomy.${current}Hint`)}
-          className="text-xs disabled:opacity-100"
+          title={hintOf(current)}
+          className="text-xs"
         >
           <Icon />
           {name}
-          {!working && <ChevronDown className="-ml-0.5 size-3" />}
+          <ChevronDown className="-ml-0.5 size-3" />
         </Button>
       }
     >
@@ -38,9 +39,9 @@ export function AutonomyPicker(): ReactNode {
           key={level}
           icon={ICONS[level]}
           label={t(`autonomy.${level}`)}
-          hint={t(`autonomy.${level}Hint`)}
+          hint={hintOf(level)}
           chosen={level === current}
-          onSelect={() => useChat.setState({ autonomy: level })}
+          onSelect={() => chooseAutonomy(level)}
         />
       ))}
     </Menu>

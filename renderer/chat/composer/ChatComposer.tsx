@@ -1,12 +1,12 @@
 import { ImagePlus } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
-import { COMPOSER_ID } from '../../app/commands.ts';
 import { showScreen, useApp } from '../../state/app.ts';
 import { draftKeyOf, sendMessage, stopAgent, useChat } from '../../state/chat.ts';
 import { attachImages, IMAGE_TYPES } from '../../state/drafts.ts';
 import { Button, IconButton, StopButton } from '../../ui/Button.tsx';
 import { AutonomyPicker } from './AutonomyPicker.tsx';
+import { CheckButton, CheckLine } from './CheckCommand.tsx';
 import { Composer } from './Composer.tsx';
 
 export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
@@ -18,11 +18,11 @@ export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
   const draftKey = draftKeyOf(workspace, runId);
   return (
     <Composer
-      id={COMPOSER_ID}
       draftKey={draftKey}
       label={t('composer.label')}
       placeholder={t(working ? 'composer.placeholderBusy' : 'composer.placeholder')}
       deliver={(draft) => sendMessage(workspace, runId, draft)}
+      extra={<CheckLine draftKey={draftKey} />}
     >
       <IconButton icon={ImagePlus} label={t('composer.attach')} onClick={() => picker.current?.click()} />
       <input
@@ -37,10 +37,11 @@ export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
         }}
       />
       <AutonomyPicker />
+      <CheckButton draftKey={draftKey} />
       <Button
         look="quiet"
         title={t('settings.model')}
-        className="ml-auto max-w-44 text-xs"
+        className="ml-auto max-w-44 min-w-0 shrink! text-xs"
         onClick={() => showScreen('settings')}
       >
         <span className="truncate">{model ?? t('model.none')}</span>

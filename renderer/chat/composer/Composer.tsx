@@ -3,6 +3,7 @@ import { ArrowUp, X } from 'lucide-react';
 import type { ClipboardEvent, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Draft } from '../../../shared/engine-api.ts';
+import { place } from '../../app/focus.ts';
 import { attachImages, removeImage, setDraftText, submitDraft, useDraft } from '../../state/drafts.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { ProblemNote } from '../../ui/ProblemNote.tsx';
@@ -13,14 +14,14 @@ interface Props {
   label: string;
   placeholder: string;
   deliver: (draft: Draft) => Promise<void>;
-  /** Given to the chat's own composer, which also takes the focus. */
-  id?: string;
-  /** Controls under the text. With none, the box is a single line. */
+  /** A line between the text and the controls. */
+  extra?: ReactNode;
+  /** Controls under the text, which make it the chat's own composer. With none, the box is a single line. */
   children?: ReactNode;
 }
 
 /** Where a message for an agent is written: text, `@file` and images. */
-export function Composer({ draftKey, label, placeholder, deliver, id, children }: Props): ReactNode {
+export function Composer({ draftKey, label, placeholder, deliver, extra, children }: Props): ReactNode {
   const { t } = useTranslation();
   const { text, images, problem } = useDraft(draftKey);
   const submit = (): void => void submitDraft(draftKey, deliver);
@@ -56,8 +57,7 @@ export function Composer({ draftKey, label, placeholder, deliver, id, children }
           </ul>
         )}
         <MentionBox
-          id={id}
-          autoFocus={id !== undefined}
+          {...(children !== undefined && { ...place('composer'), autoFocus: true })}
           aria-label={label}
           placeholder={placeholder}
           text={text}
@@ -69,6 +69,7 @@ export function Composer({ draftKey, label, placeholder, deliver, id, children }
             children ? 'w-full pt-2.5 pb-1 text-base' : 'flex-1 py-2.5',
           )}
         />
+        {extra}
         <div className={clsx('flex items-center gap-1 p-1.5', children && 'w-full')}>
           {children}
           <IconButton

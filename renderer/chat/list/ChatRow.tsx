@@ -2,7 +2,7 @@ import { Ellipsis, Pencil, Trash2 } from 'lucide-react';
 import { memo, type ReactNode, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { RunSummary } from '../../../shared/engine-api.ts';
-import { focusComposer } from '../../app/commands.ts';
+import { focusOn } from '../../app/focus.ts';
 import { deleteChat, openChat, renameChat } from '../../state/chat.ts';
 import { Button, IconButton, RowButton } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
@@ -20,7 +20,7 @@ export const ChatRow = memo(function ChatRow({ id, title: stored, status, curren
 
   function open(): void {
     openChat(id);
-    focusComposer();
+    focusOn('composer');
   }
 
   if (mode === 'renaming') return <Rename id={id} title={title} onDone={finish} />;
@@ -80,7 +80,7 @@ function Rename({ id, title, onDone }: { id: string; title: string; onDone: () =
           if (event.key !== 'Enter' && event.key !== 'Escape') return;
           event.preventDefault();
           cancelled.current = event.key === 'Escape';
-          focusComposer();
+          focusOn('composer');
         }}
         onBlur={({ target }) => {
           const name = target.value.trim();

@@ -1,15 +1,20 @@
-import type { ComponentProps, ReactNode } from 'react';
+import type { ComponentProps, MouseEvent, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type Components, defaultComponents, type ExtraProps, Streamdown } from 'streamdown/core';
 import { vetLink } from '../../../shared/links.ts';
+import { openLink } from '../../state/links.ts';
 import { CodeBlock } from './CodeBlock.tsx';
 
 /** The main process opens it in the system's browser. The tooltip shows where it really leads. */
 function Link({ href = '', children }: ComponentProps<'a'>): ReactNode {
   const link = vetLink(href);
   if (!link) return children;
+  const follow = (event: MouseEvent): void => {
+    event.preventDefault();
+    void openLink(link);
+  };
   return (
-    <a href={link} title={link} target="_blank" rel="noreferrer">
+    <a href={link} title={link} target="_blank" rel="noreferrer" onClick={follow}>
       {children}
     </a>
   );

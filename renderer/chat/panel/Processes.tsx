@@ -1,10 +1,13 @@
-import type { ReactNode } from 'react';
+import { ExternalLink } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { BackgroundProcess } from '../../../shared/events.ts';
+import type { BackgroundProcess } from '../../../shared/sandbox.ts';
 import { useChat, withRun } from '../../state/chat.ts';
+import { openLink } from '../../state/links.ts';
 import { call } from '../../state/main-process.ts';
-import { StopButton } from '../../ui/Button.tsx';
+import { Button, StopButton } from '../../ui/Button.tsx';
 import { Hint } from '../../ui/Page.tsx';
+import { reveal } from '../reveal.ts';
 import { labelOf } from '../run-facts.ts';
 
 export function Processes(): ReactNode {
@@ -20,20 +23,42 @@ export function Processes(): ReactNode {
   );
 }
 
-function Process({ id, agentId, command }: BackgroundProcess): ReactNode {
+function Process({ id, agentId, command, confined, ports }: BackgroundProcess): ReactNode {
   const { t } = useTranslation();
   const agent = useChat(({ view }) => labelOf(view, agentId));
   return (
     <li className="card flex shrink-0 items-start gap-2.5 py-2 pr-2 pl-3">
       <span className="mt-1.5 size-1.5 shrink-0 rounded-full bg-good" />
       <div className="min-w-0 flex-1">
-        <p className="verbatim">{command}</p>
-        <p className="text-xs text-faint">{t('panel.by', { agent })}</p>
+        <p className="verbatim">{reveal(command)}</p>
+        <p className="text-xs text-faint">
+          {t('panel.by', { agent })}
+          {!confined && <span className="text-warn"> · {t('rights.unconfined')}</span>}
+        </p>
+        {ports.map((port) => (
+          <Port key={port} port={port} />
+        ))}
       </div>
       <StopButton
         label={t('panel.stop', { name: command })}
         onClick={() => withRun((runId) => call('stopProcess', runId, id))}
       />
     </li>
+  );
+}
+
+function Port({ port }: { port: number }): ReactNode {
+  const { t } = useTranslation();
+  const [address, setAddress] = useState<string>();
+  return (
+    <div className="mt-2 mb-1 flex flex-wrap items-center gap-2">
+      <Button onClick={() => void openLink(`http://localhost:${port}/`).then(({ host }) => setAddress(host))}>
+        <ExternalLink />
+        {t('panel.openPort', { port })}
+      </Button>
+      <span role="status" className="text-xs text-faint">
+        {address && t('panel.forwarded', { address })}
+      </span>
+    </div>
   );
 }

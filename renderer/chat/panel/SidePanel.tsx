@@ -2,12 +2,12 @@ import { X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useShallow } from 'zustand/shallow';
+import { place } from '../../app/focus.ts';
 import { type PanelTab, useChat } from '../../state/chat.ts';
 import { togglePanel } from '../../state/layout.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Bar } from '../../ui/Page.tsx';
-import { countsOf } from '../run-facts.ts';
+import { useCounts } from '../run-facts.ts';
 import { Changes } from './Changes.tsx';
 import { Processes } from './Processes.tsx';
 import { Team } from './Team.tsx';
@@ -21,7 +21,7 @@ const TABS = [
 export default function SidePanel(): ReactNode {
   const { t } = useTranslation();
   const current = useChat((chat) => chat.panelTab);
-  const counts = useChat(useShallow((chat) => countsOf(chat.view)));
+  const counts = useCounts();
   return (
     <Tabs.Root asChild value={current} onValueChange={(tab) => useChat.setState({ panelTab: tab as PanelTab })}>
       <aside aria-label={t('panel.label')} className="@container flex h-full flex-col bg-side">
@@ -31,6 +31,7 @@ export default function SidePanel(): ReactNode {
               <Tabs.Trigger
                 key={tab}
                 value={tab}
+                {...place(`tab-${tab}`)}
                 className="flex h-7 items-center gap-1.5 rounded-md px-2 font-medium text-faint hover:text-ink aria-selected:bg-chosen aria-selected:text-ink"
               >
                 {t(`panel.${tab}`)}

@@ -11,18 +11,28 @@ import { Images } from './Images.tsx';
 
 const PLAIN_TEXT = 'max-h-96 overflow-y-auto wrap-anywhere whitespace-pre-wrap';
 
-export function UserBubble({ message, queued }: { message: UserMessage; queued?: boolean }): ReactNode {
+interface BubbleProps {
+  message: UserMessage;
+  queued?: boolean;
+  /** Actions, shown beside it on hover or focus. */
+  children?: ReactNode;
+}
+
+export function UserBubble({ message, queued, children }: BubbleProps): ReactNode {
   const { t } = useTranslation();
   return (
-    <div className="flex flex-col items-end gap-1 py-2.5 pl-10">
+    <div className="group flex flex-col items-end gap-1 py-2.5 pl-10">
       <div
         className={clsx(
-          'flex max-w-full flex-col gap-2 rounded-xl px-3.5 py-2',
+          'relative flex max-w-full flex-col gap-2 rounded-xl px-3.5 py-2',
           queued ? 'border border-dashed border-edge text-soft' : 'bg-accent-wash',
         )}
       >
         {message.text && <p className={clsx(PLAIN_TEXT, 'text-base')}>{message.text}</p>}
         <Images images={message.images} />
+        <div className="absolute top-1.25 right-full mr-1 opacity-0 group-hover:opacity-100 focus-within:opacity-100">
+          {children}
+        </div>
       </div>
       {queued && (
         <p className="flex items-center gap-1 text-xs text-faint">

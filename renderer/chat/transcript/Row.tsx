@@ -1,9 +1,10 @@
-import { ShieldCheck } from 'lucide-react';
+import { FoldVertical, ListChecks } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { ROOT_AGENT } from '../../../shared/events.ts';
 import type { Item } from '../../../shared/run-view.ts';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
+import { TurnResult, UndoFromHere } from '../undo/TurnResult.tsx';
 import { Ending } from './Ending.tsx';
 import { Fold } from './Fold.tsx';
 import { Note, Reply, UserBubble } from './Messages.tsx';
@@ -29,8 +30,12 @@ function RowBody({ agentId, item, last }: Props): ReactNode {
   const id = `${agentId}/${item.key}`;
   switch (item.kind) {
     case 'message':
-      if (item.sender === 'user') return <UserBubble message={item.message} />;
-      return <Note id={id} sender={item.sender} message={item.message} />;
+      if (item.sender !== 'user') return <Note id={id} sender={item.sender} message={item.message} />;
+      return (
+        <UserBubble message={item.message}>
+          {agentId === ROOT_AGENT && <UndoFromHere seq={Number(item.key)} />}
+        </UserBubble>
+      );
     case 'reply':
       return <Reply id={id} text={item.text} reasoning={item.reasoning} />;
     case 'tool':
@@ -39,15 +44,35 @@ function RowBody({ agentId, item, last }: Props): ReactNode {
       return (
         <Fold
           id={id}
-          icon={<ShieldCheck />}
+          icon={<ListChecks />}
           label={t('transcript.check')}
           subject={item.command}
-          facts={<ExitCode code={item.exitCode} />}
-          openAtFirst={item.exitCode !== 0}
+          facts={
+            item.exitCode === 0 && !item.passed ? (
+              <span className="text-bad">{t('check.noTests')}</span>
+            ) : (
+              <ExitCode code={item.exitCode} />
+            )
+          }
+          openAtFirst={!item.passed}
         >
           <Output text={item.output} fromEnd />
         </Fold>
       );
+    case 'compaction':
+      return (
+        <Fold
+          id={id}
+          icon={<FoldVertical />}
+          label={t('transcript.compacted')}
+          subject={t('transcript.compactedHint')}
+          prose
+        >
+          <Output text={item.summary} />
+        </Fold>
+      );
+    case 'changed':
+      return <TurnResult seq={item.turn} checked={item.checked} />;
     case 'ending':
       return <Ending status={item.status} problem={item.problem} resumable={last && agentId === ROOT_AGENT} />;
   }

@@ -9,6 +9,7 @@ import { useChat } from '../../state/chat.ts';
 import { Elapsed } from '../../ui/Elapsed.tsx';
 import { ProblemNote } from '../../ui/ProblemNote.tsx';
 import { StatusIcon } from '../../ui/StatusIcon.tsx';
+import { ProposalCard } from '../Proposals.tsx';
 import { TodoList, TodoProgress } from '../Todos.tsx';
 import { Diff, DiffStat } from './Diff.tsx';
 import { Fold } from './Fold.tsx';
@@ -26,6 +27,7 @@ interface Props {
 export function ToolCard(props: Props): ReactNode {
   const { call, childId, escalation, result } = props.item;
   if (childId && call.name === 'task') return <SubagentCard item={props.item} childId={childId} />;
+  if (result?.view?.kind === 'proposal') return <ProposalCard {...props} />;
   return (
     <>
       <CallLine {...props} />
@@ -48,7 +50,9 @@ function CallLine({ id, agentId, item }: Props): ReactNode {
     view.requests.some((open) => open.agentId === agentId && open.callId === call.id),
   );
   const { Icon, label } = lookOfTool(call.name, t);
-  const running = startedAt === undefined ? 'queued' : 'working';
+  // A call that a crash left open stays so until the run goes on.
+  const cutOff = useChat(({ view }) => !view.working) && !result;
+  const running = cutOff ? 'interrupted' : startedAt === undefined ? 'queued' : 'working';
   const failedCommand = result?.view?.kind === 'command' && Boolean(result.view.exitCode);
   const worthSeeing = result?.view?.kind === 'diff' || Boolean(result?.images?.length) || failedCommand;
   return (
@@ -63,7 +67,7 @@ function CallLine({ id, agentId, item }: Props): ReactNode {
         <>
           {item.answer?.kind === 'reply' && <span className="max-w-40 truncate text-soft">{item.answer.text}</span>}
           {result && <Facts result={result} />}
-          <Elapsed from={startedAt} to={endedAt} />
+          {!cutOff && <Elapsed from={startedAt} to={endedAt} />}
         </>
       }
     >
@@ -91,6 +95,8 @@ function Facts({ result: { view, failure } }: { result: ToolResult }): ReactNode
       const count = view.consoleErrors.length;
       return count > 0 && <span className="text-bad">{t('result.consoleErrors', { count })}</span>;
     }
+    case 'proposal':
+    case 'report':
     case undefined:
       return null;
   }

@@ -1,5 +1,6 @@
 import type { TFunction } from 'i18next';
 import {
+  Activity,
   FilePen,
   FilePlus,
   FileSearch,
@@ -25,6 +26,7 @@ const ICONS: Record<ToolName, LucideIcon> = {
   glob: FileSearch,
   grep: Search,
   bash: SquareTerminal,
+  process: Activity,
   todo: ListChecks,
   ask: MessageCircleQuestion,
   task: Users,
