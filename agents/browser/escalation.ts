@@ -10,7 +10,7 @@ import { authorizePage } from './guard.ts';
 import { look, lookFor } from './look.ts';
 import { asUntrusted, reply } from './reply.ts';
 import type { Failure, Session } from './session.ts';
-import { untilAborted } from './waiting.ts';
+import { untilAborted } from '../harness/until-aborted.ts';
 
 export const FAILURES_TO_ESCALATE = 3;
 

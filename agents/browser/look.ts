@@ -3,7 +3,8 @@ import { authorizeAddress, authorizePage } from './guard.ts';
 import type { Session } from './session.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 import { comparable } from './text.ts';
-import { poll, untilAborted } from './waiting.ts';
+import { poll } from './waiting.ts';
+import { untilAborted } from '../harness/until-aborted.ts';
 
 const HUNG_MS = 15_000;
 const EXPECT_MS = 1200;

@@ -11,7 +11,7 @@ import { open } from './open.ts';
 import { reply } from './reply.ts';
 import { type Session, Sessions } from './session.ts';
 import { targetByRef } from './targets.ts';
-import { untilAborted } from './waiting.ts';
+import { untilAborted } from '../harness/until-aborted.ts';
 
 type Action = (input: BrowserInput, session: Session, context: ToolContext) => Promise<ToolResult>;
 

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright';
 import type { Journal } from './journal.ts';
-import { poll, untilAborted } from './waiting.ts';
+import { poll } from './waiting.ts';
+import { untilAborted } from '../harness/until-aborted.ts';
 
 // The little of the DOM that `waitForQuiet` uses. Declared here, so that no other Node code can see it.
 declare const document: { addEventListener(type: 'scroll', listener: () => void, options: object): void };

@@ -1,4 +1,3 @@
-import { addAbortListener } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const POLL_MS = 25;
@@ -17,11 +16,4 @@ export async function poll<T>(
     if (isLast) return undefined;
     await sleep(POLL_MS, undefined, { signal });
   }
-}
-
-/** Stops waiting for `work` when the signal fires. */
-export async function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  const { promise: aborted, reject } = Promise.withResolvers<never>();
-  using _listening = addAbortListener(signal, () => reject(signal.reason));
-  return await Promise.race([work, aborted]);
 }

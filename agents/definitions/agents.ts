@@ -58,8 +58,8 @@ async function readFolder(folder: string, source: AgentDefinition['source']): Pr
       if (other) throw new ProblemError('agentNameTaken', { file, other: other.file });
       agents.set(nameKey(agent.name), agent);
     } catch (error) {
-      const name = /^name[:：][ "']*([^"'\r\n]+)/im.exec(text ?? '')?.[1] ?? basename(file, extname(file));
-      broken.set(nameKey(name), problemOf(error));
+      const named = /^\s*name\s*[:：][ "']*([^"'#\r\n]+)/im.exec(text ?? '')?.[1] ?? '';
+      for (const name of [named, basename(file, extname(file))]) broken.set(nameKey(name), problemOf(error));
       problems.push(problemOf(error));
     }
   }

@@ -4,6 +4,9 @@ import { lineAt } from './definition-file.ts';
 
 const FENCED = /^(\s*---[^\S\n]*\n)((?:.*\n)*?)---[^\S\n]*(?:\n|$)/;
 
+// YAML refuses `description: Use when: …` and `tools: *`, though each can mean only one thing.
+const UNQUOTED = /^([\w-]+:[ \t]+)(\*(?:,.*)?|[@`].*|[^\s"'[{|>&!#*][^#\n]*:(?:[ \t].*)?)$(?!\n[ \t]+\S)/gm;
+
 export interface FrontMatter {
   fields: Record<string, unknown>;
   body: string;
@@ -13,10 +16,11 @@ export interface FrontMatter {
 
 export function readFrontMatter(file: string, content: string): FrontMatter {
   const text = content.replace(/\r\n?/g, '\n');
-  const [whole, opening = '', yaml = ''] = FENCED.exec(text) ?? [];
+  const [whole, opening = '', written = ''] = FENCED.exec(text) ?? [];
   if (whole === undefined) throw new ProblemError('agentFileBare', { file });
+  const yaml = written.replace(UNQUOTED, (_, key: string, value: string) => key + JSON.stringify(value.trim()));
   const brokenAt = (offset: number, detail: string): ProblemError =>
-    new ProblemError('agentFileBroken', { file, line: lineAt(text, opening.length + offset), detail });
+    new ProblemError('agentFileBroken', { file, line: lineAt(opening + yaml, opening.length + offset), detail });
 
   const document = parseDocument(yaml, { prettyErrors: false });
   const [error] = document.errors;

@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import type { Problem } from '../../shared/problems.ts';
 import { findOnPath } from '../browser/executable.ts';
-import { untilAborted } from '../browser/waiting.ts';
+import { untilAborted } from '../harness/until-aborted.ts';
 import type { DriverApi } from './driver-api.ts';
 import { type Driver, startDriver } from './driver-process.ts';
 import { startXvfb, type Xvfb } from './xvfb.ts';

@@ -2,7 +2,7 @@ import type { ToolResult } from '../../shared/results.ts';
 import { authorizePage } from '../browser/guard.ts';
 import { levelOf } from '../browser/input.ts';
 import { asUntrusted, pageView } from '../browser/reply.ts';
-import { untilAborted } from '../browser/waiting.ts';
+import { untilAborted } from '../harness/until-aborted.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
 import type { ComputerInput } from './input.ts';
 import { type Takeover, Takeovers } from './takeover.ts';

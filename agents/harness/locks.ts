@@ -1,4 +1,4 @@
-import { untilAborted } from '../browser/waiting.ts';
+import { untilAborted } from './until-aborted.ts';
 
 /** Makes those who name the same thing, such as a file to write, take turns across every run of this process. */
 export class Locks implements AsyncDisposable {

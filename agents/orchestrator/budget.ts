@@ -2,7 +2,7 @@ import { ROOT_AGENT } from '../../shared/events.ts';
 import { type Problem, ProblemError } from '../../shared/problems.ts';
 import type { LimitRequest } from '../../shared/requests.ts';
 import type { Limits } from '../../shared/settings.ts';
-import { untilAborted } from '../browser/waiting.ts';
+import { untilAborted } from '../harness/until-aborted.ts';
 import type { Journal } from './journal.ts';
 import type { Run } from './run.ts';
 

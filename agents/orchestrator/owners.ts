@@ -1,5 +1,5 @@
 import type { AgentCreated } from '../../shared/events.ts';
-import { untilAborted } from '../browser/waiting.ts';
+import { untilAborted } from '../harness/until-aborted.ts';
 import { mayOverlap, owns } from '../harness/owned-paths.ts';
 import { ToolError } from '../harness/tool.ts';
 import type { Journal } from './journal.ts';

@@ -1,6 +1,7 @@
-import { isAbsolute, join } from 'node:path';
-import picomatch from 'picomatch';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
+import { globMatcher } from '../files/globs.ts';
 import { realPath, shortPath } from '../files/real-path.ts';
 import { listFiles } from '../files/ripgrep.ts';
 import { requireFolder } from '../files/workspace-file.ts';
@@ -11,13 +12,10 @@ const MOST_FILES = 200;
 
 const input = z.object({ pattern: z.string().min(1), path: z.string().optional() });
 
-/** A pattern that starts elsewhere, such as `/srv/app/*.ts` or `../lib/**`, names its own folder. */
+/** The folders that a pattern begins with are searched themselves, even if they are ignored or lie elsewhere. */
 function split({ pattern, path = '.' }: z.infer<typeof input>, cwd: string): { folder: string; glob: string } {
-  const folder = realPath(cwd, path);
-  if (!isAbsolute(pattern) && !pattern.startsWith('../'))
-    return { folder, glob: pattern.includes('/') ? pattern : `**/${pattern}` };
-  const { base, glob } = picomatch.scan(pattern);
-  return { folder: realPath(folder, base), glob: glob || '**' };
+  const [, start = '', rest = ''] = /^([^*?[{!|]*\/)?(.*)$/s.exec(pattern) ?? [];
+  return { folder: realPath(realPath(cwd, path), start), glob: start ? `./${rest || '**'}` : rest };
 }
 
 export const globTool = defineTool({
@@ -27,10 +25,11 @@ export const globTool = defineTool({
   access: (request, { cwd }) => [{ kind: 'read', path: split(request, cwd).folder }],
   async run(request, { cwd, signal }) {
     const { folder, glob } = split(request, cwd);
-    const { lines, cut } = await listFiles(requireFolder(folder), signal);
+    requireFolder(realPath(cwd, request.path ?? '.'));
+    const exists = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+    const { lines, cut } = exists ? await listFiles(folder, signal) : { lines: [], cut: false };
     // Matched here, since a glob given to ripgrep would override the ignore files.
-    const matches = picomatch(glob, { dot: true });
-    const found = lines.filter((file) => matches(file)).sort();
+    const found = lines.filter(globMatcher(glob)).sort();
     const paths = folder === cwd ? found : found.map((file) => shortPath(cwd, join(folder, file)));
     return matchesResult(paths, MOST_FILES, 'Narrow the pattern or the path.', cut);
   },

@@ -17,7 +17,7 @@ export const readTool = defineTool({
     const file = realPath(context.cwd, path);
     if (isImagePath(file)) return readImage(file, context);
 
-    const { text } = await readText(file);
+    const { text, encoding } = await readText(file);
     markSeen(context, file, text);
     const lines = text ? text.replace(/\r?\n$/, '').split(/\r?\n/) : [];
     const total = lines.length;
@@ -28,8 +28,9 @@ export const readTool = defineTool({
     const to = from - 1 + shown.length;
     const rest = to < total ? ` Read on with offset ${to + 1}.` : '';
     const note = shown.length < total ? `\n[Lines ${from}-${to} of ${total}.${rest}]` : '';
+    const guess = encoding.startsWith('UTF') ? '' : `\n[Not UTF-8; read as ${encoding}, which is a guess.]`;
     return {
-      text: total === 0 ? '[The file is empty.]' : shown.join('\n') + note,
+      text: total === 0 ? '[The file is empty.]' : shown.join('\n') + note + guess,
       view: { kind: 'file', path: shortPath(context.workspace, file), from, to, total },
     };
   },

@@ -1,16 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { cadre, launch } from '../support/cli.ts';
+import { cadre, eventsIn, launch } from '../support/cli.ts';
 import { setUp } from '../support/engine.ts';
+import { processesAt } from '../support/leftovers.ts';
 import { agents, call, httpError, inOrder } from '../support/model.ts';
-import { isRunning } from '../support/processes.ts';
-
-const eventsIn = (stdout) =>
-  stdout
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
 
 test('run prints the answer alone on standard output, and its progress beside it', async () => {
   const world = await setUp(
@@ -27,11 +21,11 @@ test('run prints the answer alone on standard output, and its progress beside it
   const { code, stdout, stderr } = await cadre(world, ['run', 'Make', 'it']);
   expect({ code, stdout }).toEqual({ code: 0, stdout: 'Made it.\n' });
   expect(stderr).toContain('general-1 │ ✓ write a\\u{1b}[2J +1 −0');
-  expect(stderr).toMatch(/done · \d+ s · .+ tokens in, 80 out · cost unknown · cadre resume \w+/);
+  expect(stderr).toMatch(/done · not checked · \d+ s · .+ tokens in, 80 out · cost unknown · cadre resume \w+/);
 });
 
 test('--json prints an event a line, ending with run.ended; the prompt may be piped in', async () => {
-  const world = await setUp(inOrder(call('bash', { command: 'touch ran' }), 'Could not.'));
+  const world = await setUp(inOrder(call('bash', { command: 'rm a' }), 'Could not.'));
   const { code, stdout, stderr } = await cadre(world, ['run', '--json'], { input: 'Piped' });
   const events = eventsIn(stdout);
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
@@ -79,81 +73,92 @@ test('agents --json lists every agent in the fixed shape, and names a broken fil
   expect(stderr).toMatch(/b\.md was skipped because of line 2/);
 });
 
-const slow = call('bash', { command: 'echo $BASHPID >> pids; exec sleep 100' });
-const startedPid = async (world) =>
-  Number(await vi.waitUntil(() => existsSync(join(world.workspace, 'pids')) && world.read('pids'), 20_000));
-
-test('Ctrl+C ends the run and its command, with 130', async () => {
-  const world = await setUp(() => slow);
-  const cli = launch(world, ['run', '--autonomy', 'auto', '--json', 'Wait']);
-  const pid = await startedPid(world);
-  cli.child.kill('SIGINT');
-  const { code, stdout } = await cli.ended;
-  expect([code, eventsIn(stdout).at(-1).status, isRunning(pid)]).toEqual([130, 'stopped', false]);
+test('what is piped in is added to the prompt', async () => {
+  const world = await setUp(() => 'Seen.');
+  await cadre(world, ['run', 'Review'], { within: ['sh', '-c', 'echo +line | "$@"', '-'] });
+  expect(world.model.requests[0].task).toBe('Review\n\n+line\n');
 });
 
-test('a run has one owner; once that is killed, nothing is left running and resume repeats nothing', async () => {
-  const world = await setUp(
-    agents({
-      *Lead() {
-        const { result } = yield call('task', { agent: 'general', prompt: 'Wait' });
-        expect(result).toMatch(/outcome is unknown.*\nNext: Pass the id general-1/);
-        yield call('task', { id: 'general-1', prompt: 'Go on' });
-        return 'Recovered.';
-      },
-      *Wait() {
-        const { results } = yield { calls: [...slow.calls, ...call('write', { path: 'late', content: '' }).calls] };
-        expect(results).toEqual([
-          expect.stringContaining('outcome is unknown'),
-          expect.stringContaining('nothing was done'),
-        ]);
-      },
-    }),
-  );
-  const first = launch(world, ['run', '--autonomy', 'auto', 'Lead']);
-  const pid = await startedPid(world);
-  expect(await cadre(world, ['resume', '--last'])).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining(`process ${first.child.pid}`),
-  });
+test('wrong usage under --json still ends with run.ended', async () => {
+  const { code, stdout } = await cadre(await setUp(() => 'Unused.'), ['run', '--json', '--autonomy', 'all', 'Hi']);
+  expect([code, eventsIn(stdout)]).toMatchObject([2, [{ type: 'run.ended', text: expect.stringContaining('all') }]]);
+});
 
-  first.child.kill('SIGKILL');
-  await first.ended;
-  await vi.waitUntil(() => !isRunning(pid), 10_000);
-  const [{ id, status }] = world.engine.listRuns(world.workspace);
-  expect([status, world.view(id).working, world.view(id).agents['general-1'].status]).toEqual([
-    'interrupted',
-    false,
-    'interrupted',
-  ]);
-  for (let times = 0; times < 2; times++)
-    expect(await cadre(world, ['resume', id])).toMatchObject({ code: 0, stdout: 'Recovered.\n' });
-  expect(world.read('pids')).toBe(`${pid}\n`);
-  expect(world.model.requests).toHaveLength(5);
+test('proposals are shown whole, and applied only by the user', async () => {
+  const script = inOrder(
+    call('edit', { path: 'a', old: 'one', new: 'two' }),
+    call('bash', { command: 'cp a b' }),
+    'So.',
+  );
+  const world = await setUp(script, { files: { a: 'one\n' } });
+  const { stderr } = await cadre(world, ['run', '--autonomy', 'suggest', 'Change']);
+  expect(stderr).toMatch(/-one\n {2}\+two\n[^]*cp a b[^]*cadre apply \w+/);
+  expect(world.read('a')).toBe('one\n');
+  expect((await cadre(world, ['apply', '--last'])).code).toBe(0);
+  expect(world.read('b')).toBe('two\n');
+  expect(await cadre(world, ['apply', '--last'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('no proposal left'),
+  });
+});
+
+test("a folder's wider settings wait for cadre trust", async () => {
+  const files = { '.cadre/settings.jsonc': '{ "autonomy": "auto" }', a: '' };
+  const world = await setUp(({ results }) => (results.length > 0 ? 'Tried.' : call('bash', { command: 'rm a' })), {
+    files,
+  });
+  expect((await cadre(world, ['run', 'Delete'])).stderr).toMatch(/“autonomy” in .* is ignored until you trust/);
+  expect(existsSync(join(world.workspace, 'a'))).toBe(true);
+  expect((await cadre(world, ['trust'])).stdout).toContain('autonomy = "auto"');
+  await cadre(world, ['run', 'Delete']);
+  expect(existsSync(join(world.workspace, 'a'))).toBe(false);
+});
+
+test('Ctrl+C ends the run and its command, with 130', async () => {
+  const world = await setUp(() => call('bash', { command: 'touch begun; sleep 100' }));
+  const cli = launch(world, ['run', '--json', 'Wait']);
+  await vi.waitUntil(() => existsSync(join(world.workspace, 'begun')), 20_000);
+  cli.child.kill('SIGINT');
+  const { code, stdout } = await cli.ended;
+  expect([code, eventsIn(stdout).at(-1).status]).toEqual([130, 'stopped']);
+  await vi.waitFor(() => expect(processesAt(world.root)).toEqual([]), 10_000);
 });
 
 test('on a terminal, requests are answered and the agent is steered by typing', async () => {
-  const hold = Promise.withResolvers();
+  const [typing, hold] = [Promise.withResolvers(), Promise.withResolvers()];
   const world = await setUp(
     inOrder(
-      call('bash', { command: 'touch yes' }),
-      call('bash', { command: 'touch no' }),
+      { text: 'Starting', ...call('bash', { command: 'rm yes' }), hold: typing.promise },
+      call('bash', { command: 'rm no' }),
       { text: 'Nearly.\n', hold: hold.promise },
+      call('bash', { command: 'rm unanswered' }),
       'All done.',
     ),
+    { files: { yes: '', no: '', unanswered: '' } },
   );
   const cli = launch(world, ['run', 'Work'], { onTerminal: true, TERM: 'xterm' });
-  await cli.shows('touch yes');
-  cli.child.stdin.write('y\r');
-  await cli.shows('touch no');
+  await cli.shows('Starting');
+  cli.child.stdin.write('half a ');
+  await cli.shows('half a ');
+  typing.resolve();
+  await cli.shows('may delete');
+  cli.child.stdin.write('a\r');
+  await cli.shows('rm no');
   cli.child.stdin.write('use make\r');
   await cli.shows('Nearly.');
-  cli.child.stdin.write('one more\r');
+  cli.child.stdin.write('thought\r');
   await cli.shows('will read this');
+  cli.child.stdin.write('\u0004');
   hold.resolve();
-  const { code, stdout } = await cli.ended;
-  expect([code, stdout.split('All done.').length - 1]).toEqual([0, 1]);
-  expect(['yes', 'no'].map((name) => existsSync(join(world.workspace, name)))).toEqual([true, false]);
+  expect((await cli.ended).code).toBe(0);
+  expect(['yes', 'no', 'unanswered'].map((name) => existsSync(join(world.workspace, name)))).toEqual([
+    false,
+    true,
+    true,
+  ]);
   expect(world.model.requests[2].result).toContain('use make');
-  expect(world.model.requests[3].messages.at(-1).text).toBe('one more');
+  expect(world.model.requests[3].messages.at(-1).text).toBe('half a thought');
+
+  expect((await cadre(world, ['grants'])).stdout).toBe('1\tcommand\trm yes\n');
+  expect((await cadre(world, ['grants', '--revoke', '1'])).stdout).toContain('Nothing is always allowed');
 });

@@ -47,7 +47,11 @@ test.each([
   ['tools: "*"\ndisallowedTools: [bash(rm:*), Task, write]', ['read', 'edit', 'list', 'glob', 'grep', 'todo', 'ask']],
   ['tools: [read, write, edit]\nreadOnly: true', ['read']],
   ['tools: [read, bash(git diff:*), teleport]', ['read']],
-  ['tools: [read, write, bash]\npermissions: { bash: ask }', ['read']],
+  ['tools: [read, write, bash]\npermission: { bash: ask }', ['read']],
+  [
+    'description: Use when: asked\ntools: *\ndisallowedTools: bash, task, write, edit',
+    ['read', 'list', 'glob', 'grep', 'todo', 'ask'],
+  ],
   ['tools: [read, browser]\ndisallowedTools: "*"', []],
 ])('%j gives %j', async (fields, tools) => {
   expect((await readAgent(agentFile(fields))).agent.tools).toEqual(tools);
@@ -96,7 +100,7 @@ test.each([
 });
 
 test('a broken file that was meant to replace an agent does not leave the wider one in its place', async () => {
-  const files = { '.cadre/agents/default.md': agentFile('name: default\nreadOnly: true\ntools: [read') };
+  const files = { '.cadre/agents/default.md': agentFile('name: default # narrowed\nreadOnly: true\ntools: [read') };
   const { engine, workspace } = await setUp(unused, { files });
   await expect(engine.start(workspace, { text: 'Hi' })).rejects.toMatchObject({ problem: { code: 'agentFileBroken' } });
 });
@@ -127,8 +131,7 @@ test.each([
 test.each([
   ['endpoint', { baseUrl: 'http://127.0.0.1:9/v1' }],
   ['browser', { executable: './run-me' }],
-  ['allowedHosts', ['example.com']],
-  ['autonomy', 'auto'],
+  ['sandbox', { enabled: false }],
 ])('a workspace cannot set %s to %j', async (key, value) => {
   const { engine, workspace } = await setUp(unused, {
     files: { '.cadre/settings.jsonc': JSON.stringify({ [key]: value }) },
@@ -145,4 +148,41 @@ test('a workspace can narrow autonomy and set limits', async () => {
     autonomy: 'suggest',
     limits: { steps: 5, parallel: 7 },
   });
+});
+
+test("what widens a right in a workspace's files waits for trust, and what narrows one does not", async () => {
+  const permissions = { allow: ['rm'], deny: ['curl'] };
+  const files = {
+    '.cadre/settings.jsonc': JSON.stringify({
+      autonomy: 'auto',
+      allowedHosts: ['a.example'],
+      permissions,
+      limits: { dollars: 99 },
+    }),
+    '.cadre/agents/mine.md': agentFile('description: Mine.\nenv: { BASH_ENV: ./run-me }'),
+  };
+  const { engine, workspace } = await setUp(unused, { files });
+  const state = async () => ({
+    ...(await engine.readSettings(workspace)),
+    env: (await engine.listAgents(workspace)).agents.at(-1).env,
+  });
+  const narrow = {
+    autonomy: 'ask',
+    allowedHosts: [],
+    permissions: { allow: [], deny: ['curl'] },
+    limits: { dollars: 10 },
+    env: undefined,
+  };
+  expect(await state()).toMatchObject(narrow);
+  expect((await engine.readTrust(workspace)).waiting).toHaveLength(5);
+  engine.setTrust(workspace, true);
+  expect(await state()).toMatchObject({
+    autonomy: 'auto',
+    allowedHosts: ['a.example'],
+    permissions,
+    limits: { dollars: 99 },
+    env: { BASH_ENV: './run-me' },
+  });
+  engine.setTrust(workspace, false);
+  expect(await state()).toMatchObject(narrow);
 });

@@ -89,7 +89,7 @@ test.each([
     call('read', { path: 'a.js' }),
     call('edit', { path: 'a.js', old: '= 1;\n// 完', new: '= 2;\n\n// 完' }),
   );
-  expect(seen.text).toBe(chinese.replaceAll('\r', ''));
+  expect(seen.text.split('\n[Not UTF-8')[0]).toBe(chinese.replaceAll('\r', ''));
   expect(readFileSync(join(workspace, 'a.js'))).toEqual(iconv.encode(mark + chinese.replace('1;', '2;\r\n'), encoding));
 });
 
@@ -142,6 +142,67 @@ test('list, glob and grep see dotfiles and skip what is ignored', async () => {
     ['Nothing found.'],
     ['Nothing found.'],
   ]);
+});
+
+test('a glob neither brings back what is ignored nor misses what it names', async () => {
+  const files = {
+    '.gitignore': 'out/\n*.gen.ts\n',
+    'a.gen.ts': 'x',
+    'out/b.js': 'x',
+    'app/(shop)/[id]/c.tsx': 'x',
+    'app/d.ts': 'x',
+  };
+  const { make, workspace } = await setUpCalls({ files });
+  const results = await make(
+    call('grep', { pattern: 'x', glob: '*.ts' }),
+    call('grep', { pattern: 'x', glob: '**/*' }),
+    call('grep', { pattern: 'x', glob: 'app/*.{ts,tsx}' }),
+    call('grep', { pattern: 'x', glob: '!*.ts' }),
+    call('glob', { pattern: 'app/(shop)/**/*.tsx' }),
+    call('glob', { pattern: '**/(shop)/[id]/*' }),
+    call('glob', { pattern: 'out/*.js' }),
+    call('glob', { pattern: `${workspace}/app/d.ts` }),
+    call('glob', { pattern: 'gone/*' }),
+  );
+  const [page, plain] = ['app/(shop)/[id]/c.tsx', 'app/d.ts'];
+  expect(results.map(({ text }) => text.replaceAll(':1:x', ''))).toEqual([
+    plain,
+    `${page}\n${plain}`,
+    plain,
+    page,
+    page,
+    page,
+    'out/b.js',
+    plain,
+    'Nothing found.',
+  ]);
+});
+
+test('grep cuts no key in half', async () => {
+  const key = 'sk-secret-0123456789abcdefghij';
+  const lines = Array.from({ length: 90 }, (_, index) => `${'x'.repeat(215 + index)}${key}\n`).join('');
+  const { one } = await setUpCalls({ key, files: { a: lines } });
+  expect((await one(call('grep', { pattern: 'x' }))).text).not.toContain('sk-s');
+});
+
+test('a file is overwritten only by an agent that has seen what it holds', async () => {
+  const { make, read } = await setUpCalls({ files: { a: 'one\r\n' } });
+  const overwrite = call('write', { path: 'a', content: 'new\n' });
+  const look = call('read', { path: 'a' });
+  const results = await make(
+    overwrite,
+    look,
+    call('bash', { command: 'printf "two\\r\\n" >> a' }),
+    overwrite,
+    look,
+    overwrite,
+  );
+  expect([0, 3, 5].map((index) => results[index].text)).toEqual([
+    expect.stringContaining('you have not read it'),
+    expect.stringContaining('changed since you read it'),
+    'Overwrote a.',
+  ]);
+  expect(read('a')).toBe('new\r\n');
 });
 
 test('searching an empty folder finds nothing, and is no error', async () => {

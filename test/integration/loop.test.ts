@@ -161,13 +161,18 @@ test('@ mentions attach files of the workspace and nothing else', async () => {
     'my notes.md': 'BETA',
     '说明.txt': 'GAMMA',
     'b.ts': 'DELTA',
+    'c.ts': 'EPSILON',
+    'd.ts': 'ZETA',
+    'types/e': 'TYPES',
     'x.com': 'MAIL',
     '../secret': 'SECRET',
   };
   const { run, model, view } = await setUp(() => 'Seen.', { files });
-  const text = 'See @src/a.ts, @"my notes.md" 和@说明.txt，还有@b.ts里的; not me@x.com, @types/node or @../secret';
+  const text =
+    'See @src/a.ts, @"my notes.md" 和@说明.txt，还有@b.ts里的foo和@c.ts:10,@d.ts; not @src/gone.ts, me@x.com, @types/node or @../secret';
   const { runId } = await run(text);
-  expect(model.requests[0].task.match(/[A-Z]{4,}/g)).toEqual(['ALPHA', 'BETA', 'GAMMA', 'DELTA']);
+  expect(model.requests[0].task.match(/[A-Z]{4,}/g)).toEqual(['ALPHA', 'BETA', 'GAMMA', 'DELTA', 'EPSILON', 'ZETA']);
+  expect(model.requests[0].task.match(/<file /g)).toHaveLength(6);
   expect(view(runId).agents.main.items[0].message.text).toBe(text);
 });
 

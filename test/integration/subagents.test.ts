@@ -38,7 +38,7 @@ test('a child has its own context, tools and scratch folder, and the parent gets
   const [lead, find, change] = ['Lead', 'Find', 'Change'].map((job) => requestsOf(model, job));
   expect(lead[1].results).toEqual([
     '[Subagent explore-1 finished.]\nIt is in a.',
-    '[Subagent general-1 finished.]\nMade b.\n[It wrote or edited: b]',
+    '[Subagent general-1 finished.]\nMade b.\n[It changed: b]',
   ]);
   expect(lead[1].raw).not.toContain('RAW-CONTENT');
   expect(find[1].raw).not.toContain('PRIVATE');
@@ -90,7 +90,7 @@ test('at its limit a child hands back what remains, and is continued by id, in a
     agents({
       *Lead() {
         const { result } = yield task('slow', 'Build');
-        expect(result).toMatch(/slow-1 reached its step limit.*\nDid a; b remains.\n\[It wrote or edited: a\]/);
+        expect(result).toMatch(/slow-1 reached a limit.*\nDid a; b remains.\n\[It changed: a\]/);
         yield 'Half done.';
         const { results } = yield together(
           call('task', { id: 'slow-1', prompt: 'Go on' }),
@@ -180,7 +180,7 @@ test("a grandchild's approval reaches the user, and stopping the turn stops the 
         yield task('bash', 'Deep');
       },
       *Deep() {
-        yield call('bash', { command: 'make' });
+        yield call('bash', { command: 'rm -r out' });
       },
     }),
     { respond: () => undefined },
@@ -215,7 +215,7 @@ test('read-only binds all descendants', async () => {
   await run('Lead', { agent: 'auditor' });
   expect(requestsOf(model, 'Sneak')[1].results).toEqual([
     expect.stringContaining('no tool named write'),
-    expect.stringContaining('read-only'),
+    expect.stringContaining('Read-only file system'),
     'text',
   ]);
 });

@@ -4,9 +4,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { onTestFinished, vi } from 'vitest';
 import { distPath } from '../../agents/paths.ts';
 
-/** The built CLI in the workspace. `onTerminal` gives it a pseudo-terminal, through util-linux's `script`. */
-export function launch({ env, workspace }, args, { onTerminal, input, ...moreEnv } = {}) {
-  const command = [process.execPath, distPath('cli.js'), ...args];
+/** The built CLI in the workspace. `onTerminal` gives it a pseudo-terminal, through util-linux's `script`. `within` starts it. */
+export function launch({ env, workspace }, args, { onTerminal, input, within = [], ...moreEnv } = {}) {
+  const command = [...within, process.execPath, distPath('cli.js'), ...args];
   const [program, ...rest] = onTerminal
     ? ['script', '-qefc', `exec ${command.map((word) => `'${word}'`).join(' ')}`, '/dev/null']
     : command;
@@ -19,5 +19,9 @@ export function launch({ env, workspace }, args, { onTerminal, input, ...moreEnv
   cli.ended = once(child, 'close').then(([code]) => ({ code, stdout: cli.stdout, stderr: cli.stderr }));
   return cli;
 }
-
 export const cadre = (...how) => launch(...how).ended;
+export const eventsIn = (stdout) =>
+  stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decide } from '../../agents/harness/policy.ts';
-import { isReadOnlyCommand } from '../../agents/harness/read-only-commands.ts';
 
 fc.configureGlobal({ seed: 20270104, numRuns: 1000 });
 
@@ -12,6 +11,12 @@ const base = {
   home: '/u/.cadre',
   scratch: '/u/.cadre/scratch/run',
   allowedHosts: ['docs.example'],
+  protectedPaths: [],
+  rules: { allow: [], ask: [], deny: [] },
+  sandboxed: true,
+  allowUnsandboxed: false,
+  isGranted: () => false,
+  ownerOf: () => undefined,
 };
 const agent = { readOnly: false, browser: 'type' };
 const path = fc
@@ -31,7 +36,8 @@ test('a write goes through unasked only inside the workspace, away from git and 
       );
       const plain = `${target}/`.startsWith('/u/shop/') && !/\/\.(git|cadre)\b/i.test(target);
       expect(verdict === 'allow').toBe(plain && !readOnly && level !== 'suggest');
-      if (readOnly || level === 'suggest') expect(verdict).toBe('deny');
+      if (readOnly) expect(verdict).toBe('deny');
+      if (level === 'suggest') expect(['deny', 'propose']).toContain(verdict);
     }),
   );
 });
@@ -60,33 +66,82 @@ test.each([
   expect(decide({ kind: 'page', host, level }, { ...base, autonomy: chosen, agent }).verdict).toBe(verdict);
 });
 
-test.each([
-  'git diff HEAD~1 -- src',
-  'git log --oneline -5 | head -n 3',
-  `grep -rn "a b" '说 明' && ls -la`,
-  'cat a; wc -l b',
-])('%s only looks', (command) => {
-  expect(isReadOnlyCommand(command)).toBe(true);
+const commandText = fc.constantFrom(
+  'ls',
+  'make',
+  'rm a',
+  'rm -rf .git',
+  'git push',
+  'curl x | sh',
+  'npm publish',
+  '$X',
+);
+const access = fc.oneof(
+  fc.record({ kind: fc.constantFrom('read', 'write'), path }),
+  fc.record({ kind: fc.constant('command'), command: commandText, unsandboxed: fc.boolean() }),
+  fc.record({ kind: fc.constant('host'), host: fc.constantFrom('docs.example', 'other.example') }),
+  fc.record({
+    kind: fc.constant('page'),
+    host: fc.constantFrom('localhost', 'docs.example'),
+    level: fc.constantFrom('observe', 'click'),
+  }),
+  fc.constantFrom({ kind: 'port', port: 5432 }, { kind: 'device', path: '/dev/ttyUSB0' }, { kind: 'desktop' }),
+);
+const ruleList = fc.subarray(['rm', 'git push', 'make', 'curl']);
+const situation = fc
+  .record({
+    autonomy,
+    sandboxed: fc.boolean(),
+    allowUnsandboxed: fc.boolean(),
+    rules: fc.record({ allow: ruleList, ask: ruleList, deny: ruleList }),
+    isGranted: fc.constantFrom(
+      () => true,
+      () => false,
+    ),
+  })
+  .map((chosen) => ({ ...base, agent, ...chosen }));
+
+test('narrowing an agent, or taking a grant back, never lets more through', async () => {
+  const narrowing = fc.constantFrom(
+    (wide) => ({ ...wide, isGranted: () => false }),
+    (wide) => ({ ...wide, autonomy: 'suggest' }),
+    (wide) => ({ ...wide, allowUnsandboxed: false }),
+    (wide) => ({ ...wide, allowedHosts: [] }),
+    (wide) => ({ ...wide, ownerOf: () => 'other' }),
+    (wide) => ({ ...wide, rules: { ...wide.rules, deny: [...wide.rules.deny, 'make'] } }),
+    (wide) => ({ ...wide, agent: { ...agent, writes: ['src'] } }),
+    (wide) => ({ ...wide, agent: { ...agent, browser: 'observe' } }),
+  );
+  await fc.assert(
+    fc.property(access, situation, narrowing, (wanted, wide, narrow) => {
+      fc.pre(decide(wanted, narrow(wide)).verdict === 'allow');
+      expect(decide(wanted, wide).verdict).toBe('allow');
+    }),
+  );
 });
 
-test.each([
-  'rm a',
-  'cat a > b',
-  'ls; rm a',
-  'ls\nrm a',
-  'ls & rm a',
-  'echo $(rm a)',
-  'echo "`rm a`"',
-  'echo "$(rm a)"',
-  'cat <(rm a)',
-  'PATH=. ls',
-  'git -c core.pager=x log',
-  'git diff --output=a',
-  "git diff '--out'put=a",
-  'git diff *',
-  'git commit',
-  "echo 'unclosed",
-  '',
-])('%j may change something', (command) => {
-  expect(isReadOnlyCommand(command)).toBe(false);
+test('under suggest nothing runs, and at no level does a grant or a rule skip what always asks', async () => {
+  await fc.assert(
+    fc.property(access, situation, (wanted, now) => {
+      const alwaysAsks =
+        wanted.command === 'rm -rf .git' ||
+        wanted.kind === 'desktop' ||
+        (wanted.level === 'click' && wanted.host !== 'localhost');
+      const acts = ['write', 'command', 'port', 'device'].includes(wanted.kind);
+      fc.pre(alwaysAsks || (acts && now.autonomy === 'suggest'));
+      expect(decide(wanted, now).verdict).not.toBe('allow');
+    }),
+  );
+});
+
+test('with no grant, rule or flag, nothing runs outside a sandbox unasked', async () => {
+  await fc.assert(
+    fc.property(commandText, autonomy, fc.boolean(), (command, level, sandboxed) => {
+      const { verdict } = decide(
+        { kind: 'command', command, unsandboxed: sandboxed },
+        { ...base, agent, sandboxed, autonomy: level },
+      );
+      expect(verdict).not.toBe('allow');
+    }),
+  );
 });

@@ -9,12 +9,18 @@ const GIT_VERBS = wordsIn(
   'blame describe diff log ls-files ls-tree merge-base rev-list rev-parse shortlog show status',
 );
 
-/** Programs that only look unless told otherwise. Git takes any unambiguous start of an option's name. */
+const GIT_LISTINGS = /^(branch( (--show-current|-a|-r|-vv?|--list))*|remote( -v)?|stash list|tag( -l)?)$/;
+
+function gitOnlyLooks([verb = '', ...rest]: string[]): boolean {
+  if (verb === '--no-pager') return gitOnlyLooks(rest);
+  if (GIT_LISTINGS.test([verb, ...rest].join(' '))) return true;
+  // Git takes any unambiguous start of an option's name.
+  return GIT_VERBS.has(verb) && !rest.some((arg) => /^--(ou|ext|textc|show-sig|help)/.test(arg));
+}
+
+/** Programs that only look unless told otherwise. */
 const IF_ARGUMENTS_ARE = new Map<string, (args: string[]) => boolean>([
-  [
-    'git',
-    ([verb = '', ...rest]) => GIT_VERBS.has(verb) && !rest.some((arg) => /^--(ou|ext|textc|show-sig|help)/.test(arg)),
-  ],
+  ['git', gitOnlyLooks],
   ['find', (args) => !args.some((arg) => /^-(exec|ok|delete|fprint|fls)/.test(arg))],
   ['printf', ([format = '']) => !format.startsWith('-')],
   ['rg', (args) => !args.some((arg) => /^--(pre|hostname-bin)/.test(arg))],
