@@ -1,4 +1,4 @@
-import { untilAborted } from '../browser/waiting.ts';
+import { untilAborted } from '../harness/until-aborted.ts';
 import { isInside, shortPath } from '../files/real-path.ts';
 import type { Stage } from '../orchestrator/stage.ts';
 import { checkpointProblem } from './problem.ts';

@@ -77,7 +77,7 @@ const point = fc.record({
   again: fc.oneof({ arbitrary: fc.constant(0), weight: 3 }, fc.integer({ min: 1, max: 20 })),
 });
 
-test.each(fc.sample(fc.noBias(point), { seed: 20270105, numRuns: POINTS }))(
+test.each(await fc.sample(fc.noBias(point), { seed: 20270105, numRuns: POINTS }))(
   'killed $ms ms after event $events, a tree of agents resumes and does nothing twice',
   async ({ events, ms, again }) => {
     const world = await setUp(carefulModel, { files: FILES });

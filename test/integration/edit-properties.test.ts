@@ -26,7 +26,7 @@ const file = fc.record({
 
 test('an edit changes the bytes of its passage and no others, whatever the encoding and line ends', async () => {
   const { make, workspace } = await setUpCalls();
-  const cases = fc.sample(file, { seed: 20270105, numRuns: 200 });
+  const cases = await fc.sample(file, { seed: 20270105, numRuns: 200 });
   const bytesOf = ({ form: [encoding, mark], before, after }, middle) =>
     iconv.encode(mark + HEADING + before + middle + after, encoding);
   const pathOf = (index) => join(workspace, String(index));
@@ -47,7 +47,7 @@ test('an edit changes the bytes of its passage and no others, whatever the encod
 test('whatever bytes surround it, an edit is either exact or refused', async () => {
   const { make, workspace } = await setUpCalls();
   const junk = fc.uint8Array({ min: 1, maxLength: 30 });
-  const cases = fc.sample(fc.tuple(junk, junk), { seed: 20270105, numRuns: 200 });
+  const cases = await fc.sample(fc.tuple(junk, junk), { seed: 20270105, numRuns: 200 });
   const bytesOf = ([before, after], middle) => Buffer.concat([before, Buffer.from(` ${middle} `), after]);
   cases.forEach((chosen, index) => writeFileSync(join(workspace, String(index)), bytesOf(chosen, 'old text')));
   const results = await make(
