@@ -8,8 +8,9 @@ import { findBrowser } from './executable.ts';
 const VIEWPORT = { width: 1280, height: 720 };
 const LAUNCH_MS = 30_000;
 
-// Playwright's own switches already turn off background networking, updates and sync.
-const SWITCHES = ['--disable-quic', '--deny-permission-prompts', '--mute-audio'];
+// Each context has a proxy. With no other, and no names, the browser's own requests (updates, prefetching) go nowhere.
+const OFFLINE = ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--disable-quic'];
+const SWITCHES = [...OFFLINE, '--deny-permission-prompts', '--mute-audio'];
 const PRIVATE_DISPLAY_SWITCHES = ['--ozone-platform=x11', '--force-device-scale-factor=1', '--disable-gpu'];
 
 /** One running browser, and the display that it is on or the reason why it has none. */
@@ -34,13 +35,13 @@ export class Chromium implements AsyncDisposable {
   }
 
   /** One at a time, because Playwright does not tell a context's id: it is the one that was not there before. */
-  newContext(proxyUrl?: string): Promise<BrowserContext> {
+  newContext(proxyUrl: string): Promise<BrowserContext> {
     const listIds = async (): Promise<string[]> =>
       (await this.#devtools.send('Target.getBrowserContexts')).browserContextIds;
     return this.#creations.add(async () => {
       const known = await listIds();
       // Unless told otherwise, Chromium goes round a proxy for the loopback.
-      const proxy = proxyUrl ? { server: proxyUrl, bypass: '<-loopback>' } : undefined;
+      const proxy = { server: proxyUrl, bypass: '<-loopback>' };
       const context = await this.#browser.newContext({ viewport: VIEWPORT, acceptDownloads: false, proxy });
       this.#contextIds.set(
         context,

@@ -1,11 +1,12 @@
 import type { BrowserContext, Request } from 'playwright';
+import type { Network } from './network.ts';
 import { clip } from './text.ts';
 
 const MAX_ENTRIES = 10;
 const MAX_ENTRY_CHARACTERS = 300;
 /** Requests that an action's effect may be waiting for. */
 const AWAITED_TYPES = new Set(['document', 'fetch', 'xhr', 'script', 'stylesheet']);
-const SERVER_IS_DOWN = /ERR_(CONNECTION_|EMPTY_RESPONSE|NAME_NOT_RESOLVED|ADDRESS_UNREACHABLE)/;
+const SERVER_IS_DOWN = /ERR_(CONNECTION_|TUNNEL_|EMPTY_RESPONSE|NAME_NOT_RESOLVED|ADDRESS_UNREACHABLE)/;
 
 /** Distinct lines with their counts, of bounded size however much a page logs. */
 class Tally {
@@ -41,13 +42,16 @@ export class Journal {
   readonly pending = new Set<Request>();
   /** Whether a request since `beginAction` found no server. */
   serverIsDown = false;
+  /** The hosts that a page needed since `beginAction`, and was kept from. */
+  readonly blockedHosts = new Set<string>();
 
   beginAction(): void {
+    this.blockedHosts.clear();
     this.pending.clear();
     this.serverIsDown = false;
   }
 
-  watch(context: BrowserContext): void {
+  watch(context: BrowserContext, network: Network): void {
     context.on('console', (message) => {
       // Chromium's line about a failed load does not say which. Those are reported below.
       if (message.type() !== 'error' || message.text().startsWith('Failed to load resource')) return;
@@ -67,6 +71,11 @@ export class Journal {
     context.on('requestfinished', (request) => this.pending.delete(request));
     context.on('requestfailed', (request) => {
       this.pending.delete(request);
+      const host = network.blockedHostOf(request.url());
+      if (host) {
+        if (AWAITED_TYPES.has(request.resourceType())) this.blockedHosts.add(host);
+        return this.notes.add(`Requests to ${host} are blocked. Opening an address there asks the user.`);
+      }
       const reason = request.failure()?.errorText ?? 'failed';
       this.serverIsDown ||= SERVER_IS_DOWN.test(reason) && AWAITED_TYPES.has(request.resourceType());
       // Leaving a page aborts whatever it was loading.

@@ -2,7 +2,7 @@ import { errors } from 'playwright';
 import { isLoopback } from '../../shared/hosts.ts';
 import { messageOf } from '../../shared/problems.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
-import { admit } from './guard.ts';
+import { admit, admitNeededHosts, resumeBlocked } from './guard.ts';
 import type { Session } from './session.ts';
 import { settle } from './settle.ts';
 import { poll } from './waiting.ts';
@@ -33,8 +33,10 @@ export async function open(url: URL, session: Session, context: ToolContext): Pr
       if (reason === undefined) throw error;
       // Chromium's error page is still on its way, and would cut across the next call.
       await settle(page, session.journal);
+      if (await resumeBlocked(page, session, context)) return;
       session.journal.errors.take();
       throw new ToolError(`${url.href} did not load: ${reason}.`, 'Check the address, and the output of its server.');
     }
   });
+  await admitNeededHosts(page, session, context);
 }

@@ -1,8 +1,8 @@
 import type { BrowserContext, Dialog, Page } from 'playwright';
-import { sandboxProblem } from '../harness/sandbox/status.ts';
 import type { Caller } from '../harness/tool.ts';
 import { Browsers, type Chromium } from './chromium.ts';
 import { Journal } from './journal.ts';
+import { Network } from './network.ts';
 import { settle } from './settle.ts';
 import { Refs, type Snapshot } from './snapshot.ts';
 import { clip } from './text.ts';
@@ -22,10 +22,9 @@ export interface Failure {
 export class Session implements AsyncDisposable {
   readonly chromium: Chromium;
   readonly context: BrowserContext;
+  readonly network: Network;
   readonly journal = new Journal();
   readonly refs = new Refs();
-  /** The hosts and files that the agent has been allowed to look at. */
-  readonly allowed = new Set<string>();
   /** Whether its pages are being kept from files outside the workspace. */
   filtersFiles = false;
   /** The failed actions that count towards the escalation. */
@@ -38,10 +37,11 @@ export class Session implements AsyncDisposable {
   /** Resolves once the tab that a page has asked for is there. */
   #arrivingTab: Promise<unknown> | undefined;
 
-  constructor(chromium: Chromium, context: BrowserContext) {
+  constructor(chromium: Chromium, context: BrowserContext, network: Network) {
+    this.network = network;
     this.chromium = chromium;
     this.context = context;
-    this.journal.watch(context);
+    this.journal.watch(context, network);
     context.on('page', (page) => this.#adopt(page));
     context.on('dialog', (dialog) => this.#answer(dialog));
   }
@@ -83,6 +83,7 @@ export class Session implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
+    this.network[Symbol.dispose]();
     // It fails only if the browser has gone already.
     await this.context.close().catch(() => {});
   }
@@ -149,16 +150,19 @@ export class Sessions implements AsyncDisposable {
   async of(caller: Caller): Promise<Session> {
     const chromium = await caller.resources.app.get(Browsers).get(caller);
     const known = this.#byAgent.get(caller.agentId);
-    if (known?.chromium === chromium) return known;
+    if (known?.chromium === chromium) {
+      known.network.caller = caller;
+      return known;
+    }
 
     await known?.[Symbol.asyncDispose]();
-    // With no sandbox the run's servers are the machine's, and the browser keeps the system's proxy settings.
-    const { env, settings, shells } = caller;
-    const proxy = (await sandboxProblem(env, settings)) ? undefined : await shells.entrance.browserProxy(env);
-    const context = await chromium.newContext(proxy);
+    using opened = new DisposableStack();
+    const network = opened.use(await Network.open(caller));
+    const context = await chromium.newContext(network.proxyUrl);
     // The print preview is a dialog that Playwright cannot close.
     await context.addInitScript('window.print = () => {};');
-    const session = new Session(chromium, context);
+    const session = new Session(chromium, context, network);
+    opened.move();
     if (known) session.journal.notes.add('The browser was restarted, so its pages are gone.');
     this.#byAgent.set(caller.agentId, session);
     return session;

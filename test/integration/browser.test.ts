@@ -7,6 +7,7 @@ import { browse, browser, computer, refOf, serveSite } from '../fixtures/pages/s
 import { setUp } from '../support/engine.ts';
 import { makeFolders } from '../support/folders.ts';
 import { inOrder, together } from '../support/model.ts';
+import { ALLOW_ONCE, bash } from '../support/shell.ts';
 
 /** A folder holding a script that stands in CADRE_BROWSER. */
 function browserScript(body) {
@@ -16,9 +17,8 @@ function browserScript(body) {
   return { CADRE_BROWSER: join(root, 'browser') };
 }
 
-/** A browser for which shop.test, a host that is not local by name, is this machine's loopback. */
-const withRemoteName = () =>
-  browserScript(`exec "${findBrowser(undefined, process.env)}" "--host-resolver-rules=MAP shop.test 127.0.0.1" "$@"`);
+/** The site plays the user's own proxy too, and so answers for hosts that are not local, such as shop.test. */
+const behind = (site) => ({ http_proxy: site.url('') });
 
 test('opens a page, acts on it, and tells only what changed', async () => {
   const site = await serveSite();
@@ -165,15 +165,71 @@ test('keeps back a host that is not allowed, however the page gets there', async
       expect(site.hosts).not.toContain('shop.test');
       yield browser('open', { url: site.url(`redirect?to=${remote}`) });
       yield browser('snapshot');
-      expect((yield browser('open', { url: 'index.html' })).result).toContain('iframe of another site');
+      expect((yield browser('open', { url: 'index.html' })).result).toContain('Requests to shop.test are blocked');
     },
     {
-      env: withRemoteName(),
-      files: { 'index.html': `<iframe src="http://shop.test:${site.port}/shop.html"></iframe>` },
+      env: behind(site),
+      files: {
+        'index.html': `<iframe src="http://shop.test:${site.port}/shop.html"></iframe><img src="http://pixel.test/a.png">
+          <script>new WebSocket('ws://socket.test/'); fetch('http://data.test/')</script>`,
+      },
     },
   );
   expect(results.map(({ failure }) => failure)).toEqual(['refused', 'refused', 'refused', undefined]);
   expect(model.requests.at(-1).raw).not.toMatch(/Flood|Price is missing|Tea shop/);
+  expect([...site.hosts]).toEqual(['127.0.0.1']);
+});
+
+test('asks once about a host that a redirect, a link or a local page needs, and then goes on', async () => {
+  const site = await serveSite();
+  const asked = [];
+  const { outcome } = await browse(
+    async function* () {
+      const redirect = site.url('redirect?to=http://shop.test/shop.html');
+      expect((yield browser('open', { url: redirect })).result).toContain('# Tea shop');
+      expect((yield browser('open', { url: 'index.html' })).result).toContain('Loaded');
+      expect((yield browser('open', { url: 'index.html' })).result).toContain('Requests to ads.test are blocked');
+      expect((yield browser('click', { text: 'Manual' })).result).toContain('How to order');
+    },
+    {
+      autonomy: 'ask',
+      env: behind(site),
+      files: {
+        'index.html': `<p id="state"></p><a href="http://docs.test/help.html">Manual</a>
+          <script src="http://ads.test/slow"></script>
+          <script src="http://cdn.test/slow" onload="state.textContent = 'Loaded'"></script>`,
+      },
+      respond: ({ access: { host } }) => asked.push(host) && (host === 'ads.test' ? { kind: 'refuse' } : ALLOW_ONCE),
+    },
+  );
+  expect(outcome.status).toBe('done');
+  expect(asked.toSorted((a, b) => a.localeCompare(b))).toEqual(['ads.test', 'cdn.test', 'docs.test', 'shop.test']);
+  expect(site.hosts).not.toContain('ads.test');
+});
+
+test("localhost is the run's own server before the machine's, for WebSockets too", async () => {
+  const { port } = await serveSite();
+  const server = `
+    const page = '<p id="state"></p><script>new WebSocket("ws://" + location.host).onopen = () => state.textContent = "Live"</script>';
+    require('http').createServer((_, response) => response.setHeader('content-type', 'text/html').end(page))
+      .on('upgrade', ({ headers }, socket) => socket.write([
+        'HTTP/1.1 101 OK', 'Upgrade: websocket', 'Connection: Upgrade',
+        'Sec-WebSocket-Accept: ' + crypto.hash('sha1', headers['sec-websocket-key'] + '258EAFA5-E914-47DA-95CA-C5AB0DC85B11', 'base64'),
+        '', ''].join('\\r\\n')))
+      .listen(${port}, 'localhost');`;
+  const { outcome } = await browse(
+    async function* () {
+      yield bash('node -e "$(cat server.js)"', { until: port });
+      const { result } = yield browser('open', { url: `localhost:${port}/shop.html`, expect: 'Live' });
+      expect(result).toMatch(/^<page untrusted>[^]*Live/);
+    },
+    {
+      agent: 'tester',
+      files: { 'server.js': server },
+      homeFiles: { 'agents/tester.md': '---\ntools: [bash, browser]\n---\nTest.' },
+    },
+  );
+  expect(outcome.status).toBe('done');
 });
 
 test('asks before each click on another site, even in the reply that opens it', async () => {
@@ -188,7 +244,7 @@ test('asks before each click on another site, even in the reply that opens it', 
       yield browser('snapshot');
     },
     {
-      env: withRemoteName(),
+      env: behind(site),
       settings: { allowedHosts: ['shop.test'] },
       respond: ({ access }) => asked.push(access) && { kind: 'refuse' },
     },
@@ -248,7 +304,7 @@ test('has no desktop control outside an escalation', async () => {
     async function* () {
       yield computer('screenshot');
     },
-    { agent: 'desktop' },
+    { agent: 'mouse', homeFiles: { 'agents/mouse.md': '---\ntools: [computer]\n---\nClick.' } },
   );
   expect(results[0]).toMatchObject({ failure: 'refused', text: expect.stringContaining('no page to control') });
 });

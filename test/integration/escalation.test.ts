@@ -6,11 +6,12 @@ import { findBrowser, findOnPath } from '../../agents/browser/executable.ts';
 import { startDriver } from '../../agents/desktop/driver-process.ts';
 import { startXvfb } from '../../agents/desktop/xvfb.ts';
 import { distPath } from '../../agents/paths.ts';
-import { browse, browser, computer, processesMarked, refOf, serveSite } from '../fixtures/pages/site.ts';
+import { browse, browser, computer, refOf, serveSite } from '../fixtures/pages/site.ts';
 import { findColour } from '../support/colour.ts';
 import { setUp } from '../support/engine.ts';
 import { cleanEnv, makeFolders } from '../support/folders.ts';
 import { agents, call, startModel, together } from '../support/model.ts';
+import { processesMarked } from '../support/processes.ts';
 
 const START = [0, 192, 0];
 const PLAYER = [255, 128, 0];
