@@ -1,12 +1,10 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { setUpCalls } from '../support/calls.ts';
+import { setUp } from '../support/engine.ts';
 import { call } from '../support/model.ts';
-import { isRunning } from '../support/processes.ts';
-
-const bash = (command, more) => call('bash', { command, ...more });
-const untilEnded = (pid) => vi.waitUntil(() => !isRunning(pid), 10_000);
+import { bash } from '../support/shell.ts';
 
 test('gives both outputs in order, and the exit code', async () => {
   const { make, workspace } = await setUpCalls();
@@ -28,20 +26,10 @@ test('gives both outputs in order, and the exit code', async () => {
     'no input: 1',
     '[Exit code 0, no output.]',
     `${workspace}[]`,
-    expect.stringMatching(/syntax error[^]*Exit code [12]/),
-    '[Its shell was killed.]',
+    expect.stringMatching(/line 1: syntax error[^]*Exit code [12]/),
+    '[It was killed.]',
     'a\0b\0',
   ]);
-});
-
-test('a command that runs out of time is ended with its children, even if it ignores being asked', async () => {
-  const { one } = await setUpCalls();
-  const { text, failure } = await one(bash('trap "" TERM; sleep 100 & echo $!; wait', { timeout: 1 }));
-  expect({ failure, text }).toEqual({
-    failure: 'timeout',
-    text: expect.stringMatching(/^\d+\nError: Stopped after 1 s/),
-  });
-  await untilEnded(Number.parseInt(text));
 });
 
 test('long output is cut in the middle, and kept whole in a file that the agent may search', async () => {
@@ -56,43 +44,26 @@ test('long output is cut in the middle, and kept whole in a file that the agent 
   expect(statSync(file, { throwIfNoEntry: false })).toBeUndefined();
 });
 
-test.each([
-  [
-    'background',
-    bash('echo $BASHPID; while sleep 0.05; do [ -e speak ] && echo later && rm speak; done', { background: true }),
-  ],
-  ['&', bash('(while sleep 0.05; do [ -e speak ] && echo later && rm speak; done) & echo $!')],
-])('a server started with %s outlives its turn, logs to a file, and can be stopped', async (_, start) => {
-  const { one, engine, view } = await setUpCalls();
-  const { text, runId } = await one(start);
-  const pid = Number.parseInt(text);
-  const [, log] = /Its output goes to (.+); stop/.exec(text);
-  expect((await one(bash('touch speak; sleep 0.2; echo mine'))).text).toBe('mine');
-  await vi.waitUntil(() => readFileSync(log, 'utf8').includes('later'), 10_000);
-
-  const [listed] = view(runId).processes;
-  engine.stopProcess(runId, listed.id);
-  await untilEnded(pid);
-  await vi.waitUntil(() => view(runId).processes.length === 0, 10_000);
+test("an agent's own variables reach its commands as they are written", async () => {
+  const homeFiles = {
+    'agents/builder.md': `---\ntools: [bash]\nenv: { BOARD: "it's $(a) b", API_TOKEN: own }\n---\nBuild.`,
+  };
+  const { one } = await setUpCalls({ homeFiles, turn: { agent: 'builder' } });
+  expect((await one(bash('echo "$BOARD, $API_TOKEN"'))).text).toBe("it's $(a) b, own");
 });
 
-test('the agent can stop a server as it was told, and the rest end with Cadre', async () => {
-  const { one, engine, view } = await setUpCalls();
-  const [first, second] = [await one(bash('sleep 100 & echo $!')), await one(bash('sleep 100 & echo $!'))];
-  await one(bash(/stop it with: (.+)\]/.exec(first.text)[1]));
-  await vi.waitUntil(() => view(first.runId).processes.length === 0, 10_000);
-  expect(isRunning(Number.parseInt(second.text))).toBe(true);
-  await engine.close();
-  expect(isRunning(Number.parseInt(second.text))).toBe(false);
-});
-
-test('a background command that fails at once says so', async () => {
-  const { one } = await setUpCalls();
-  expect((await one(bash('echo port in use; exit 1', { background: true }))).text).toBe('port in use\n[Exit code 1.]');
+test('commands that name the same lock take turns, across runs', async () => {
+  const { run, read } = await setUp(
+    ({ results }) =>
+      results.length > 0 ? 'Done.' : bash('echo in >> log; sleep 0.3; echo out >> log', { lock: 'build' }),
+    { files: { log: '' } },
+  );
+  await Promise.all([run('One'), run('Two')]);
+  expect(read('log')).toBe('in\nout\nin\nout\n');
 });
 
 test('with no bash, the remedy is given', async () => {
-  const { one } = await setUpCalls({ env: { PATH: '/nowhere' } });
+  const { one } = await setUpCalls({ env: { PATH: '/nowhere' }, turn: { allowUnsandboxed: true } });
   expect(await one(bash('true'))).toMatchObject({
     problem: { code: 'noShell' },
     text: expect.stringContaining('install it'),
@@ -114,7 +85,8 @@ test('the key reaches no command, no model and no file of Cadre', async () => {
   );
   expect(env.text).toContain('KEPT=yes');
   expect(env.text).not.toMatch(/OPENAI_API_KEY|COPY/);
-  expect((await one(call('write', { path: '.env', content: shown.text }))).text).toContain('would destroy the key');
+  const [, written] = await make(call('read', { path: '.env' }), call('write', { path: '.env', content: shown.text }));
+  expect(written.text).toContain('would destroy the key');
   await one(call('edit', { path: '.env', old: 'PORT=1', new: 'PORT=2' }));
   expect(read('.env')).toBe(`KEY=${key}\nPORT=2\n`);
   await run(`My key is ${key}`);

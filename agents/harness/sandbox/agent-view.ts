@@ -1,9 +1,12 @@
+import { opendirSync } from 'node:fs';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { isInside, realPath } from '../../files/real-path.ts';
+import type { Needs } from '../shell/job.ts';
 import type { Caller } from '../tool.ts';
 import { entryAt, existing, type Mount } from './mounts.ts';
-import { controlsOf, repositoryOf } from './repository.ts';
+import { controlsOf, projectStoresIn, repositoryOf } from './repository.ts';
+import type { SandboxFolders } from './sandbox.ts';
 
 export interface RunFolders {
   workspace: string;
@@ -22,6 +25,10 @@ export interface AgentView {
   store?: string;
   /** Where a command could create a repository. */
   vacantGit?: string;
+  /** Where a command could create Cadre's settings. */
+  vacantSettings?: string;
+  /** A writable folder that is no repository, and so may hold several. */
+  projects?: string;
 }
 
 /** The files and folders that hold all that an agent may write in its workspace. */
@@ -40,7 +47,12 @@ function ownedPaths({ definition, workspace, cwd }: Caller): { path: string; isF
   });
 }
 
-export function agentView(caller: Caller, run: RunFolders, devices: string[]): AgentView {
+function isEmpty(folder: string): boolean {
+  using entries = opendirSync(folder, { bufferSize: 1 });
+  return entries.readSync() === null;
+}
+
+export function agentView(caller: Caller, run: RunFolders, { devices = [], interactive }: Needs): AgentView {
   const { workspace } = caller;
   const settings = join(workspace, '.cadre');
   const dotGit = join(workspace, '.git');
@@ -57,11 +69,15 @@ export function agentView(caller: Caller, run: RunFolders, devices: string[]): A
   const protect = (path: string): number => view.mounts.push({ kind: 'protect', path: existing(path) ?? path });
 
   if (owned.some(({ path }) => path === workspace)) {
-    view.needed.push(settings);
-    protect(settings);
     const entry = entryAt(dotGit);
-    if (!entry) view.vacantGit = dotGit;
+    if (!entry) Object.assign(view, { vacantGit: dotGit, projects: workspace });
     else if (entry.isFile()) protect(dotGit);
+    // `git clone URL .` and project generators refuse a folder that holds anything, even a placeholder.
+    if (!entry && !interactive && isEmpty(workspace)) view.vacantSettings = settings;
+    else {
+      view.needed.push(settings);
+      protect(settings);
+    }
   }
 
   const repository = repositoryOf(workspace);
@@ -75,4 +91,26 @@ export function agentView(caller: Caller, run: RunFolders, devices: string[]): A
   controlsOf(store).forEach(protect);
   view.needed.push(join(store, 'hooks'));
   return { ...view, store };
+}
+
+/** Differs when the view does. Replacing a file, as `git config` does, undoes the mount on it: hence the inodes. */
+export const keyOf = ({ mounts }: AgentView): string =>
+  mounts
+    .map(({ kind, path }) => {
+      const entry = entryAt(path);
+      return `${kind} ${entry?.ino} ${entry?.birthtimeMs} ${path}`;
+    })
+    .join('\0');
+
+/** All that a new shell gets, on any system: the view at its real paths, the caches, and nothing else of Cadre's. */
+export function mountsOf({ mounts, projects }: AgentView, { home, caches, cargo }: SandboxFolders): Mount[] {
+  const controls = projects ? projectStoresIn(projects).flatMap(controlsOf) : [];
+  return [
+    ...[...mounts, ...controls.map((path): Mount => ({ kind: 'protect', path }))]
+      .filter(({ path }) => !entryAt(path)?.isSymbolicLink())
+      .map((mount) => ({ ...mount, path: existing(mount.path) ?? mount.path })),
+    { kind: 'hide', path: home },
+    { kind: 'write', path: caches },
+    { kind: 'write', path: cargo },
+  ];
 }

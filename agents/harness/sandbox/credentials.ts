@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
+import { entryAt, existing } from './mounts.ts';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -10,6 +12,13 @@ const IN_HOME = words(`
   .local/share/keyrings .local/share/kwalletd .cache/huggingface/token .cache/git/credential .var/app
   .claude.json .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .local/share/opencode/auth.json
   .bash_history .zsh_history .local/share/fish/fish_history`);
+
+const IN_LIBRARY = [
+  ...words('Keychains Cookies Mail Messages Safari'),
+  ...['Cadre', 'Google/Chrome', 'Chromium', 'Microsoft Edge', 'BraveSoftware', 'Firefox'].map(
+    (name) => `Application Support/${name}`,
+  ),
+];
 
 const IN_CONFIG = words(`
   gh hub glab-cli gcloud doctl op rclone sops containers/auth.json git/credentials github-copilot Cadre
@@ -33,20 +42,27 @@ const configHome = (env: NodeJS.ProcessEnv): string => env['XDG_CONFIG_HOME'] ||
 export const credentialPaths = (env: NodeJS.ProcessEnv): string[] => [
   ...IN_HOME.map((name) => join(userHome(env), name)),
   ...IN_CONFIG.map((name) => join(configHome(env), name)),
+  ...IN_LIBRARY.map((name) => join(userHome(env), 'Library', name)),
   ...IN_SYSTEM,
   ...PATH_VARIABLES.map((name) => env[name] ?? '').filter((path) => isAbsolute(path) && !/^\/(tmp\/?)?$/.test(path)),
 ];
 
-/** Files that tools need for their other settings, and get without the credentials. */
-export const settingsWithCredentials = (env: NodeJS.ProcessEnv): string[] => [
-  ...words('.npmrc .yarnrc.yml .m2/settings.xml .pip/pip.conf').map((name) => join(userHome(env), name)),
-  join(configHome(env), 'pip/pip.conf'),
-];
+/** Files that hold credentials among the settings that tools need, each with what is left of it without them. */
+export function settingsWithCredentials(env: NodeJS.ProcessEnv): { path: string; cleaned: string }[] {
+  const inHome = words('.npmrc .yarnrc.yml .m2/settings.xml .pip/pip.conf .cargo/config.toml');
+  const paths = [...inHome.map((name) => join(userHome(env), name)), join(configHome(env), 'pip/pip.conf')];
+  return paths.map(existing).flatMap((path) => {
+    if (!path || !entryAt(path)?.isFile()) return [];
+    const text = readFileSync(path, 'utf8');
+    const cleaned = withoutCredentials(text);
+    return cleaned === text ? [] : [{ path, cleaned }];
+  });
+}
 
 export const withoutCredentials = (settings: string): string =>
   settings
     .replaceAll(/<(servers|proxies)>.*?<\/\1>/gs, '')
-    .replaceAll(/^.*(_auth|_password|npmAuth)\w*\s*[=:].*$/gm, '')
+    .replaceAll(/^.*(_auth\w*|_password|npmAuth\w*|\btoken)\s*[=:].*$/gm, '')
     .replaceAll(/(?<=:\/\/)[^\s/@]+@/g, '');
 
 export const isPrivateVariable = (name: string): boolean =>

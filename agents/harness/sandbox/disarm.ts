@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Job } from '../shell/job.ts';
+import type { AgentView } from './agent-view.ts';
 import { entryAt } from './mounts.ts';
 
 // What `git init` and `git clone` write, and a name to commit under. None of it makes git run a program.
@@ -23,7 +25,7 @@ function harmlessPart(config: string): string {
 }
 
 /** `commondir` sends git elsewhere for its hooks and configuration, and git fails on any placeholder for it. */
-export function disarmStore(store: string): string[] {
+function disarmStore(store: string): string[] {
   const file = join(store, 'commondir');
   return entryAt(file) ? [setAside(file)] : [];
 }
@@ -32,7 +34,7 @@ export function disarmStore(store: string): string[] {
  * No mount can guard a repository that a command has yet to create, short of forbidding `git init`. So whatever in
  * a new one would run a program is set aside afterwards. Gives the paths concerned.
  */
-export function disarmNewRepository(dotGit: string): string[] {
+function disarmNewRepository(dotGit: string): string[] {
   const entry = entryAt(dotGit);
   if (!entry) return [];
   if (!entry.isDirectory()) return [setAside(dotGit)];
@@ -52,4 +54,24 @@ export function disarmNewRepository(dotGit: string): string[] {
     writeFileSync(config, kept, { flag: 'wx' });
   }
   return disarmed;
+}
+
+/** When a command has ended: undoes what it did where no mount could stop it. */
+export function disarm(job: Job, { store, vacantGit, vacantSettings }: AgentView): void {
+  try {
+    if (vacantSettings && job.state === 'lingering') {
+      job.note('What this left running was stopped, because the folder was empty. Start it with `background`.');
+      void job.stop();
+    }
+    const paths = [
+      ...(vacantSettings && entryAt(vacantSettings) ? [setAside(vacantSettings)] : []),
+      // A repository that appears beside a background process is more likely the user's own.
+      ...(vacantGit && !job.id ? disarmNewRepository(vacantGit) : []),
+      ...(store ? disarmStore(store) : []),
+    ];
+    if (paths.length > 0)
+      job.note(`Commands may not change what git or Cadre runs, so this was set aside: ${paths.join(', ')}.`);
+  } catch (error) {
+    job.error ??= error;
+  }
 }

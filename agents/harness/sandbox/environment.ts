@@ -1,9 +1,9 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isPrivateVariable, userHome } from './credentials.ts';
-import { existing, type Mount } from './mounts.ts';
+import { isPrivateVariable, userHome, withoutCredentials } from './credentials.ts';
+import { entryAt, existing } from './mounts.ts';
+import type { SandboxFolders } from './sandbox.ts';
 
-/** On the cell's loopback. It lies below the ports that the system hands out, and no common server uses it. */
-export const PROXY_PORT = 31_280;
 const LOOPBACK = 'localhost,.localhost,127.0.0.1,::1,0.0.0.0';
 
 // Besides the usual two, those that outrank a proxy named in a package manager's own settings.
@@ -22,21 +22,35 @@ const CACHES = {
   GOPATH: 'go',
   GOMODCACHE: 'go/pkg/mod',
   GOCACHE: 'go-build',
-  CARGO_HOME: 'cargo',
   GRADLE_USER_HOME: 'gradle',
 };
 
-/** Cargo keeps its settings beside its cache, so they have to follow it. */
-export function cargoSettings(env: NodeJS.ProcessEnv, caches: string): Mount[] {
+/** The user's settings for cargo, less their credentials. */
+export function cargoSettings(env: NodeJS.ProcessEnv): string {
   const home = env['CARGO_HOME'] || join(userHome(env), '.cargo');
-  const source = existing(join(home, 'config.toml')) ?? existing(join(home, 'config'));
-  return source ? [{ kind: 'protect', source, path: join(caches, CACHES.CARGO_HOME, 'config.toml') }] : [];
+  const file = existing(join(home, 'config.toml')) ?? existing(join(home, 'config'));
+  return file ? withoutCredentials(readFileSync(file, 'utf8')) : '';
+}
+
+/** Cargo keeps its settings beside its cache, so they have to follow it. A command may have left a link there. */
+function cargoHome(env: NodeJS.ProcessEnv, folder: string): string {
+  const file = join(folder, 'config.toml');
+  const settings = cargoSettings(env);
+  if (entryAt(file)?.isFile() && readFileSync(file, 'utf8') === settings) return folder;
+  rmSync(file, { force: true, recursive: true });
+  writeFileSync(file, settings, { flag: 'wx' });
+  return folder;
 }
 
 /** The environment of a confined shell. It gives the proxy `shellName`, which tells whose connection is whose. */
-export function confinedEnvironment(env: NodeJS.ProcessEnv, caches: string, shellName: string): NodeJS.ProcessEnv {
+export function confinedEnvironment(
+  env: NodeJS.ProcessEnv,
+  { caches, cargo, temp }: SandboxFolders,
+  proxyPort: number,
+  shellName: string,
+): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => !isPrivateVariable(name) && !/_proxy$/i.test(name));
-  const javaProxy = ['http', 'https'].map((s) => `-D${s}.proxyHost=127.0.0.1 -D${s}.proxyPort=${PROXY_PORT}`).join(' ');
+  const javaProxy = ['http', 'https'].map((s) => `-D${s}.proxyHost=127.0.0.1 -D${s}.proxyPort=${proxyPort}`).join(' ');
   // Maven splits its options at spaces, which the path of the caches may hold.
   const maven = '-Daether.connector.http.useSystemProperties=true -Dmaven.repo.local=${env.CADRE_MAVEN_CACHE}';
   const adding = (name: string, options: string): NodeJS.ProcessEnv => ({
@@ -46,16 +60,17 @@ export function confinedEnvironment(env: NodeJS.ProcessEnv, caches: string, shel
     PLAYWRIGHT_BROWSERS_PATH: existing(join(env['XDG_CACHE_HOME'] || join(userHome(env), '.cache'), 'ms-playwright')),
     ...Object.fromEntries(kept),
     ...Object.fromEntries(Object.entries(CACHES).map(([name, folder]) => [name, join(caches, folder)])),
-    ...proxyVariables(`http://${shellName}:cadre@127.0.0.1:${PROXY_PORT}`),
+    ...proxyVariables(`http://${shellName}:cadre@127.0.0.1:${proxyPort}`),
     no_proxy: LOOPBACK,
     NO_PROXY: LOOPBACK,
     NODE_USE_ENV_PROXY: '1',
     GIT_HTTP_PROXY_AUTHMETHOD: 'basic',
+    CARGO_HOME: cargoHome(env, cargo),
     CADRE_MAVEN_CACHE: join(caches, 'maven'),
     ...adding('MAVEN_OPTS', `${javaProxy} ${maven}`),
     ...adding('GRADLE_OPTS', javaProxy),
     // As root, tar would try to give files to users that the sandbox does not have.
     ...adding('TAR_OPTIONS', '--no-same-owner'),
-    TMPDIR: '/tmp',
+    TMPDIR: temp,
   };
 }

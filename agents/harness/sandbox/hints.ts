@@ -1,7 +1,7 @@
 const HINTS: [RegExp, string][] = [
   [
-    /read-only file system|EROFS|\.(git|cadre)\b.*resource busy/i,
-    "you can write only your part of the workspace, your scratch folder and /tmp, and never .cadre or git's config and hooks. Install into the project (a venv, node_modules). If that cannot do, ask with `unsandboxed`",
+    /read-only file system|EROFS|operation not permitted|\.(git|cadre)\b.*resource busy/i,
+    "you can write only your part of the workspace, your scratch folder and $TMPDIR, and never .cadre or git's config and hooks. Install into the project (a venv, node_modules). If that cannot do, ask with `unsandboxed`",
   ],
   [
     /could not resolve host|ENOTFOUND|EAI_AGAIN|ENETUNREACH|network is unreachable|failure in name resolution/i,

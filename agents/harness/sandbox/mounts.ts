@@ -31,7 +31,7 @@ export function existing(path: string): string | undefined {
   }
 }
 
-const outermostFirst = (mounts: Mount[]): Mount[] =>
+export const outermostFirst = (mounts: Mount[]): Mount[] =>
   mounts.toSorted((a, b) => a.path.length - b.path.length || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 
 /** The mount that decides what is seen at `path`. */
@@ -39,7 +39,7 @@ export const mountOver = (mounts: Mount[], path: string): Mount | undefined =>
   outermostFirst(mounts.filter((mount) => isInside(mount.path, path))).at(-1);
 
 /** A mount point cannot be renamed, but a folder above it can, and then be replaced. So those become mount points. */
-function pins(mounts: Mount[]): Mount[] {
+export function pins(mounts: Mount[]): Mount[] {
   const folders = new Set<string>();
   for (const { kind, path } of mounts) {
     if (kind !== 'protect' && kind !== 'hide') continue;
@@ -48,23 +48,4 @@ function pins(mounts: Mount[]): Mount[] {
     for (let folder = dirname(path); folder !== over.path; folder = dirname(folder)) folders.add(folder);
   }
   return [...folders].map((path) => ({ kind: 'write', path }));
-}
-
-const OPTIONS = { read: '--ro-bind', protect: '--ro-bind', write: '--bind', device: '--dev-bind' };
-
-/** Bubblewrap's options for a read-only machine with `mounts` on top. */
-export function mountOptions(mounts: Mount[]): string[] {
-  const ordered = outermostFirst([...mounts, ...pins(mounts)]);
-  const optionsOf = ({ kind, path, source = path }: Mount): string[] =>
-    kind === 'hide' ? ['--tmpfs', path] : [OPTIONS[kind], source, path];
-  const base = ['--ro-bind', '/', '/'];
-  const wholeMachine = ordered.filter(({ path }) => path === '/');
-  return [
-    ...base,
-    ...wholeMachine.flatMap(optionsOf),
-    ...'--dev /dev --proc /proc'.split(' '),
-    ...ordered.slice(wholeMachine.length).flatMap(optionsOf),
-    // Last, because the mount points within a hidden folder have to be made first.
-    ...ordered.flatMap(({ kind, path }) => (kind === 'hide' ? ['--remount-ro', path] : [])),
-  ];
 }

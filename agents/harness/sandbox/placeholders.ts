@@ -1,5 +1,8 @@
-import { mkdirSync, rmdirSync } from 'node:fs';
+import { mkdirSync, rmdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { AgentView } from './agent-view.ts';
 import { entryAt } from './mounts.ts';
+import type { Sandbox } from './sandbox.ts';
 
 // Shared by all runs, because removing a folder undoes the mounts on it in every cell.
 const holders = new Map<string, number>();
@@ -8,7 +11,7 @@ const holders = new Map<string, number>();
  * Only what exists can be mounted on, so a missing folder is made, and removed again when the last holder lets go
  * unless something has been put in it. Git does not see an empty folder. Gives nothing if the folder is the user's.
  */
-export function holdPlaceholder(path: string): Disposable | undefined {
+function holdPlaceholder(path: string): Disposable | undefined {
   const missing = !entryAt(path);
   if (!missing && !holders.has(path)) return undefined;
   try {
@@ -30,4 +33,12 @@ export function holdPlaceholder(path: string): Disposable | undefined {
       }
     },
   };
+}
+
+/** Makes the mount points that a view lacks. They stay until the result is disposed of. */
+export function holdPlaceholders({ needed, store }: AgentView, sandbox: Sandbox): DisposableStack {
+  if (store && !entryAt(join(store, 'config'))) writeFileSync(join(store, 'config'), '', { flag: 'wx' });
+  const held = new DisposableStack();
+  for (const path of needed) if (held.use(holdPlaceholder(path))) sandbox.removeAfterCrash?.(path);
+  return held;
 }

@@ -14,14 +14,18 @@ const textOf = (path: string): string => orElse('', () => readFileSync(path, 'ut
 const linkOf = (path: string): string => orElse('', () => readlinkSync(path));
 const namesIn = (path: string): string[] => orElse([], () => readdirSync(path));
 
-/** The folders of the processes in a process group or, given a `shell`, with that shell's view of the files. */
-export function processesOf(proc: string, group: number, shell?: number): string[] {
-  const view = shell && linkOf(`${proc}/${shell}/ns/mnt`);
-  const groupOf = (folder: string): number => Number(/.*\) \S+ \d+ (\d+)/s.exec(textOf(`${folder}/stat`))?.[1]);
+/** The folders of a command's processes: its group's, its shell's session's and, in a cell, those with its mounts. */
+export function processesOf({ group, shell }: { group: number; shell: number }, cellProc?: string): string[] {
+  const proc = cellProc ?? '/proc';
+  const view = cellProc && linkOf(`${proc}/${shell}/ns/mnt`);
+  const isKin = (folder: string): boolean => {
+    const [, itsGroup, session] = /.*\) \S+ \d+ (\d+) (\d+)/s.exec(textOf(`${folder}/stat`)) ?? [];
+    return Number(itsGroup) === group || Number(session) === shell;
+  };
   return namesIn(proc)
     .filter((name) => /^\d/.test(name) && Number(name) !== shell)
     .map((name) => `${proc}/${name}`)
-    .filter((folder) => (view && linkOf(`${folder}/ns/mnt`) === view) || groupOf(folder) === group);
+    .filter((folder) => (view && linkOf(`${folder}/ns/mnt`) === view) || isKin(folder));
 }
 
 export const commandLineOf = (folder: string): string => textOf(`${folder}/cmdline`).replaceAll('\0', ' ');

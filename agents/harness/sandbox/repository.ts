@@ -38,6 +38,12 @@ function foldersIn(folder: string): string[] {
   return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(folder, name));
 }
 
+/** The stores of the repositories directly within a folder. */
+export const projectStoresIn = (folder: string): string[] =>
+  foldersIn(folder)
+    .map((project) => join(project, '.git'))
+    .filter((store) => entryAt(store)?.isDirectory());
+
 /** What in a store decides which programs git runs, for its worktrees and submodules too. Not all of it exists. */
 export function controlsOf(store: string): string[] {
   const ofSubmodules = (folder: string): string[] =>

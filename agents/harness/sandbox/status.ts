@@ -8,8 +8,14 @@ import type { Settings } from '../../../shared/settings.ts';
 const RETRY_MS = 10_000;
 const PROBE_MS = 20_000;
 
-/** Found once and kept, so that a command cannot plant one of them in a folder of the workspace that is on PATH. */
 export type Programs = Record<'bwrap' | 'nsenter' | 'socat' | 'bash', string>;
+
+export type SeatbeltProgram = Record<'sandboxExec', string>;
+
+/** What it takes to confine commands on this system. */
+export type Means = Programs | SeatbeltProgram;
+
+const SYSTEM_FOLDER = /^\/(usr|s?bin|nix|run\/current-system)(\/|$)/;
 
 /** A cell's namespaces. It sees all the files, so that each shell in it can be given a view of its own. */
 export const CELL_OPTIONS =
@@ -17,12 +23,12 @@ export const CELL_OPTIONS =
     ' ',
   );
 
-const probes = new Map<string, Promise<Programs | Problem>>();
+const probes = new Map<string, Promise<Means | Problem>>();
 
-/** What it takes to confine commands, or why they cannot be confined. */
-export async function findSandbox(env: NodeJS.ProcessEnv, settings: Settings): Promise<Programs | Problem> {
+/** The means of confining commands, or why there are none. */
+export async function findSandbox(env: NodeJS.ProcessEnv, settings: Settings): Promise<Means | Problem> {
   if (!settings.sandbox.enabled) return { code: 'sandboxOff' };
-  if (process.platform !== 'linux') return { code: 'sandboxUnsupported' };
+  if (process.platform !== 'linux' && process.platform !== 'darwin') return { code: 'sandboxUnsupported' };
   const path = env['PATH'] ?? '';
   const known = probes.get(path);
   if (known) return known;
@@ -38,20 +44,35 @@ export async function sandboxProblem(env: NodeJS.ProcessEnv, settings: Settings)
   return 'code' in found ? found : undefined;
 }
 
-async function probe(path: string): Promise<Programs | Problem> {
-  const folders = path.split(delimiter).filter((folder) => isAbsolute(folder));
+async function probe(path: string): Promise<Means | Problem> {
+  // The system's folders come first, since PATH may lead into a workspace, where a command could plant a program.
+  const folders = path
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .toSorted((a, b) => Number(SYSTEM_FOLDER.test(b)) - Number(SYSTEM_FOLDER.test(a)));
   const find = (name: string): string => folders.map((folder) => join(folder, name)).find(isProgram) ?? '';
+
+  if (process.platform === 'darwin') {
+    const sandboxExec = find('sandbox-exec');
+    if (!sandboxExec) return { code: 'sandboxUnsupported' };
+    // With a real profile, so that one which this macOS rejects means no sandbox rather than no commands.
+    const { seatbeltProfile } = await import('./macos/profile.ts');
+    const profile = seatbeltProfile([], { sockets: '/private/tmp', closedPorts: [1] });
+    return (await trouble(sandboxExec, ['-p', profile, '/bin/bash', '-c', ''])) ?? { sandboxExec };
+  }
+
   const programs = { bwrap: find('bwrap'), nsenter: find('nsenter'), socat: find('socat'), bash: find('bash') };
   const missing = Object.entries(programs).flatMap(([name, found]) => (found ? [] : [name]));
   if (missing.length > 0) return { code: 'sandboxMissing', params: { programs: missing.join(', ') } };
+  return (await trouble(programs.bwrap, [...CELL_OPTIONS, programs.bash, '--norc', '-c', ''])) ?? programs;
+}
 
-  const args = [...CELL_OPTIONS, programs.bash, '--norc', '-c', ''];
-  return new Promise((resolve) => {
-    execFile(programs.bwrap, args, { env: {}, timeout: PROBE_MS }, (error, _, complaint) =>
-      resolve(error ? startProblem(complaint || error.message) : programs),
+const trouble = (program: string, args: string[]): Promise<Problem | undefined> =>
+  new Promise((resolve) => {
+    execFile(program, args, { env: {}, timeout: PROBE_MS }, (error, _, complaint) =>
+      resolve(error ? startProblem(complaint || error.message) : undefined),
     );
   });
-}
 
 function isProgram(path: string): boolean {
   try {

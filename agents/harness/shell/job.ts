@@ -20,7 +20,8 @@ export interface Needs {
 
 export interface JobPlace {
   runner: Runner;
-  /** The `/proc` of its cell. An unconfined command has none. */
+  confined: boolean;
+  /** The `/proc` of its cell, if it is in one. */
   cellProc?: string;
 }
 
@@ -58,12 +59,16 @@ export class Job extends EventEmitter<{ output: []; change: [] }> {
   }
 
   get confined(): boolean {
-    return this.#place.cellProc !== undefined;
+    return this.#place.confined;
   }
 
   /** The end of the output that has not been taken yet. */
   get latest(): string {
     return this.#unread.latest;
+  }
+
+  get isStopping(): boolean {
+    return this.#place.runner.isStopping;
   }
 
   get processGroup(): number | undefined {
@@ -118,9 +123,7 @@ export class Job extends EventEmitter<{ output: []; change: [] }> {
 
   /** Their folders in `/proc`. */
   processes(): string[] {
-    const { cellProc } = this.#place;
-    if (!this.#ids || this.state === 'ended') return [];
-    return processesOf(cellProc ?? '/proc', this.#ids.group, cellProc ? this.#ids.shell : undefined);
+    return this.#ids && this.state !== 'ended' ? processesOf(this.#ids, this.#place.cellProc) : [];
   }
 
   /** Something that the model is told with the next output. */

@@ -113,6 +113,6 @@ export async function runCommand(command: string, caller: Caller, options: Wait 
   const { signal, background } = options;
   const job = await caller.shells.start(command, caller, { ...options, interactive: background }, signal);
   await attend(job, options);
-  if (signal.aborted) await job.stop();
+  if (signal.aborted || job.isStopping) await job.stop();
   return reportOn(job);
 }

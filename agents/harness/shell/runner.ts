@@ -1,7 +1,9 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { ProblemError } from '../../../shared/problems.ts';
+import { resourcePath } from '../../paths.ts';
 import { startProblem } from '../sandbox/status.ts';
 
 const INPUT_FD = 3;
@@ -9,52 +11,16 @@ export const MOUNTS_FD = 4;
 // A daemon that got away could hold the output open for ever.
 const LAST_OUTPUT_MS = 200;
 
-// Starting a process from one as large as Cadre takes milliseconds; a small shell forks in a fraction of one.
-// - Each command gets a subshell and a process group of its own, so nothing carries over to the next.
-// - The first `cat` notices the end of input even while a command runs. That is how Cadre stops a runner, and it
-//   also happens when Cadre is killed, so no command outlives it.
-// - The second makes the output a true pipe, which `> /dev/stderr` needs.
-// - `cadre_left` lists what is left of a command. In the sandbox that includes daemons which have left its group:
-//   they still have this shell's mounts.
-// - What a command leaves behind gets a moment to end by itself before it counts as a background process.
-const SCRIPT = String.raw`
-cadre_mark=$1 cadre_confined=$2; set --; unset CADRE_RUNNER
-exec 2>/dev/null
-exec < <(echo $BASHPID; (echo $BASHPID; exec cat); kill $$)
-exec > >(exec cat)
-read -r cadre_watcher; read -r cadre_reader
-cadre_own=" /proc/$$ /proc/$! /proc/$cadre_watcher /proc/$cadre_reader "
-cadre_left() {
-  cadre_pids=
-  kill -0 -- -$cadre_job && cadre_pids=-$cadre_job
-  [[ $cadre_confined ]] && for cadre_each in /proc/[0-9]*; do
-    [[ $cadre_own != *" $cadre_each "* && $cadre_each/ns/mnt -ef /proc/$$/ns/mnt ]] && cadre_pids+=" ${'$'}{cadre_each#/proc/}"
-  done
-  [[ $cadre_pids ]]
-}
-set -m
-trap 'cadre_left || exit; kill -- $cadre_pids; for _ in {1..20}; do sleep 0.05; cadre_left || exit; done; kill -9 -- $cadre_pids; exit' TERM PIPE
-while IFS= read -r -d '' cadre_setup && IFS= read -r -d '' cadre_command; do
-  (set +m; eval "$cadre_setup" && eval "$cadre_command") </dev/null 2>&1 &
-  cadre_job=$!
-  printf '\0%s started %d %d\n' "$cadre_mark" $cadre_job $$
-  wait $cadre_job
-  cadre_code=$?
-  if cadre_left && sleep 0.1 && cadre_left; then
-    printf '\0%s lingering %d\n' "$cadre_mark" $cadre_code
-    while cadre_left; do sleep 0.5 & wait $!; done
-    exit
-  fi
-  cadre_job=
-  printf '\0%s finished %d\n' "$cadre_mark" $cadre_code
-done`;
+let script: string | undefined;
 
 export interface Launch {
   /** The command line that starts a bash. */
   bash: string[];
   env: NodeJS.ProcessEnv;
-  /** Bubblewrap's options, for a shell in the sandbox. */
+  /** Bubblewrap's options, for a shell in a cell. */
   mounts?: string[];
+  /** The command line that confines each command, for a shell that is not confined itself. */
+  wrapper?: string[];
 }
 
 export interface Order {
@@ -81,7 +47,7 @@ export const quoted = (text: string): string => `'${text.replaceAll('\0', '').re
 
 export const unconfined = (env: NodeJS.ProcessEnv): Launch => ({ bash: [bashProgram(env)], env });
 
-/** A resident bash that runs one command at a time. */
+/** A resident bash that runs one command at a time. Its own side is `resources/shell/runner.sh`. */
 export class Runner {
   readonly gone: Promise<void>;
   readonly #child: ChildProcessWithoutNullStreams;
@@ -91,11 +57,14 @@ export class Runner {
   #watcher?: Watcher;
   #unread = '';
 
-  constructor({ bash: [program = '', ...args], env, mounts }: Launch) {
+  constructor({ bash: [program = '', ...args], env, mounts, wrapper = [] }: Launch) {
+    // Git for Windows may have checked it out with other line ends.
+    script ??= readFileSync(resourcePath('shell/runner.sh'), 'utf8').replaceAll('\r', '');
+    const mark = this.#mark.slice(1);
     // The script and the mounts stay off the command line, where `ps` would show them and `pkill -f` match them.
-    const script = ['-c', 'eval "$CADRE_RUNNER"', 'bash', this.#mark.slice(1), mounts ? 'confined' : ''];
-    const child = spawn(program, [...args, '--noprofile', '--norc', ...script], {
-      env: { PYTHONUNBUFFERED: '1', ...env, CADRE_RUNNER: SCRIPT },
+    const start = ['-c', 'eval "$CADRE_RUNNER"; eval "$cadre_loop"', 'bash', mark, mounts ? 'cell' : '', ...wrapper];
+    const child = spawn(program, [...args, '--noprofile', '--norc', ...start], {
+      env: { PYTHONUNBUFFERED: '1', ...env, CADRE_RUNNER: script, [`CADRE_SHELL_${mark}`]: '1' },
       stdio: Array.from({ length: (mounts ? MOUNTS_FD : INPUT_FD) + 1 }, () => 'pipe' as const),
       // Away from Cadre's terminal, so that a command can neither prompt on it nor get its Ctrl+C.
       detached: process.platform !== 'win32',

@@ -1,13 +1,14 @@
 import { totalmem } from 'node:os';
 import type { BackgroundProcess } from '../../../shared/sandbox.ts';
-import { type AgentView, agentView, type RunFolders } from '../sandbox/agent-view.ts';
-import { disarmNewRepository, disarmStore } from '../sandbox/disarm.ts';
+import { type AgentView, agentView, keyOf, type RunFolders } from '../sandbox/agent-view.ts';
+import { disarm } from '../sandbox/disarm.ts';
 import { Entrance } from '../sandbox/network/entrance.ts';
 import { HostGate } from '../sandbox/network/host-gate.ts';
 import type { Dial } from '../sandbox/network/proxy.ts';
+import { holdPlaceholders } from '../sandbox/placeholders.ts';
 import { kilobytesOf, portsOf } from '../sandbox/proc.ts';
-import { keyOf, Sandbox } from '../sandbox/sandbox.ts';
-import { findSandbox, type Programs } from '../sandbox/status.ts';
+import { openSandbox, type Sandbox } from '../sandbox/sandbox.ts';
+import { findSandbox, type Means } from '../sandbox/status.ts';
 import { type Caller, ToolError } from '../tool.ts';
 import { Job, type Needs } from './job.ts';
 import { unconfined } from './runner.ts';
@@ -52,17 +53,16 @@ export class Shells implements AsyncDisposable {
       const found = needs.unsandboxed ? undefined : await findSandbox(caller.env, caller.settings);
       const sandbox = found && !('code' in found) ? await this.#open(found) : undefined;
       using lent = new DisposableStack();
-      for (const port of needs.ports ?? []) lent.use(await sandbox?.gateway.lendPort(port));
-      await sandbox?.gateway.openProxy();
+      lent.use(await sandbox?.connect(needs.ports ?? []));
       signal.throwIfAborted();
       if (this.#disposed) throw new Error('The run is closed.');
 
-      const view = sandbox && agentView(caller, this.#places, needs.devices ?? []);
-      using held = sandbox && view ? sandbox.prepare(view) : new DisposableStack();
+      const view = sandbox && agentView(caller, this.#places, needs);
+      using held = sandbox && view ? holdPlaceholders(view, sandbox) : new DisposableStack();
       const lease = this.#runners.take(view ? keyOf(view) : '', held, (name) =>
         sandbox && view ? sandbox.launch(view, caller.env, name) : unconfined(caller.env),
       );
-      const place = { runner: lease.runner, cellProc: sandbox?.cell.proc };
+      const place = { runner: lease.runner, confined: sandbox !== undefined, cellProc: sandbox?.proc };
       const job = new Job(command, caller, needs, place);
       this.#follow(job, lease, lent.move(), view);
       job.start();
@@ -92,7 +92,8 @@ export class Shells implements AsyncDisposable {
 
   /** Whether a server is there on the network that `job` is on. */
   async isListening(port: number, job: Job): Promise<boolean> {
-    return job.confined ? Boolean(this.#sandbox?.gateway.listenerOn(port)) : this.entrance.isListening(port);
+    const gateway = job.confined ? this.#sandbox?.gateway : undefined;
+    return gateway ? Boolean(gateway.listenerOn(port)) : this.entrance.isListening(port);
   }
 
   /** Lets the user's own browser reach a port in the sandbox. Gives the port to open. */
@@ -119,7 +120,7 @@ export class Shells implements AsyncDisposable {
     await Promise.all([this.#runners[Symbol.asyncDispose](), this.#closing, this.entrance[Symbol.asyncDispose]()]);
   }
 
-  #open(programs: Programs): Promise<Sandbox> {
+  #open(means: Means): Promise<Sandbox> {
     if (this.#disposed) throw new Error('The run is closed.');
     if (this.#opening) return this.#opening;
     // Java gives no name to a proxy. Its connection is taken for that of the latest command with a call waiting.
@@ -129,17 +130,15 @@ export class Shells implements AsyncDisposable {
         this.#live.get(destination.client ?? '') ?? jobs.findLast(({ attendant }) => attendant) ?? jobs.at(-1);
       return this.#gate.dial(destination, job);
     };
-    const opening = Sandbox.open(programs, this.#places, dial);
+    const opening = openSandbox(means, this.#places, dial);
     const forget = (): void => {
       if (this.#opening === opening) this.#closeSandbox();
     };
     this.#opening = opening;
-    opening
-      .then((sandbox) => {
-        if (this.#opening === opening) this.#sandbox = sandbox;
-        return sandbox.cell.ended;
-      })
-      .then(forget, forget);
+    opening.then((sandbox) => {
+      if (this.#opening === opening) this.#sandbox = sandbox;
+      void sandbox.ended?.then(forget);
+    }, forget);
     return opening;
   }
 
@@ -190,17 +189,5 @@ export class Shells implements AsyncDisposable {
     if (JSON.stringify(listed) === JSON.stringify(this.#listed)) return;
     this.#listed = listed;
     this.#places.onChange(listed);
-  }
-}
-
-function disarm(job: Job, { store, vacantGit }: AgentView): void {
-  try {
-    // A repository that appears beside a background process is more likely the user's own.
-    const created = vacantGit && !job.id ? disarmNewRepository(vacantGit) : [];
-    const paths = [...created, ...(store ? disarmStore(store) : [])];
-    if (paths.length > 0)
-      job.note(`Commands may not make git run programs, so this was set aside: ${paths.join(', ')}.`);
-  } catch (error) {
-    job.error ??= error;
   }
 }

@@ -1,14 +1,12 @@
 import { createServer, type Socket } from 'node:net';
-import type { Gateway } from './gateway.ts';
-import { dialOutside, isThisMachine, withoutBrackets } from './outside.ts';
-import { createProxy, type Dial } from './proxy.ts';
+import type { Gateway } from '../linux/gateway.ts';
+import { withoutBrackets } from './outside.ts';
 import { connectTo, connectToLoopback, joiningTo, listen, type Listening } from './sockets.ts';
 
 /** How the agents' browser and the user's own reach a run's servers. It outlasts the run's cells. */
 export class Entrance implements AsyncDisposable {
   readonly #gateway: () => Gateway | undefined;
   readonly #forwards = new Map<number, Promise<Listening>>();
-  #proxy?: Promise<Listening>;
 
   constructor(gateway: () => Gateway | undefined) {
     this.#gateway = gateway;
@@ -27,16 +25,6 @@ export class Entrance implements AsyncDisposable {
       (socket) => Boolean(socket.destroy()),
       () => false,
     );
-  }
-
-  /** The address of a proxy whose `localhost` is that of `connect`. */
-  async browserProxy(env: NodeJS.ProcessEnv): Promise<string> {
-    const dial: Dial = async (destination) =>
-      isThisMachine(destination.host)
-        ? { socket: await this.connect(destination.port, destination.host) }
-        : dialOutside(destination, env);
-    this.#proxy ??= listen(createProxy(dial, { silent: true }), 0);
-    return `http://127.0.0.1:${(await this.#proxy).port}`;
   }
 
   /** The port of the machine's loopback that leads to `port` in the cell: the same number, if that is free. */
@@ -65,7 +53,7 @@ export class Entrance implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await Promise.all([this.#proxy, ...this.#forwards.values()].map(close));
+    await Promise.all([...this.#forwards.values()].map(close));
   }
 
   #connectInCell(port: number): Promise<Socket> | undefined {
@@ -75,6 +63,6 @@ export class Entrance implements AsyncDisposable {
   }
 }
 
-async function close(listening?: Promise<Listening>): Promise<void> {
-  (await listening?.catch(() => undefined))?.[Symbol.dispose]();
+async function close(listening: Promise<Listening>): Promise<void> {
+  (await listening.catch(() => undefined))?.[Symbol.dispose]();
 }

@@ -36,7 +36,7 @@ export class HostGate {
     const { caller } = job;
     if (this.#allowed.has(host) || caller.isAllowed({ kind: 'host', host })) return undefined;
     const { isRegistry } = await import('./registries.ts');
-    if (await isRegistry(host, job.processes().map(commandLineOf), caller.env)) {
+    if (await isRegistry(host, job.processes().map(commandLineOf), caller)) {
       this.#allowed.add(host);
       return undefined;
     }

@@ -36,13 +36,23 @@ function isExempt({ host, port }: Destination, list: string): boolean {
   return entries.some((entry) => entry === '*' || matches(entry)) || isWithin(withoutBrackets(host), entries);
 }
 
+const proxyUrl = (named: string): URL | null => URL.parse(named.includes('://') ? named : `http://${named}`);
+
+/** The ports at which the user has a proxy on this machine. */
+export function ownProxyPorts(env: NodeJS.ProcessEnv): number[] {
+  const urls = Object.entries(env).map(([name, value]) => /^(https?|all)_proxy$/i.test(name) && proxyUrl(value ?? ''));
+  return [
+    ...new Set(urls.flatMap((url) => (url && url.port && isThisMachine(url.hostname) ? [Number(url.port)] : []))),
+  ];
+}
+
 /** The user's own proxy for a destination, if they have one. */
 function proxyFor(destination: Destination, env: NodeJS.ProcessEnv): URL | undefined {
   const variable = (name: string): string => env[name] || env[name.toUpperCase()] || '';
   const secure = destination.tunnel && destination.port !== 80;
   const named = variable(secure ? 'https_proxy' : 'http_proxy') || variable('all_proxy');
   if (!named || isExempt(destination, variable('no_proxy'))) return undefined;
-  const url = URL.parse(named.includes('://') ? named : `http://${named}`);
+  const url = proxyUrl(named);
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
   throw new Error("The user's proxy is not an HTTP or HTTPS proxy, which is all that Cadre can use.");
 }

@@ -1,11 +1,14 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { get } from 'node:http';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { isInside } from '../../../files/real-path.ts';
+import type { Caller } from '../../tool.ts';
 import { cargoSettings, proxyVariables } from '../environment.ts';
+import { existing } from '../mounts.ts';
 import { dialOutside, encrypted } from './outside.ts';
 import { Blocked, createProxy } from './proxy.ts';
 import { listen } from './sockets.ts';
@@ -42,8 +45,7 @@ if PyPI.netloc in options.index_url: print("https://" + PyPI.file_storage_domain
 
 /** Cargo has no command that tells, so it is given a proxy that only notes where it wants to go. */
 async function cargoIndexes(inquiry: Inquiry): Promise<string[]> {
-  const [settings] = cargoSettings(inquiry.env, inquiry.folder);
-  const configured = settings?.source ? (await readFile(settings.source, 'utf8')).match(/(?<=sparse\+)[^\s'"]+/g) : [];
+  const configured = cargoSettings(inquiry.env).match(/(?<=sparse\+)[^\s'"]+/g);
   const wanted = new Set<string>();
   const noting = createProxy(({ host }) => Promise.reject(new Blocked(wanted.add(`https://${host}/`) && host)));
   using proxy = await listen(noting, 0);
@@ -106,7 +108,20 @@ const MANAGERS: Manager[] = [
   },
 ];
 
-async function hostsOf(manager: Manager, env: NodeJS.ProcessEnv): Promise<string[]> {
+type Asker = Pick<Caller, 'env' | 'workspace'>;
+
+/** The question is put outside the sandbox, so it must not go to a program that a command could have written. */
+function withoutWorkspace({ env, workspace }: Asker): NodeJS.ProcessEnv {
+  const isSafe = (path: string): boolean =>
+    isAbsolute(path) && ![path, existing(path) ?? path].some((each) => isInside(workspace, each));
+  const kept = Object.entries(env).filter(([name]) => !/^(PYTHON(PATH|HOME)|NODE_(OPTIONS|PATH))$/.test(name));
+  const folders = (env['PATH'] ?? '').split(delimiter).filter(isSafe);
+  // An empty PATH would mean the current folder.
+  return { ...Object.fromEntries(kept), PATH: folders.join(delimiter) || '/usr/bin' };
+}
+
+async function hostsOf(manager: Manager, asker: Asker): Promise<string[]> {
+  const env = withoutWorkspace(asker);
   const folder = await mkdtemp(join(tmpdir(), 'cadre-'));
   try {
     return (await manager.ask({ folder, env })).map((address) => URL.parse(address)?.hostname ?? address);
@@ -118,11 +133,12 @@ async function hostsOf(manager: Manager, env: NodeJS.ProcessEnv): Promise<string
 const answers = new WeakMap<NodeJS.ProcessEnv, Map<Manager, Promise<string[]>>>();
 
 /** Whether `host` is the registry of a package manager that is among the `running` command lines. */
-export async function isRegistry(host: string, running: string[], env: NodeJS.ProcessEnv): Promise<boolean> {
+export async function isRegistry(host: string, running: string[], asker: Asker): Promise<boolean> {
+  const { env } = asker;
   const known = answers.get(env) ?? new Map<Manager, Promise<string[]>>();
   answers.set(env, known);
   for (const manager of MANAGERS.filter(({ users }) => running.some((line) => users.test(line)))) {
-    const hosts = known.get(manager) ?? hostsOf(manager, env).catch((): string[] => []);
+    const hosts = known.get(manager) ?? hostsOf(manager, asker).catch((): string[] => []);
     known.set(manager, hosts);
     if ((await hosts).includes(host)) return true;
   }

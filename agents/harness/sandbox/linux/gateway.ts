@@ -2,11 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { closeSync, openSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { ToolError } from '../../tool.ts';
-import type { Cell, Relay } from '../cell.ts';
-import { PROXY_PORT } from '../environment.ts';
+import { createProxy, type Dial } from '../network/proxy.ts';
+import { connectTo, connectToLoopback, joiningTo, listen } from '../network/sockets.ts';
 import { type Listener, listenersOf } from '../proc.ts';
-import { createProxy, type Dial } from './proxy.ts';
-import { connectTo, connectToLoopback, joiningTo, listen } from './sockets.ts';
+import type { Cell, Relay } from './cell.ts';
+
+/** On the cell's loopback. It lies below the ports that the system hands out, and no common server uses it. */
+export const PROXY_PORT = 31_280;
 
 interface Passage extends Relay {
   /** Its Unix socket, which is what crosses between the two networks. */

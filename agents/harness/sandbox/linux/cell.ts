@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
-import { ProblemError } from '../../../shared/problems.ts';
-import { CELL_OPTIONS, type Programs, startProblem } from './status.ts';
+import { ProblemError } from '../../../../shared/problems.ts';
+import { CELL_OPTIONS, type Programs, startProblem } from '../status.ts';
 
 // The cell's first process: when it ends, the kernel ends all the others. An empty record closes it in good order.
 // The end of its input means that Cadre was killed, and then it removes the placeholders that it was told of.

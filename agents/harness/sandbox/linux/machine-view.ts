@@ -1,22 +1,18 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
-import { isInside } from '../../files/real-path.ts';
-import { credentialPaths, settingsWithCredentials, withoutCredentials } from './credentials.ts';
-import { entryAt, existing, type Mount, mountOver } from './mounts.ts';
-import { unixSocketPaths } from './proc.ts';
+import { isInside } from '../../../files/real-path.ts';
+import { credentialPaths, settingsWithCredentials } from '../credentials.ts';
+import { entryAt, existing, type Mount, mountOver, outermostFirst, pins } from '../mounts.ts';
+import { unixSocketPaths } from '../proc.ts';
+import type { SandboxFolders } from '../sandbox.ts';
 
 // NixOS keeps its programs and drivers here.
 const SYSTEM_IN_RUN = ['/run/current-system', '/run/opengl-driver'];
 
-export interface SandboxFolders {
-  home: string;
-  /** Holds the sockets and stand-in files. No command can write it. */
-  own: string;
-  temp: string;
-  caches: string;
-}
+// Root can write these with no capabilities, and through them have the kernel run a program outside.
+const KERNEL_CONTROLS = ['/proc/sys', '/proc/sysrq-trigger', '/proc/irq', '/proc/bus', '/proc/fs', '/proc/acpi'];
 
-/** Adds to an agent's mounts what is the same for all: a private `/tmp`, the caches, and all that is out of reach. */
+/** Adds to an agent's mounts a private `/tmp`, and covers all that is out of reach. */
 export function withMachineView(agent: Mount[], env: NodeJS.ProcessEnv, folders: SandboxFolders): Mount[] {
   const replaced = ['/tmp', '/var/tmp', '/run'].filter((path) => entryAt(path)?.isDirectory());
   const mounts: Mount[] = [
@@ -24,9 +20,9 @@ export function withMachineView(agent: Mount[], env: NodeJS.ProcessEnv, folders:
       path === '/run' ? { kind: 'hide', path } : { kind: 'write', path, source: folders.temp },
     ),
     ...agent,
-    { kind: 'hide', path: folders.home },
-    { kind: 'write', path: folders.caches },
   ];
+  if (process.getuid?.() === 0)
+    mounts.push(...KERNEL_CONTROLS.filter(entryAt).map((path): Mount => ({ kind: 'read', path })));
   const isVisible = (path: string): boolean => {
     const over = mountOver(mounts, path);
     return !over || (over.kind !== 'hide' && !over.source);
@@ -52,9 +48,27 @@ export function withMachineView(agent: Mount[], env: NodeJS.ProcessEnv, folders:
     if (entryAt(path)?.isDirectory()) mounts.push({ kind: 'hide', path });
     else standIn(path, 'empty', '');
   }
-  for (const [index, path] of settingsWithCredentials(env).map(existing).entries()) {
-    if (!path || !entryAt(path)?.isFile() || !isVisible(path)) continue;
-    standIn(path, `settings-${index}`, withoutCredentials(readFileSync(path, 'utf8')));
+  for (const [index, { path, cleaned }] of settingsWithCredentials(env).entries()) {
+    if (isVisible(path)) standIn(path, `settings-${index}`, cleaned);
   }
   return mounts;
+}
+
+const OPTIONS = { read: '--ro-bind', protect: '--ro-bind', write: '--bind', device: '--dev-bind' };
+
+/** Bubblewrap's options for a read-only machine with `mounts` on top. */
+export function mountOptions(mounts: Mount[]): string[] {
+  const ordered = outermostFirst([...mounts, ...pins(mounts)]);
+  const optionsOf = ({ kind, path, source = path }: Mount): string[] =>
+    kind === 'hide' ? ['--tmpfs', path] : [OPTIONS[kind], source, path];
+  const base = ['--ro-bind', '/', '/'];
+  const wholeMachine = ordered.filter(({ path }) => path === '/');
+  return [
+    ...base,
+    ...wholeMachine.flatMap(optionsOf),
+    ...'--dev /dev --proc /proc'.split(' '),
+    ...ordered.slice(wholeMachine.length).flatMap(optionsOf),
+    // Last, because the mount points within a hidden folder have to be made first.
+    ...ordered.flatMap(({ kind, path }) => (kind === 'hide' ? ['--remount-ro', path] : [])),
+  ];
 }
