@@ -1,9 +1,9 @@
-import { spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { readdirSync } from 'node:fs';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { distPath } from '../../agents/paths.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { launch } from '../support/cli.ts';
 import { setUp } from '../support/engine.ts';
+import { processesAt } from '../support/leftovers.ts';
 import { call, inOrder } from '../support/model.ts';
 import { processesMarked } from '../support/processes.ts';
 import { bash, drive } from '../support/shell.ts';
@@ -100,14 +100,12 @@ describe.each([
   test('everything ends when Cadre is killed', async () => {
     const { all, sleep, untilThereAre } = sleepers();
     const script = inOrder(bash(all), bash(`${all} ${sleep}`));
-    const { env, workspace, home } = await setUp(script, { files, settings: { sandbox: { enabled } } });
-    const args = [distPath('cli.js'), 'run', '--autonomy', 'auto', '--allow-unsandboxed', 'Work'];
-    const cadre = spawn(process.execPath, args, { cwd: workspace, env, stdio: 'ignore' });
-    onTestFinished(() => void cadre.kill('SIGKILL'));
+    const world = await setUp(script, { files, settings: { sandbox: { enabled } } });
+    const { child } = launch(world, ['run', '--autonomy', 'auto', '--allow-unsandboxed', 'Work']);
     await untilThereAre(9);
-    cadre.kill('SIGKILL');
+    child.kill('SIGKILL');
     await untilThereAre(0);
-    await vi.waitFor(() => expect(processesMarked(home)).toEqual([]), 10_000);
-    await vi.waitFor(() => expect(readdirSync(workspace)).toEqual(['a.txt']), 10_000);
+    await vi.waitFor(() => expect(processesAt(world.root)).toEqual([]), 10_000);
+    await vi.waitFor(() => expect(readdirSync(world.workspace)).toEqual(['a.txt']), 10_000);
   });
 });
