@@ -15,9 +15,9 @@ PATH=/usr/bin:/bin:$PATH
 
 # Lists in `cadre_pids` what is left of the command. A process that has left its group, as those of `timeout` and
 # `setsid` do, still has this shell's mounts in a cell, and its variable elsewhere. Reading every environment is slow,
-# so only newer processes are looked at, unless the argument says `all`.
+# so after a short command only the ids given out since are looked at, unless the argument says `all`.
 cadre_left() {
-  local each last oldest=0 newer=()
+  local each last files=()
   cadre_pids=
   kill -0 -- "-$cadre_job" && cadre_pids=-$cadre_job
   if [[ $cadre_in_cell ]]; then
@@ -25,11 +25,16 @@ cadre_left() {
       [[ $cadre_own != *" $each "* && $each/ns/mnt -ef /proc/self/ns/mnt ]] && cadre_pids+=" ${each#/proc/}"
     done
   elif [[ -e /proc/self/environ ]]; then
-    [[ $1 != all ]] && read -r _ _ _ _ last </proc/loadavg && ((last >= cadre_job)) && oldest=$cadre_job
-    for each in /proc/[0-9]*; do
-      ((${each#/proc/} > oldest)) && [[ $cadre_own != *" $each "* ]] && newer+=("$each/environ")
-    done
-    [[ $newer ]] && for each in $(grep -ls "CADRE_SHELL_$cadre_mark=" "${newer[@]}"); do
+    if [[ $1 != all ]] && read -r _ _ _ _ last </proc/loadavg && ((last >= cadre_job && last < cadre_job + 500)); then
+      for ((each = cadre_job + 1; each <= last; each++)); do
+        [[ -e /proc/$each ]] && files+=("/proc/$each/environ")
+      done
+    else
+      for each in /proc/[0-9]*; do
+        [[ $cadre_own != *" $each "* ]] && files+=("$each/environ")
+      done
+    fi
+    [[ $files ]] && for each in $(grep -ls "CADRE_SHELL_$cadre_mark=" "${files[@]}"); do
       cadre_pids+=" ${each//[!0-9]/}"
     done
   fi

@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeFiles } from '../support/folders.ts';
 import { call } from '../support/model.ts';
 import { ALLOW_ONCE, drive, listening, makeUserHome } from '../support/shell.ts';
@@ -123,7 +123,10 @@ test('one run outside the sandbox and a device each need a yes, which holds for 
   await sh('echo no >> ~/out');
   expect(readFileSync(join(HOME, 'out'), 'utf8')).toBe('yes\n');
 
-  expect(await sh('head -c 3 /dev/zero | wc -c', { devices: ['/dev/zero'] })).toBe('3');
+  const port = await echoingSerialPort(join(HOME, 'serial'));
+  const talk = `test -c ${port} && exec 3<>${port} && echo ping >&3 && head -1 <&3`;
+  expect(await sh(talk, { devices: [port] })).toBe('ping');
+  expect(await sh(talk)).toBe('[Exit code 1.]');
   expect(await sh('true', { devices: [HOME] })).toContain('is not a device');
   expect(reasons).toEqual(['unsandboxed', 'unsandboxed', 'device']);
 });
@@ -137,6 +140,13 @@ test.each([
   expect(await engine.sandboxProblem()).toMatchObject({ code });
   expect(await sh('true')).toContain('has no sandbox');
 });
+
+async function echoingSerialPort(link) {
+  const emulator = spawn('socat', [`PTY,link=${link},raw,echo=0`, 'PIPE']);
+  onTestFinished(() => void emulator.kill());
+  await vi.waitUntil(() => existsSync(link), 10_000);
+  return realpathSync(link);
+}
 
 function programsSaying(complaint) {
   const folder = makeUserHome();

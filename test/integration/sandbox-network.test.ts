@@ -3,8 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { delimiter, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { writeFiles } from '../support/folders.ts';
+import { isRegistry } from '../../agents/harness/sandbox/network/registries.ts';
 import { call } from '../support/model.ts';
 import { ALLOW_ONCE, drive, listening, makeUserHome } from '../support/shell.ts';
 
@@ -71,6 +72,27 @@ test("a port of the user's machine needs a yes, which holds for that command alo
   expect(await sh(fetching)).not.toContain('database');
   expect(await sh(fetching, { ports: [port] })).toBe('database');
   expect(asked).toEqual(Array(2).fill({ kind: 'port', port }));
+
+  await sh(serveInside(port), { until: port });
+  expect(await sh(fetching, { ports: [port] })).toContain(`Port ${port} is taken in the sandbox`);
+});
+
+test("a command's time does not run while the user thinks about a host, and a stop withdraws the question", async () => {
+  const { seen, env } = await startOutside();
+  const { sh, engine, runId, events, view } = await drive({ files, env, respond() {}, turn: { autonomy: 'ask' } });
+  const question = (index) => vi.waitUntil(() => events.filter(({ type }) => type === 'request.asked')[index], 10_000);
+  const fetched = sh('curl -s http://shop.test/', { timeout: 2 });
+  const { requestId } = await question(0);
+  await setTimeout(2100);
+  await engine.answer(runId, requestId, ALLOW_ONCE);
+  expect(await fetched).toBe('hello from shop.test');
+
+  void sh('curl -s http://elsewhere.test/');
+  await question(1);
+  engine.stop(runId);
+  await vi.waitUntil(() => events.some(({ type }) => type === 'run.ended'), 10_000);
+  expect(view(runId).requests).toEqual([]);
+  expect(seen).toEqual(['http://shop.test/']);
 });
 
 test("a server is reached by the next command, and forwarded to the user beside the user's own", async () => {
@@ -111,12 +133,9 @@ test("npm installs from the user's registry unasked, but not from one that the p
 });
 
 test('a package manager that lies in the workspace is never run outside the sandbox', async () => {
-  const { env } = await startOutside();
-  const folder = makeUserHome();
-  writeFiles(folder, { 'bin/npm': 'echo http://stranger.test/' });
+  const folder = makeUserHome({ 'bin/npm': '#!/bin/sh\necho http://stranger.test/' });
   chmodSync(join(folder, 'bin/npm'), 0o755);
-  const { isRegistry } = await import('../../agents/harness/sandbox/network/registries.ts');
   const PATH = `${folder}/bin${delimiter}/nowhere`;
-  const asks = (workspace) => isRegistry('stranger.test', ['npm install'], { env: { ...env, PATH }, workspace });
+  const asks = (workspace) => isRegistry('stranger.test', ['npm install'], { env: { PATH }, workspace });
   expect([await asks(folder), await asks(makeUserHome())]).toEqual([false, true]);
 });

@@ -69,6 +69,8 @@ export function confinedEnvironment(
     CADRE_MAVEN_CACHE: join(caches, 'maven'),
     ...adding('MAVEN_OPTS', `${javaProxy} ${maven}`),
     ...adding('GRADLE_OPTS', javaProxy),
+    // Or the cache could not be deleted.
+    ...adding('GOFLAGS', '-modcacherw'),
     // As root, tar would try to give files to users that the sandbox does not have.
     ...adding('TAR_OPTIONS', '--no-same-owner'),
     TMPDIR: temp,

@@ -1,7 +1,12 @@
+const UNWRITABLE =
+  process.platform === 'darwin'
+    ? /operation not permitted/i
+    : /read-only file system|EROFS|\.(git|cadre)\b.*resource busy|EBUSY.*\.(git|cadre)\b/i;
+
 const HINTS: [RegExp, string][] = [
   [
-    /read-only file system|EROFS|operation not permitted|\.(git|cadre)\b.*resource busy/i,
-    "you can write only your part of the workspace, your scratch folder and $TMPDIR, and never .cadre or git's config and hooks. Install into the project (a venv, node_modules). If that cannot do, ask with `unsandboxed`",
+    UNWRITABLE,
+    "you can write only your part of the workspace, your scratch folder and $TMPDIR, and never .cadre or git's config and hooks. Install into the project (a venv, node_modules), and give git settings with -c. If that cannot do, ask with `unsandboxed`",
   ],
   [
     /could not resolve host|ENOTFOUND|EAI_AGAIN|ENETUNREACH|network is unreachable|failure in name resolution/i,
@@ -11,7 +16,10 @@ const HINTS: [RegExp, string][] = [
     /ECONNREFUSED|connection refused|failed to connect to (localhost|127\.)/i,
     "localhost is this run's own. For a server on the user's machine, ask with `ports`",
   ],
-  [/\/dev\/\w+.*no such file|(could not|cannot|can't) open .*\/dev\//i, 'devices are hidden. Ask with `devices`'],
+  [
+    /\/dev\/\w+.*no such file|(could not|cannot|can't) open .*\/dev\//i,
+    'devices are hidden. Ask with `devices`, and use the real path',
+  ],
   [
     /docker daemon|docker\.sock|open display|connect to bus|could not read Username|publickey|failed to sign|no new privileges/i,
     "the user's credentials, display and services are out of reach. If the command needs them, ask with `unsandboxed`",

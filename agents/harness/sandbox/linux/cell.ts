@@ -9,6 +9,10 @@ const KEEPER = `echo ready
 while IFS= read -r -d '' path; do [[ $path ]] || exit 0; paths+=("$path"); done
 kill -9 -1; command -p rmdir -- "\${paths[@]}"`;
 
+// A relay ends with its input. A signal to `nsenter` would orphan it, and where nothing reaps orphans, as in many
+// containers, the cell could then never close.
+const RELAY = '(read -r; kill $$) <&0 &>/dev/null & exec "$@"';
+
 /** Joins two addresses in socat's notation, one of them on the cell's network. */
 export interface Relay {
   ready: Promise<unknown>;
@@ -82,16 +86,15 @@ export class Cell implements AsyncDisposable {
 
   /** A Unix socket is named relative to `folder`. */
   relay(listen: string, connect: string, folder: string): Relay {
-    const { nsenter, socat } = this.#programs;
+    const { nsenter, bash, socat } = this.#programs;
     // -t: how long an answer may take once the other side has finished sending.
-    const args = [...this.#entry, socat, '-d', '-d', '-t', '60', `${listen},fork,backlog=512`, connect];
+    const relay = [socat, '-d', '-d', '-t', '60', `${listen},fork,backlog=512`, connect];
+    const args = [...this.#entry, bash, '--norc', '-c', RELAY, 'relay', ...relay];
     const child = spawn(nsenter, args, { cwd: folder, env: {}, detached: true });
     return {
       ready: awaitWords(child, child.stderr, /listening on/),
       ended: endOf(child),
-      stop() {
-        if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid);
-      },
+      stop: () => void child.stdin.destroy(),
     };
   }
 

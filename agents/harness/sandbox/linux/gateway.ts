@@ -23,6 +23,7 @@ export class Gateway implements AsyncDisposable {
   readonly #folderFd: number;
   readonly #dial: Dial;
   readonly #passages = new Map<string, Passage>();
+  #stopping: Promise<unknown> = Promise.resolve();
 
   constructor(cell: Cell, folder: string, dial: Dial) {
     this.#cell = cell;
@@ -31,8 +32,9 @@ export class Gateway implements AsyncDisposable {
     this.#dial = dial;
   }
 
-  /** For each command, since an earlier one may have killed the relay. */
+  /** For each command: an earlier one may have killed the relay, or had a port that is still being taken back. */
   async openProxy(): Promise<void> {
+    await this.#stopping;
     await this.#outward(PROXY_PORT, () => createProxy(this.#dial)).ready;
   }
 
@@ -98,6 +100,7 @@ export class Gateway implements AsyncDisposable {
     const stop = (): void => {
       forget();
       relay.stop();
+      this.#stopping = Promise.all([this.#stopping, relay.ended]);
     };
     const passage: Passage = { ...relay, stop, path, users: 0 };
     this.#passages.set(key, passage);

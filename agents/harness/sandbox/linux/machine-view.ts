@@ -23,6 +23,8 @@ export function withMachineView(agent: Mount[], env: NodeJS.ProcessEnv, folders:
   ];
   if (process.getuid?.() === 0)
     mounts.push(...KERNEL_CONTROLS.filter(entryAt).map((path): Mount => ({ kind: 'read', path })));
+  // Nothing can be mounted among the cell's own terminals, so they make way for an emulator's serial port.
+  if (agent.some(({ path }) => path.startsWith('/dev/pts/'))) mounts.push({ kind: 'hide', path: '/dev/pts' });
   const isVisible = (path: string): boolean => {
     const over = mountOver(mounts, path);
     return !over || (over.kind !== 'hide' && !over.source);
