@@ -130,10 +130,9 @@ export class Recorder implements Disposable {
     await Promise.all([...this.#writes].map(({ done }) => done));
     await reportsDelivered();
     this.#noteBackground();
-    // Usually the last checkpoint was taken while the model wrote its answer, and the turn can end at once.
-    if (closing && !this.#evidence.hasSuspects && this.#sightings.size === 0)
-      return recordCheckpoint(this.#journal, { turn: this.#turn, checkpoint: this.#latest, edits: [], closing });
-    const later = await takeSnapshot(this.#repository, this.#workspace);
+    // With no command since the last checkpoint the sightings tell all, so a turn usually ends without another scan.
+    const isKnown = closing && !this.#evidence.hasSuspects;
+    const later = isKnown ? this.#latest : await takeSnapshot(this.#repository, this.#workspace);
     const contents = new Contents(this.#repository);
     const interval = { earlier: this.#latest, later, evidence: this.#evidence, sightings: this.#sightings };
     const edits = await findEdits(contents, interval);

@@ -92,6 +92,8 @@ export class Repository {
       cwd: folder ?? this.path,
       env: {
         SystemRoot: env['SystemRoot'],
+        // Without this, glibc gives zlib's buffers back after each file, which doubles the time of a first checkpoint.
+        MALLOC_TRIM_THRESHOLD_: '16000000',
         GIT_CONFIG_NOSYSTEM: '1',
         GIT_ATTR_NOSYSTEM: '1',
         GIT_DIR: this.path,

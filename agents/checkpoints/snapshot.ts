@@ -1,11 +1,11 @@
 import { accessSync, constants, type Stats } from 'node:fs';
-import { link, rename, rm } from 'node:fs/promises';
+import { link, rename, rm, statfs } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { ProblemError } from '../../shared/problems.ts';
 import type { Transition, Version } from '../../shared/undo.ts';
 import { MAX_FILE_BYTES, statsOf } from './disk.ts';
 import { asFields, fieldsOf, foldersAbove, onDisk } from './names.ts';
-import { paced } from './pace.ts';
+import { batches, paced } from './pace.ts';
 import { isPrivate, rememberPrivate } from './private-files.ts';
 import type { Repository } from './repository.ts';
 import { ABSENT, UNHELD } from './versions.ts';
@@ -15,6 +15,8 @@ const MAX_FILES = 300_000;
 const MAX_NEW_BYTES = 2e9;
 // From here on one pack is several times quicker to write than a file for each object.
 const PACKED_FROM = 500;
+// Git looks for each file among all that it has put in the pack so far.
+const FILES_PER_PACK = 10_000;
 const STAND_IN = '.cadre-entry';
 const STATUS = 'status --porcelain -z -uall --ignored=matching --no-renames --ignore-submodules=all'.split(' ');
 
@@ -104,10 +106,10 @@ async function updateIndex(repository: Repository, scan: Scan): Promise<Pick<Sna
       await repository.git(['update-index', '-z', '--index-info'], { ...scan, input: await asFields(entries) });
     if (again) continue;
 
-    if (added.length > 0) {
-      const packing = added.length >= PACKED_FROM ? ['-c', 'core.bigFileThreshold=1'] : [];
+    for (const batch of batches(added, FILES_PER_PACK)) {
+      const packing = batch.length >= PACKED_FROM ? ['-c', 'core.bigFileThreshold=1'] : [];
       const args = [...packing, 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-      await repository.git(args, { ...scan, input: await asFields(added) });
+      await repository.git(args, { ...scan, input: await asFields(batch) });
     }
     await rememberPrivate(repository, survey.private);
     return survey;
@@ -159,6 +161,9 @@ async function surveyFolder(repository: Repository, scan: Scan): Promise<Survey>
   });
   if (files > MAX_FILES || bytes > MAX_NEW_BYTES)
     throw new ProblemError('checkpointTooBig', { files: MAX_FILES, gigabytes: MAX_NEW_BYTES / 1e9 });
+  // A checkpoint must not be what fills the disk, and so stops the run.
+  const { bavail, bsize } = await statfs(repository.path);
+  if (bytes > (bavail * bsize) / 2) throw new ProblemError('checkpointNoSpace', { path: repository.run.services.home });
   survey.rulesChanged &&= indexed > 0;
   return survey;
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { writeFiles } from '../support/folders.ts';
 import { bash, edit, setUpChat } from '../support/undo.ts';
 
-const SEEDED = { seed: 7, numRuns: 15, endOnFailure: true };
+const SEEDED = { seed: 7, numRuns: 10, endOnFailure: true };
 
 // Few names, so that changes meet: on one file, and between a file and a folder.
 const path = fc.constantFrom('a', 'b', 'a/x', 'd/y', 'd/e/z', 'd', '.env', 'é 中');

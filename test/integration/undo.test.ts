@@ -179,6 +179,22 @@ test('a change while a background process runs is doubtful, and undone only when
   expect(chat.read('a.txt')).toBe('a\n');
 });
 
+test("what another chat writes during this one's command is not undone with it", async () => {
+  const chat = await setUpChat({
+    subagents: agents({
+      *Other() {
+        yield write('theirs', 'x');
+      },
+    }),
+  });
+  const turn = chat.turn(bash('touch ours; until [ -e theirs ]; do sleep 0.01; done'));
+  await vi.waitUntil(() => 'ours' in chat.files(), 20_000);
+  await chat.run('Other');
+  await turn;
+  await chat.undo({ turn: chat.events.find(({ type }) => type === 'turn.started').seq });
+  expect(Object.keys(chat.files())).toEqual(['theirs']);
+});
+
 test("a commit may hold the files of the run's earlier turns, but not undone ones or the user's", async () => {
   const asked = [];
   const respond = ({ reason, detail }) => (
