@@ -1,6 +1,7 @@
 // The real, built app on a display of its own. Only the model is scripted.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
@@ -95,6 +96,18 @@ export const test = base.extend({
           async send(text) {
             await composer.fill(text);
             await composer.press('Enter');
+          },
+          /** Chooses an entry of the palette. */
+          async command(name) {
+            await page.keyboard.press('ControlOrMeta+k');
+            await page.getByRole('combobox', { name: 'Search and commands' }).fill(name);
+            await expect(page.getByRole('option', { name, selected: true })).toBeVisible();
+            await page.keyboard.press('Enter');
+          },
+          /** A file of the workspace, or nothing if it does not exist. */
+          file(name) {
+            const file = join(folders.workspace, name);
+            return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
           },
           /** Quits, unless it has already, and opens the app again with no folder named. */
           async restart() {

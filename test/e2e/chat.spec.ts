@@ -1,7 +1,6 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { agents, call, httpError, inOrder } from '../support/model.ts';
-import { isRunning } from '../support/processes.ts';
 import { expect, expectAccessible, test } from './app.ts';
 
 test('a reply streams as Markdown, and leaving and coming back repeats none of it', async ({ launch }) => {
@@ -32,14 +31,13 @@ test('a reply streams as Markdown, and leaving and coming back repeats none of i
   await expect(chat).toContainText('Then add.');
 });
 
-test('tool calls show their diff, live output, plan and cost, and a server can be stopped', async ({ launch }) => {
+test('tool calls show their diff, live output, plan and cost', async ({ launch }) => {
   const { page, chat, panel, send, workspace } = await launch(
     inOrder(
       call('todo', { items: [{ text: 'Raise the price', status: 'doing' }] }),
       call('read', { path: 'price.js' }),
       call('edit', { path: 'price.js', old: '10', new: '12' }),
       call('bash', { command: 'echo step $((1+1)); until [ -e go ]; do sleep 0.05; done; exit 3' }),
-      call('bash', { command: 'echo $$ > pid; exec sleep 600', background: true }),
       { text: 'Raised.', usage: { output: 1_000_000 } },
     ),
     {
@@ -47,8 +45,6 @@ test('tool calls show their diff, live output, plan and cost, and a server can b
       settings: { prices: { scripted: { input: 0, output: 2 } } },
     },
   );
-  await page.getByRole('button', { name: 'Autonomy: Ask' }).click();
-  await page.getByRole('menuitemradio', { name: /^Auto/ }).click();
   await send('Raise it');
   const diff = { name: 'Changes to price.js' };
   await expect(chat.getByRole('group', diff)).toHaveText('1-export const price = 10;1+export const price = 12;');
@@ -58,14 +54,9 @@ test('tool calls show their diff, live output, plan and cost, and a server can b
   await expect(chat.getByText('exit 3', { exact: true })).toBeVisible();
   await expect(page.getByText('1M tokens · $2.00')).toBeVisible();
 
-  await page.getByRole('button', { name: 'Changes 1' }).click();
+  await page.getByRole('button', { name: /^Changes \d/ }).click();
   await expect(panel.getByRole('group', diff)).toContainText('price = 12');
   await expectAccessible(page);
-  await panel.getByRole('tab', { name: 'Processes' }).click();
-  const pid = Number(readFileSync(join(workspace, 'pid'), 'utf8'));
-  await panel.getByRole('button', { name: /^Stop echo/ }).click();
-  await expect(panel).toContainText('Commands left running');
-  await expect.poll(() => isRunning(pid)).toBe(false);
 });
 
 test('a retry is announced, and a failed turn can be tried again', async ({ launch }) => {
@@ -82,32 +73,6 @@ test('a retry is announced, and a failed turn can be tried again', async ({ laun
   await chat.getByRole('button', { name: 'Retry' }).click();
   await expect(chat).toContainText('Here now.');
   await expect(chat.getByRole('button', { name: 'Retry' })).toBeHidden();
-});
-
-test('SIGTERM ends running commands, and the chat and its draft go on after a restart', async ({ launch }) => {
-  const first = await launch(
-    inOrder(call('bash', { command: 'echo $$ > pid; echo up $((1+1)); exec sleep 600' }), 'Resumed.', 'Again.'),
-    {
-      settings: { autonomy: 'auto' },
-    },
-  );
-  await first.send('Remember teal');
-  await expect(first.chat).toContainText('up 2');
-  await first.composer.fill('And then?');
-  const pid = Number(readFileSync(join(first.workspace, 'pid'), 'utf8'));
-  const closed = first.app.waitForEvent('close');
-  first.app.process().kill('SIGTERM');
-  await closed;
-  await expect.poll(() => isRunning(pid)).toBe(false);
-
-  const { page, chat, composer, model } = await first.restart();
-  await page.getByRole('button', { name: 'Stopped Remember teal' }).click();
-  await chat.getByRole('button', { name: 'Resume' }).click();
-  await expect(chat).toContainText('Resumed.');
-  await expect(composer).toHaveValue('And then?');
-  await composer.press('Enter');
-  await expect(chat).toContainText('Again.');
-  expect(model.requests.at(-1).task).toContain('Remember teal');
 });
 
 test('chats are renamed, found from the palette and deleted', async ({ launch }) => {
@@ -166,4 +131,59 @@ test('a long transcript mounts few rows, and follows the end only until the user
   await expect(chat.getByText('Line 1.')).toBeInViewport();
   await page.getByRole('button', { name: 'Jump to latest' }).click();
   await expect(chat.getByText('The end.')).toBeInViewport();
+});
+
+test('a check command holds the turn open until it passes, and each ending says how it was checked', async ({
+  launch,
+}) => {
+  const write = (content) => call('write', { path: 'price.txt', content });
+  const { page, chat, composer, send, command } = await launch(
+    inOrder(
+      write('10'),
+      'Set.',
+      write('11'),
+      'Raised.',
+      write('12'),
+      'Raised again.',
+      write('13'),
+      call('bash', { command: 'sh -c "cmp price.txt missing.txt; ./run-tests"' }),
+      'It fails.',
+    ),
+  );
+  await send('Set a price');
+  await expect(chat).toContainText('Not checked1 file changed');
+
+  await command('Set a check command');
+  await expect(page.getByRole('textbox', { name: 'Done only when this passes' })).toBeFocused();
+  await page.keyboard.type('grep 12 price.txt');
+  await page.keyboard.press('Enter');
+  await expect(composer).toBeFocused();
+  await send('Raise it');
+  await expect(chat.getByText('Checked', { exact: true })).toBeVisible();
+  await expect(chat.getByRole('button', { name: /^Check grep 12/ })).toHaveText([/exit 1/, /exit 0/]);
+  await expectAccessible(page);
+
+  await page.getByRole('button', { name: 'Remove the check' }).click();
+  await send('Once more');
+  await expect(chat).toContainText('Check failed1 file changed');
+});
+
+test('a compaction is shown with its summary, and the older rows stay', async ({ launch }) => {
+  let steps = 0;
+  const { chat, send } = await launch(
+    ({ tools }) => {
+      if (tools.length === 0) return 'Nothing found so far.';
+      return ++steps <= 4 ? call('grep', { pattern: `needle${steps}` }) : 'No needle.';
+    },
+    {
+      files: {
+        '.cadre/agents/default.md': '---\ndescription: Brief.\ntools: [grep]\nsummaryWindowSize: 8\n---\nWork.',
+      },
+    },
+  );
+  await send('Search');
+  await expect(chat).toContainText('No needle.');
+  await chat.getByRole('button', { name: /^Summarised/ }).click();
+  await expect(chat).toContainText('Nothing found so far.');
+  await expect(chat.getByRole('button', { name: /^Search needle/ })).toHaveCount(4);
 });

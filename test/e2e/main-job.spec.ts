@@ -31,7 +31,7 @@ function team(beforeTakeover) {
         call('task', { agent: 'general', prompt: 'Draw the monthly sales on a canvas, in web/chart.js' }),
         call('task', { agent: 'general', prompt: 'Give the chart its place in web/index.html' }),
       );
-      const { result } = yield call('bash', { command: 'node server.js', background: true });
+      const { result } = yield call('bash', { command: 'node server.js', until: 'Ready on' });
       const [url] = /http:\/\/localhost:\d+\//.exec(result);
       yield call('task', { agent: 'browser', prompt: `Press “Full year” at ${url} and see that 12 months show` });
       return ANSWER;
@@ -58,7 +58,7 @@ function team(beforeTakeover) {
       yield click({ text: 'Full year' });
       yield click({ ref });
       expect((yield click({ text: 'Full year' })).result).toContain('"Last 12 months" is now in');
-      return 'The button shows all 12 months. No console errors.';
+      return 'The button works.\n\nVerified:\n- “Full year” shows all 12 months\n- No console errors';
     },
   });
 }
@@ -71,7 +71,6 @@ test('subagents build a page side by side, and desktop control presses what the 
     { files: SHOP },
   );
   await send(ASKED);
-  await page.getByRole('button', { name: 'Allow once' }).click();
   await expect(chat).toContainText('so desktop control pressed it', { timeout: 60_000 });
 
   expect(JSON.parse(readFileSync(clicks(), 'utf8'))).toEqual({ button: 'Full year', isTrusted: true });
@@ -88,10 +87,11 @@ test('subagents build a page side by side, and desktop control presses what the 
   }
   expect(parent.at(-1).raw).not.toContain('data:image');
 
+  await expect(chat).toContainText('Checked2 files changed');
   await panel.getByRole('button', { name: /^Done browser-1/ }).click();
   const transcript = panel.getByRole('region', { name: 'Transcript of browser-1' });
   await expect(transcript.getByText('Switched to desktop control')).toBeVisible();
-  await expect(transcript.getByRole('listitem')).toHaveCount(3);
+  await expect(transcript.locator('ol > li')).toHaveCount(3);
   await expectAccessible(page);
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
 });

@@ -1,30 +1,8 @@
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { inOrder } from '../support/model.ts';
 import { expect, test } from './app.ts';
-
-/** A loopback server that notes every request that reaches it. */
-async function startWitness() {
-  const seen = [];
-  const server = createServer((request, response) => response.end(String(seen.push(request.url))));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
-    seen,
-    url: `http://127.0.0.1:${server.address().port}`,
-    [Symbol.asyncDispose]: () => server[Symbol.asyncDispose](),
-  };
-}
-
-/** Notes what would be handed to the system, instead of starting a browser. */
-async function noteOpenedLinks(app) {
-  await app.evaluate(({ shell }) => {
-    globalThis.opened = [];
-    shell.openExternal = async (link) => void globalThis.opened.push(link);
-  });
-  return () => app.evaluate(() => globalThis.opened);
-}
+import { noteOpenedLinks, startWitness } from './outside.ts';
 
 test("markup in a model's or a user's text stays text, and loads nothing", async ({ launch }) => {
   await using witness = await startWitness();

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { agents, call, together } from '../support/model.ts';
 import { expect, expectAccessible, test } from './app.ts';
 
 test("a nested subagent's approvals and questions are answered in the chat", async ({ launch }) => {
-  const long = `touch made ${'# a long remark '.repeat(40)}\necho \u202Eend`;
+  const long = `touch made; rm -f old ${'# a long remark '.repeat(40)}\necho \u202Eend`;
   const { page, chat, panel, composer, send, workspace } = await launch(
     agents({
       *Ship() {
@@ -15,7 +15,7 @@ test("a nested subagent's approvals and questions are answered in the chat", asy
         yield call('task', { agent: 'general', prompt: 'Run the script' });
       },
       *Run() {
-        expect((yield call('bash', { command: 'touch refused' })).result).toContain('Use another name');
+        expect((yield call('bash', { command: 'touch refused; rm old' })).result).toContain('Use another name');
         yield call('bash', { command: long });
         yield call('bash', { command: long });
         expect((yield call('ask', { question: 'Which colour?', options: ['Teal', 'Plum'] })).result).toContain('Plum');
@@ -36,14 +36,14 @@ test("a nested subagent's approvals and questions are answered in the chat", asy
   await approval.getByRole('button', { name: 'Refuse' }).click();
 
   await expect(approval.getByRole('group')).toHaveText(long.replace('\u202E', '\\u{202e}'));
-  await approval.getByRole('button', { name: 'Allow for this chat' }).click();
+  await approval.getByRole('button', { name: 'Always here' }).click();
   await page.getByRole('region', { name: 'Question' }).getByRole('button', { name: 'Plum' }).click();
   await expect(chat).toContainText('Shipped.');
   expect(['made', 'refused'].filter((name) => existsSync(join(workspace, name)))).toEqual(['made']);
 
   await chat.getByRole('button', { name: /^Done general-2/ }).click();
   const transcript = panel.getByRole('region', { name: 'Transcript of general-2' });
-  await expect(transcript.getByRole('button', { name: /touch refused Refused/ })).toBeVisible();
+  await expect(transcript.getByRole('button', { name: /touch refused; rm old Refused/ })).toBeVisible();
   await expect(transcript).toContainText('Painted it.');
 });
 
@@ -90,4 +90,36 @@ test('one subagent is steered and another stopped, while a message waits for the
   await expect(chat).toContainText('Both are back.');
   await expect(chat.getByRole('button', { name: /^Stopped explore-1/ })).toBeVisible();
   await expect(chat).not.toContainText('Queued');
+});
+
+test("a subagent's report shows its facts, files, open ends and conflicts", async ({ launch }) => {
+  const { page, chat, send, workspace } = await launch(
+    agents({
+      *Reprice() {
+        yield call('task', { agent: 'apart', prompt: 'Raise the prices' });
+        return 'One conflict is left.';
+      },
+      *Raise() {
+        yield call('bash', { command: 'echo 12 > tea.txt; echo 9 > cake.txt' });
+        writeFileSync(join(workspace, 'tea.txt'), '11\n');
+        return 'Raised.\n\nVerified:\n- Prices are <b>net</b>\n\nOpen:\n- Coffee has no price';
+      },
+    }),
+    {
+      files: {
+        'tea.txt': '10\n',
+        '.cadre/agents/apart.md': '---\ndescription: Works apart.\ntools: [bash]\nisolation: worktree\n---\nWork.',
+      },
+    },
+  );
+  await send('Reprice');
+  await expect(chat).toContainText('One conflict is left.');
+  await expect(chat.getByRole('term')).toHaveText(['Conflicts', 'Open', 'Verified', 'Changed']);
+  await expect(chat.getByRole('definition')).toHaveText([
+    'tea.txt',
+    'Coffee has no price',
+    'Prices are <b>net</b>',
+    /cake\.txt/,
+  ]);
+  await expectAccessible(page);
 });
