@@ -4,7 +4,7 @@ import { statsOf } from './disk.ts';
 import { foldersAbove } from './names.ts';
 
 // Files are dated by a coarse clock, which can be this far behind.
-export const CLOCK_TICK_MS = 10;
+const CLOCK_TICK_MS = 10;
 
 export type Blame = Omit<Edit, keyof Transition>;
 

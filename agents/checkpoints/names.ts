@@ -10,7 +10,7 @@ function nameOf(bytes: Buffer): string {
   return String.fromCharCode(...[...bytes].map((byte) => (byte < 0x80 ? byte : ESCAPES + byte)));
 }
 
-export function bytesOf(name: string): Buffer {
+function bytesOf(name: string): Buffer {
   if (name.isWellFormed()) return Buffer.from(name);
   return Buffer.concat(Array.from(name, (part) => Buffer.from(part.isWellFormed() ? part : [part.charCodeAt(0)])));
 }

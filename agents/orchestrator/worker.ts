@@ -141,5 +141,3 @@ export class Worker {
     return draft.text;
   }
 }
-
-export type { Stage };

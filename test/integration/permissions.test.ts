@@ -185,7 +185,7 @@ test('waiting for an answer is not limited in time, and a stop withdraws the req
   const question = await vi.waitUntil(() => view(runId).requests[0], 10_000);
   await new Promise((resolve) => setTimeout(resolve, 150));
   expect(engine.listRuns(workspace)[0].status).toBe('waiting');
-  engine.answer(runId, question.requestId, { kind: 'reply', text: 'blue' });
+  await engine.answer(runId, question.requestId, { kind: 'reply', text: 'blue' });
 
   const approval = await vi.waitUntil(
     () => view(runId).requests.find(({ request }) => request.kind === 'approval'),
@@ -193,7 +193,7 @@ test('waiting for an answer is not limited in time, and a stop withdraws the req
   );
   expect(model.requests[1].result).toBe('The user answered: blue');
   engine.stop(runId);
-  engine.answer(runId, approval.requestId, ONCE);
+  await engine.answer(runId, approval.requestId, ONCE);
   expect((await ended).status).toBe('stopped');
   expect(view(runId).requests).toEqual([]);
   expect(existsSync(join(workspace, 'ran'))).toBe(false);

@@ -76,7 +76,6 @@ test("after a kill in the middle of a command, undo reverses the run's work and 
 });
 
 test('a turn that was killed and resumed is undone as one', async () => {
-  let cli;
   const world = await setUp(
     agents({
       async *Work() {
@@ -87,7 +86,7 @@ test('a turn that was killed and resumed is undone as one', async () => {
       },
     }),
   );
-  cli = launch(world, RUN);
+  const cli = launch(world, RUN);
   await cli.ended;
   expect((await cadre(world, ['resume', '--last'])).code).toBe(0);
   expect(Object.keys(filesIn(world.workspace))).toEqual(['after', 'before']);

@@ -27,7 +27,7 @@ export async function setUp(script, { files, homeFiles = {}, settings, env, resp
   engine.subscribe((event) => {
     events.push(event);
     const answer = event.type === 'request.asked' && respond(event.request, event);
-    if (answer) engine.answer(event.runId, event.requestId, answer);
+    if (answer) void engine.answer(event.runId, event.requestId, answer);
   });
 
   return {

@@ -100,8 +100,8 @@ test.each(FORBIDDEN)('%s is refused, with what to do instead', (command) => {
 });
 
 test('no wrapping hides a breach of git discipline, or makes one of ordinary work', async () => {
-  await fc.assert(fc.property(wrapped(FORBIDDEN), (command) => void expect(breachIn(command)).toBeDefined()));
-  await fc.assert(fc.property(wrapped(ORDINARY), (command) => void expect(breachIn(command)).toBeUndefined()));
+  await fc.assert(fc.property(wrapped(FORBIDDEN), (command) => breachIn(command) !== undefined));
+  await fc.assert(fc.property(wrapped(ORDINARY), (command) => breachIn(command) === undefined));
 });
 
 test('a denied program is found however it is wrapped, even when all else is allowed', async () => {
