@@ -25,7 +25,8 @@ export function decide(access: Access, situation: Situation): Decision {
     case 'port':
       return beyond(situation, ask(access, 'port', situation), `Reaching port ${access.port} of the user's machine`);
     case 'device':
-      return situation.agent.readOnly ? READ_ONLY : ask(access, 'device', situation);
+      if (situation.agent.readOnly) return READ_ONLY;
+      return situation.autonomy === 'suggest' ? ONLY_PROPOSALS : ask(access, 'device', situation);
     case 'desktop':
       return beyond(situation, askEachTime('desktop'), "Using the user's own desktop");
     case 'lock':
@@ -35,6 +36,7 @@ export function decide(access: Access, situation: Situation): Decision {
 }
 
 const READ_ONLY = deny('You are read-only.', 'Describe the change in your answer.');
+const ONLY_PROPOSALS = deny('The user wants actions proposed, not taken.', 'Look, and say what you would do.');
 
 /** A workspace may hold Cadre's home, as `~` does, or lie inside it. */
 const isCadresOwn = (path: string, { home, workspace }: Situation): boolean =>
@@ -90,9 +92,7 @@ function decidePage({ host, level }: Extract<Access, { kind: 'page' }>, situatio
       'Report what you could not check.',
     );
   }
-  if (level !== 'observe' && autonomy === 'suggest') {
-    return deny('The user wants actions proposed, not taken.', 'Look at the page, and say what you would do.');
-  }
+  if (level !== 'observe' && autonomy === 'suggest') return ONLY_PROPOSALS;
   if (isLoopback(host)) return ALLOW;
   return level === 'observe' ? decideHost(host, situation) : askEachTime('remoteAction');
 }

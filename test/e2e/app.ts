@@ -99,6 +99,7 @@ export const test = base.extend({
           },
           /** Chooses an entry of the palette. */
           async command(name) {
+            await page.getByRole('navigation').first().waitFor();
             await page.keyboard.press('ControlOrMeta+k');
             await page.getByRole('combobox', { name: 'Search and commands' }).fill(name);
             await expect(page.getByRole('option', { name, selected: true })).toBeVisible();

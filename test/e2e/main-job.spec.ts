@@ -87,7 +87,8 @@ test('subagents build a page side by side, and desktop control presses what the 
   }
   expect(parent.at(-1).raw).not.toContain('data:image');
 
-  await expect(chat).toContainText('Checked2 files changed');
+  // The third is the server's log of clicks.
+  await expect(chat).toContainText('Checked3 files changed');
   await panel.getByRole('button', { name: /^Done browser-1/ }).click();
   const transcript = panel.getByRole('region', { name: 'Transcript of browser-1' });
   await expect(transcript.getByText('Switched to desktop control')).toBeVisible();

@@ -90,7 +90,7 @@ test("a command's time does not run while the user thinks about a host, and a st
   void sh('curl -s http://elsewhere.test/');
   await question(1);
   engine.stop(runId);
-  await vi.waitUntil(() => events.some(({ type }) => type === 'run.ended'), 10_000);
+  await vi.waitUntil(() => events.some(({ type }) => type === 'turn.ended'), 10_000);
   expect(view(runId).requests).toEqual([]);
   expect(seen).toEqual(['http://shop.test/']);
 });
