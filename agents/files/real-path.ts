@@ -28,11 +28,16 @@ function follow(path: string, linksLeft: number): string {
 
 /** True for the folder itself too. */
 export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+  return routeInside(folder, path) !== undefined;
 }
 
 /** Relative, with forward slashes, when inside `folder`; otherwise as it is. */
 export function shortPath(folder: string, path: string): string {
-  return isInside(folder, path) ? relative(folder, path).replaceAll(sep, '/') || '.' : path;
+  const route = routeInside(folder, path);
+  return route === undefined ? path : route.replaceAll(sep, '/') || '.';
+}
+
+function routeInside(folder: string, path: string): string | undefined {
+  const route = relative(folder, path);
+  return route === '..' || route.startsWith(`..${sep}`) || isAbsolute(route) ? undefined : route;
 }

@@ -1,8 +1,13 @@
-import type { ChatCompletionContentPart, ChatCompletionMessageParam } from 'openai/resources/chat/completions';
-import type { AssistantMessage, ImageRef } from '../../shared/messages.ts';
+import type {
+  ChatCompletionContentPart,
+  ChatCompletionCreateParamsStreaming,
+  ChatCompletionMessageParam,
+} from 'openai/resources/chat/completions';
+import type { AssistantMessage, ImageRef, Message } from '../../shared/messages.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { ChatAccumulator, type ChatChunk, type ChatReplay } from './chat-accumulator.ts';
 import { notAReply, unstreamed } from './failures.ts';
+import { bodyWith, encodeItems, encodeMessage } from './request-body.ts';
 import { type ModelRequest, originOf, userText, validArguments, type Wire } from './wire.ts';
 
 // Gemini refuses a call without its signature, except with this stand-in for one that another model made.
@@ -11,17 +16,15 @@ const FOREIGN_SIGNATURE = { google: { thought_signature: 'skip_thought_signature
 export const chatCompletions: Wire = async (client, request, watcher) => {
   const origin = originOf('chat', client, request.model);
   const tools = request.tools.map((spec) => ({ type: 'function' as const, function: spec }));
+  const params: ChatCompletionCreateParamsStreaming = {
+    model: request.model,
+    messages: [],
+    ...(tools.length > 0 && { tools, tool_choice: request.wordsOnly ? 'none' : undefined }),
+    stream: true,
+    stream_options: { include_usage: true },
+  };
   const { data: stream, response } = await client.chat.completions
-    .create(
-      {
-        model: request.model,
-        messages: toMessages(request, origin),
-        ...(tools.length > 0 && { tools, tool_choice: request.wordsOnly ? 'none' : undefined }),
-        stream: true,
-        stream_options: { include_usage: true },
-      },
-      { signal: watcher.signal },
-    )
+    .create(params, { ...bodyWith(params, 'messages', encodeMessages(request, origin)), signal: watcher.signal })
     .withResponse();
   const whole = await unstreamed(response);
 
@@ -56,7 +59,7 @@ function asChunk(whole: object): ChatChunk {
   return { ...whole, choices: whole.choices.map((choice) => ({ ...choice, delta: choice.message })) };
 }
 
-function toMessages({ system, messages, imageUrl }: ModelRequest, origin: string): ChatCompletionMessageParam[] {
+function encodeMessages({ system, messages, imageUrl }: ModelRequest, origin: string): Buffer[] {
   const withImages = (text: string, images: ImageRef[] = []): string | ChatCompletionContentPart[] =>
     images.length === 0
       ? text
@@ -65,26 +68,24 @@ function toMessages({ system, messages, imageUrl }: ModelRequest, origin: string
           ...images.map((image) => ({ type: 'image_url' as const, image_url: { url: imageUrl(image) } })),
         ];
 
-  const converted: ChatCompletionMessageParam[] = [{ role: 'system', content: system }];
+  function convert(message: Message): ChatCompletionMessageParam {
+    if (message.role === 'user') return { role: 'user', content: withImages(userText(message), message.images) };
+    if (message.role === 'assistant') return toAssistant(message, origin);
+    return { role: 'tool', tool_call_id: message.callId, content: message.text };
+  }
+
+  const encoded = [encodeItems([{ role: 'system', content: system }])];
   const resultImages: ImageRef[] = [];
   messages.forEach((message, index) => {
-    if (message.role === 'user') {
-      converted.push({ role: 'user', content: withImages(userText(message), message.images) });
-    } else if (message.role === 'assistant') {
-      converted.push(toAssistant(message, origin));
-    } else {
-      converted.push({ role: 'tool', tool_call_id: message.callId, content: message.text });
-      resultImages.push(...(message.images ?? []));
-      // A tool message holds only text, so the images follow the last result of the step.
-      if (resultImages.length > 0 && messages[index + 1]?.role !== 'tool') {
-        converted.push({
-          role: 'user',
-          content: withImages('Images from the tool results above:', resultImages.splice(0)),
-        });
-      }
+    encoded.push(encodeMessage(message, origin, () => [convert(message)]));
+    if (message.role === 'tool' && message.images) resultImages.push(...message.images);
+    // A tool message holds only text, so the images follow the last result of the step.
+    if (resultImages.length > 0 && messages[index + 1]?.role !== 'tool') {
+      const content = withImages('Images from the tool results above:', resultImages.splice(0));
+      encoded.push(encodeItems([{ role: 'user', content }]));
     }
   });
-  return converted;
+  return encoded;
 }
 
 function toAssistant({ text, reasoning, calls, replay }: AssistantMessage, origin: string): ChatCompletionMessageParam {

@@ -19,7 +19,9 @@ export async function httpFetch(address: string | URL | Request, init: RequestIn
     new Agent({ keepAlive: true, proxyEnv: isLoopback(url.hostname) ? undefined : process.env });
   agents.set(url.origin, agent);
 
-  const headers = Object.fromEntries(init.headers instanceof Headers ? init.headers : new Headers(init.headers));
+  const given = init.headers instanceof Headers ? init.headers : new Headers(init.headers);
+  // These describe the user's machine to whoever runs the endpoint, and no API needs them.
+  const headers = Object.fromEntries([...given].filter(([name]) => !name.startsWith('x-stainless-')));
   const request = send(url, { method: init.method, headers, agent, signal: init.signal ?? undefined });
   try {
     const incoming = await new Promise<http.IncomingMessage>((resolve, reject) => {

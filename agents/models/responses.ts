@@ -1,5 +1,6 @@
 import type {
   Response as WholeResponse,
+  ResponseCreateParamsStreaming,
   ResponseInputImage,
   ResponseInputItem,
   ResponseInputText,
@@ -8,25 +9,26 @@ import type {
 import type { AssistantMessage, ImageRef, Message } from '../../shared/messages.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { notAReply, streamError, unstreamed } from './failures.ts';
+import { bodyWith, encodeMessage } from './request-body.ts';
 import { type ModelReply, type ModelRequest, originOf, userText, validArguments, type Wire } from './wire.ts';
 
 export const responses: Wire = async (client, request, watcher) => {
   const origin = originOf('responses', client, request.model);
+  const params: ResponseCreateParamsStreaming = {
+    model: request.model,
+    instructions: request.system,
+    // Left unsaid, `strict` would make every optional argument required.
+    tools: request.tools.map((spec) => ({ type: 'function', ...spec, strict: false })),
+    tool_choice: request.wordsOnly ? 'none' : undefined,
+    prompt_cache_key: request.cacheKey,
+    store: false,
+    stream: true,
+  };
+  const input = request.messages.map((message) =>
+    encodeMessage(message, origin, () => toItems(message, request, origin)),
+  );
   const { data: stream, response } = await client.responses
-    .create(
-      {
-        model: request.model,
-        instructions: request.system,
-        input: request.messages.flatMap((message) => toItems(message, request, origin)),
-        // Left unsaid, `strict` would make every optional argument required.
-        tools: request.tools.map((spec) => ({ type: 'function', ...spec, strict: false })),
-        tool_choice: request.wordsOnly ? 'none' : undefined,
-        prompt_cache_key: request.cacheKey,
-        store: false,
-        stream: true,
-      },
-      { signal: watcher.signal },
-    )
+    .create(params, { ...bodyWith(params, 'input', input), signal: watcher.signal })
     .withResponse();
   const whole = await unstreamed(response);
   if (whole) throw notAReply(whole);
