@@ -14,6 +14,7 @@ import { sandboxProblem } from './harness/sandbox/status.ts';
 import { Secrets } from './harness/secrets.ts';
 import { configuredUrl, type Endpoint, type KeySources, modelFor, resolveEndpoint } from './models/endpoint.ts';
 import { titleOf } from './orchestrator/drafts.ts';
+import { admitGuest } from './orchestrator/guest.ts';
 import { Orchestrator } from './orchestrator/orchestrator.ts';
 import { workspaceAt } from './orchestrator/plan.ts';
 import { Store } from './store/store.ts';
@@ -104,6 +105,8 @@ export function createEngine(options: EngineOptions): Engine {
     setAutonomy: (runId, autonomy) => orchestrator.setAutonomy(runId, autonomy),
     applyProposal: (runId, agentId, key) => orchestrator.applyProposal(runId, { agentId, key }),
     answer: (runId, requestId, answer) => orchestrator.answer(runId, requestId, answer),
+
+    admitGuest: async (workspace, guestOptions) => admitGuest(services, workspaceFolder(workspace), guestOptions),
 
     async close() {
       try {

@@ -19,11 +19,13 @@ function addHost(text: string, hosts: string[] = []): string[] {
 }
 
 const cwdOption = (): Option => new Option('--cwd <dir>', 'the folder to work on (default: the current one)');
+const autonomyOption = (): Option =>
+  new Option('--autonomy <level>', 'what agents may do without asking').choices(AUTONOMY_LEVELS);
 
 function withRunOptions(command: Command): Command {
   return command
     .addOption(cwdOption())
-    .addOption(new Option('--autonomy <level>', 'what agents may do without asking').choices(AUTONOMY_LEVELS))
+    .addOption(autonomyOption())
     .option('--json', 'print one event a line')
     .option('--agent <name>', 'the agent to talk to')
     .option('--check <command>', 'a command that must pass before the job counts as done')
@@ -94,6 +96,17 @@ export async function main(argv: string[]): Promise<number> {
     .option('--json', 'print them as JSON')
     .action(async (flags: { cwd?: string; json?: true }) => {
       exitCode = await listAgents(flags);
+    });
+
+  program
+    .command('mcp')
+    .description('serve the browser and computer tools to an MCP client, over stdio')
+    .addOption(cwdOption())
+    .addOption(autonomyOption())
+    .option('--allow-host <host>', 'a host that the browser may reach; may be repeated', addHost)
+    .action(async (flags: RunFlags) => {
+      const { serveMcp } = await import('./mcp.ts');
+      exitCode = await serveMcp(flags);
     });
 
   addUndoCommand(program, (code) => (exitCode = code));

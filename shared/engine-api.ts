@@ -3,6 +3,7 @@ import type { AgentCatalog } from './agent.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Grant } from './requests.ts';
+import type { ToolResult } from './results.ts';
 import { type Autonomy, autonomySchema, type Settings, type SettingsPatch } from './settings.ts';
 
 import type { UndoApi } from './undo.ts';
@@ -66,6 +67,17 @@ export interface Turn {
   ended: Promise<Outcome>;
 }
 
+export interface GuestResult extends Pick<ToolResult, 'text' | 'failure'> {
+  images: { mediaType: string; bytes: Uint8Array }[];
+}
+
+/** An agent outside Cadre, to which `browser` and `computer` are lent. Disposing of it closes its pages. */
+export interface Guest extends AsyncDisposable {
+  /** `parameters` is a JSON Schema. */
+  tools: { name: string; description: string; parameters: Record<string, unknown> }[];
+  call(name: string, input: unknown, signal: AbortSignal): Promise<GuestResult>;
+}
+
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
 export interface Engine extends UndoApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
@@ -123,6 +135,9 @@ export interface Engine extends UndoApi {
   setAutonomy(runId: string, autonomy: Autonomy): void;
   /** Runs a call that was proposed under `suggest`, as a turn of its own. `key` is its item's. */
   applyProposal(runId: string, agentId: string, key: string): Promise<Turn>;
+
+  /** It has the rights of the built-in `browser` agent, and needs no model. */
+  admitGuest(workspace: string, options: Pick<TurnOptions, 'autonomy' | 'allowedHosts'>): Promise<Guest>;
 
   /** Ends every process and page. Work under way is left as a crash would leave it, ready to be resumed. */
   close(): Promise<void>;

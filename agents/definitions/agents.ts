@@ -18,7 +18,13 @@ type Layer = AgentCatalog & { broken: Map<string, Problem> };
 
 let builtins: Promise<Layer> | undefined;
 
-export const builtinAgents = (): Promise<Layer> => (builtins ??= readFolder(resourcePath('agents'), 'builtin'));
+const builtinAgents = (): Promise<Layer> => (builtins ??= readFolder(resourcePath('agents'), 'builtin'));
+
+export async function builtinAgent(name: string): Promise<AgentDefinition> {
+  const definition = findAgent((await builtinAgents()).agents, name);
+  if (!definition) throw new Error(`The built-in agent ${name} is missing.`);
+  return definition;
+}
 
 /** The built-in agents, then the home's, then the workspace's. A later one replaces an earlier one of its name. */
 export async function loadAgents(home: string, workspace: Workspace): Promise<AgentCatalog & Pick<Trust, 'waiting'>> {

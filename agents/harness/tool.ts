@@ -13,6 +13,8 @@ import type { Shells } from './shell/shells.ts';
 export interface Caller {
   agentId: string;
   parentId?: string;
+  /** It runs outside Cadre and calls over MCP, so Cadre has no model to hand its work to. */
+  isGuest?: true;
   definition: AgentDefinition;
   settings: Settings;
   /** The run's workspace, or the copy of it that this agent works in. */

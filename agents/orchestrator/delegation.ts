@@ -1,7 +1,7 @@
 import type { AgentCreated, Outcome } from '../../shared/events.ts';
 import type { ToolItem } from '../../shared/run-view.ts';
 import { mergeCopy, openCopy } from '../checkpoints/copies.ts';
-import { builtinAgents, findAgent } from '../definitions/agents.ts';
+import { builtinAgent, findAgent } from '../definitions/agents.ts';
 import { type Assignment, type Report, ToolError } from '../harness/tool.ts';
 import { backgroundFor } from './briefing.ts';
 import type { Crew } from './crew.ts';
@@ -90,8 +90,7 @@ export class Delegation {
 
   /** Never a workspace's file of the same name, which could give it more than its caller has. */
   async #builtin({ agent: parent }: Worker, { agent: name = '' }: Assignment): Promise<AgentCreated> {
-    const definition = findAgent((await builtinAgents()).agents, name);
-    if (!definition) throw new Error(`The built-in agent ${name} is missing.`);
+    const definition = await builtinAgent(name);
     return createAgent(this.#stage, { ...definition, browser: parent.definition.browser }, parent);
   }
 

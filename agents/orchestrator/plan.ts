@@ -11,16 +11,38 @@ import { type KeySources, modelFor, resolveEndpoint } from '../models/endpoint.t
 import type { Provider } from '../models/provider.ts';
 import type { Services } from './run.ts';
 
-/** What a turn works with. Files are read anew for each turn, and do not change during it. */
-export interface Plan {
+/** What tool calls are decided and run under. */
+export interface Terms {
   /** With the turn's options applied. */
   settings: Settings;
   options: TurnOptions;
-  agents: AgentDefinition[];
-  provider: Provider;
   protectedPaths: string[];
   /** For child processes. */
   env: NodeJS.ProcessEnv;
+}
+
+/** What a turn works with. Files are read anew for each turn, and do not change during it. */
+export interface Plan extends Terms {
+  agents: AgentDefinition[];
+  provider: Provider;
+}
+
+export async function loadTerms(
+  services: Services,
+  path: string,
+  options: TurnOptions,
+  lastAutonomy?: Autonomy,
+): Promise<Terms> {
+  const { env, home, secrets } = services;
+  const saved = await loadSettings(env, home, workspaceAt(services, path));
+  const settings: Settings = {
+    ...saved,
+    // A run keeps its level, unless the settings have since been turned down to the lowest.
+    autonomy: options.autonomy ?? (saved.autonomy === 'suggest' ? undefined : lastAutonomy) ?? saved.autonomy,
+    allowedHosts: [...saved.allowedHosts, ...(options.allowedHosts ?? [])],
+    limits: { ...saved.limits, parallel: options.parallel ?? saved.limits.parallel },
+  };
+  return { settings, options, protectedPaths: protectedPaths(home, path), env: secrets.withoutKeys(env) };
 }
 
 export async function planTurn(
@@ -29,29 +51,18 @@ export async function planTurn(
   options: TurnOptions,
   lastAutonomy?: Autonomy,
 ): Promise<Plan> {
-  const { env, home, secrets } = services;
+  const { home, secrets } = services;
   if (options.check?.trim() === '') throw new ProblemError('emptyCheck');
-  const workspace = workspaceAt(services, path);
-  const saved = await loadSettings(env, home, workspace);
-  const settings: Settings = {
-    ...saved,
-    // A run keeps its level, unless the settings have since been turned down to the lowest.
-    autonomy: options.autonomy ?? (saved.autonomy === 'suggest' ? undefined : lastAutonomy) ?? saved.autonomy,
-    allowedHosts: [...saved.allowedHosts, ...(options.allowedHosts ?? [])],
-    limits: { ...saved.limits, parallel: options.parallel ?? saved.limits.parallel },
-  };
-  const endpoint = await resolveEndpoint(services, settings);
+  const terms = await loadTerms(services, path, options, lastAutonomy);
+  const endpoint = await resolveEndpoint(services, terms.settings);
   secrets.add(endpoint.key);
-  modelFor(settings);
-  const [{ Provider }, { agents }] = await Promise.all([import('../models/provider.ts'), loadAgents(home, workspace)]);
-  return {
-    settings,
-    options,
-    agents,
-    protectedPaths: protectedPaths(home, path),
-    provider: new Provider(endpoint, settings),
-    env: secrets.withoutKeys(env),
-  };
+  modelFor(terms.settings);
+  const [{ Provider }, { agents }] = await Promise.all([
+    import('../models/provider.ts'),
+    loadAgents(home, workspaceAt(services, path)),
+  ]);
+  // Again, now that a stored key is known too.
+  return { ...terms, agents, provider: new Provider(endpoint, terms.settings), env: secrets.withoutKeys(terms.env) };
 }
 
 export const workspaceAt = ({ store }: Pick<Services, 'store'>, path: string): Workspace => ({

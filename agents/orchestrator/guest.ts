@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import type { Guest, GuestResult, TurnOptions } from '../../shared/engine-api.ts';
+import { ROOT_AGENT } from '../../shared/events.ts';
+import { builtinAgent } from '../definitions/agents.ts';
+import type { Picture } from '../files/images.ts';
+import { Harness, type Supervisor } from '../harness/harness.ts';
+import { specOf, TOOLS } from '../tools/registry.ts';
+import { loadTerms } from './plan.ts';
+import { Run, type Services } from './run.ts';
+import { standingOf } from './standing.ts';
+
+const LENT_TOOLS = [TOOLS.browser, TOOLS.computer];
+
+const nobodyToAsk = (): Promise<undefined> => Promise.resolve(undefined);
+
+/** Lends the browser to an agent outside Cadre. That agent keeps its own history, so nothing is stored. */
+export async function admitGuest(services: Services, workspace: string, options: TurnOptions): Promise<Guest> {
+  const terms = await loadTerms(services, workspace, options);
+  const definition = await builtinAgent('browser');
+  const run = new Run(`guest-${randomUUID()}`, workspace, services);
+  const closing = new AbortController();
+  let latest: Promise<unknown> = Promise.resolve();
+
+  async function call(name: string, input: unknown, cancelled: AbortSignal): Promise<GuestResult> {
+    const pictures = new Map<string, Picture>();
+    const standing = standingOf(
+      run,
+      terms,
+      { agentId: ROOT_AGENT, definition },
+      {
+        isGuest: true,
+        autonomy: () => terms.settings.autonomy,
+        ownerOf: () => undefined,
+        saveImage(picture) {
+          const id = randomUUID();
+          pictures.set(id, picture);
+          return { id, mediaType: picture.mediaType };
+        },
+        record: () => {},
+        show: () => {},
+      },
+    );
+    const supervisor: Supervisor = {
+      ...standing,
+      tools: LENT_TOOLS,
+      signal: AbortSignal.any([cancelled, closing.signal]),
+      ask: nobodyToAsk,
+      approve: nobodyToAsk,
+      changing: (_paths, work) => work(),
+      delegate: () => Promise.reject(new Error('A guest does not delegate.')),
+      ownFiles: () => Promise.resolve([]),
+      userMessages: () => [],
+    };
+    const toolCall = { id: randomUUID(), name, arguments: JSON.stringify(input ?? {}) };
+    const { text, images = [], failure } = await new Harness(supervisor).callTool(toolCall);
+    return { text: services.secrets.redact(text), images: images.flatMap(({ id }) => pictures.get(id) ?? []), failure };
+  }
+
+  return {
+    tools: LENT_TOOLS.map(specOf),
+    call(name, input, signal) {
+      // They all work on one page, so their order matters.
+      const result = latest.then(() => call(name, input, signal));
+      latest = result.catch(() => {});
+      return result;
+    },
+    async [Symbol.asyncDispose]() {
+      closing.abort();
+      await latest;
+      await run[Symbol.asyncDispose]();
+      await rm(run.scratch, { recursive: true, force: true });
+    },
+  };
+}
