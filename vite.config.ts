@@ -26,6 +26,7 @@ export default defineConfig({
             cli: fromRoot('cli/bin.ts'),
             main: fromRoot('electron/main.ts'),
             'desktop-driver': fromRoot('agents/desktop/driver.ts'),
+            'markdown-worker': fromRoot('agents/files/markdown-worker.ts'),
           },
           // Flat, because agents/paths.ts finds the package's root from its own place.
           output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
@@ -42,6 +43,21 @@ export default defineConfig({
         rolldownOptions: {
           input: fromRoot('electron/preload.ts'),
           output: { format: 'cjs', entryFileNames: 'preload.cjs' },
+        },
+      },
+    },
+    // Runs in every frame of an agent's browser.
+    page: {
+      consumer: 'server',
+      resolve: { noExternal: true },
+      build: {
+        outDir: fromRoot('dist'),
+        emptyOutDir: false,
+        minify: true,
+        rolldownOptions: {
+          input: fromRoot('agents/browser/page/main.ts'),
+          platform: 'browser',
+          output: { format: 'iife', entryFileNames: 'page.js' },
         },
       },
     },

@@ -1,61 +1,22 @@
 // One DOM action from start to end, and the rules by which it counts towards the escalation.
-import type { Page } from 'playwright';
+import type { Frame, Page } from 'playwright';
 import type { ToolResult } from '../../shared/results.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
-import { describeChange, describeView, differ } from './describe.ts';
+import type { Deed } from './deeds.ts';
+import { differ } from './describe.ts';
 import { escalate, FAILURES_TO_ESCALATE } from './escalation.ts';
-import { click, Obstacle, press, type } from './gestures.ts';
-import { authorizePage } from './guard.ts';
+import { authorizeFrames, authorizePage } from './guard.ts';
+import { inPage } from './in-page.ts';
 import { type BrowserInput, levelOf } from './input.ts';
 import { look, lookFor } from './look.ts';
-import { reply } from './reply.ts';
+import { replyWithChange, replyWithDialog } from './reply.ts';
 import type { Failure, Session } from './session.ts';
 import type { Snapshot } from './snapshot.ts';
-import { type Target, targetByRef, targetByText } from './targets.ts';
-import { clip } from './text.ts';
+import { describeWanted, findTarget, Obstacle, type Target } from './targets.ts';
 import { poll } from './waiting.ts';
 
-/** How long a target that is named by its text gets to appear. */
-const APPEAR_MS = 700;
-
-function describeAction({ action, ref, text = '', key, submit }: BrowserInput, target?: Target): string {
-  const quoted = JSON.stringify(clip(text, 200));
-  if (action === 'press') return `press ${key}`;
-  if (action === 'click') return `click ${target?.label ?? (ref || quoted)}`;
-  return `type ${quoted} into ${target?.label ?? ref}${submit ? ' and submit' : ''}`;
-}
-
-async function findTarget(
-  input: BrowserInput,
-  snapshot: Snapshot,
-  session: Session,
-  context: ToolContext,
-): Promise<Target> {
-  const { ref, text = '' } = input;
-  if (ref || input.action === 'type') {
-    const target = targetByRef(snapshot, ref ?? '');
-    if (target) return target;
-    throw new Obstacle(`${ref} is not on the page.`);
-  }
-  const target =
-    (await targetByText(snapshot, text)) ??
-    (await poll(APPEAR_MS, async () => targetByText(await look(session, context), text)));
-  if (target) return target;
-  const hint = snapshot.controls.some(({ role }) => role === 'canvas') ? '; it may be drawn on the canvas' : '';
-  throw new Obstacle(`No element has the text ${JSON.stringify(clip(text, 200))}${hint}.`);
-}
-
-function perform(input: BrowserInput, page: Page, target: Target | undefined, signal: AbortSignal): Promise<void> {
-  if (!target) return press(page, input.key ?? '');
-  return input.action === 'type'
-    ? type(target, input.text ?? '', input.submit ?? false, signal)
-    : click(target, signal);
-}
-
-function replyWithChange(session: Session, snapshot: Snapshot, lead: string | ToolError): ToolResult {
-  const { told } = session;
-  return reply(session, snapshot, lead, told ? describeChange(told, snapshot) : describeView(snapshot));
-}
+/** For an answer that comes unannounced, as over a WebSocket. */
+const GRACE_MS = 100;
 
 async function fail(failure: Failure, snapshot: Snapshot, session: Session, context: ToolContext): Promise<ToolResult> {
   const failed = (advice: string): ToolResult =>
@@ -65,6 +26,7 @@ async function fail(failure: Failure, snapshot: Snapshot, session: Session, cont
   if (snapshot.url.startsWith('chrome-error:') || session.journal.serverIsDown) {
     return failed('A server does not answer; check that it is running, then open the page again.');
   }
+
   session.failures.push(failure);
   const count = session.failures.length;
   if (count >= FAILURES_TO_ESCALATE) return escalate(failure, session, context);
@@ -74,29 +36,76 @@ async function fail(failure: Failure, snapshot: Snapshot, session: Session, cont
   );
 }
 
-/** Clicks, types or presses a key. */
-export async function act(input: BrowserInput, session: Session, context: ToolContext): Promise<ToolResult> {
+/** The frames that an action reaches. One with no target goes to whichever has the focus. */
+async function framesReached(page: Page, targets: Target[], session: Session): Promise<Frame[]> {
+  if (targets.length > 0 || page.frames().length === 1) return targets.map(({ handle }) => handle.frame);
+  const hasFocus = (frame: Frame): Promise<Frame[]> =>
+    inPage(frame, 'focusedField').then(
+      (field) => (field ? [frame] : []),
+      () => [],
+    );
+  return (await session.dialogs.unlessOneOpens(() => Promise.all(page.frames().map(hasFocus)))).flat();
+}
+
+/** The page once the action has had its effect. One that shows none yet is given a little longer. */
+async function outcomeOf(
+  before: Snapshot | undefined,
+  target: Target | undefined,
+  session: Session,
+  context: ToolContext,
+): Promise<Snapshot> {
+  const first = await look(session, context);
+  if (!before || differ(before, first, target?.handle)) return first;
+  if (session.hasTimers) {
+    await session.dialogs.unlessOneOpens(() => session.settle(first.page, target?.handle.frame, true));
+    return look(session, context);
+  }
+  if (differ(before, first) || session.journal.notes.peek().length > 0) return first;
+  await poll(GRACE_MS, async () => differ(before, await look(session, context)));
+  return session.latest ?? first;
+}
+
+export async function act(
+  deed: Deed,
+  input: BrowserInput,
+  session: Session,
+  context: ToolContext,
+): Promise<ToolResult> {
   const { goal, expect } = input;
   session.journal.beginAction();
-  const before = await look(session, context);
-  let action = describeAction(input);
+  // What the page did by itself since the last look must not pass for this action's effect, and so reset the count.
+  const before = session.failures.length > 0 ? await look(session, context) : session.latest;
+  const wanted = deed.aimsAt(input);
+  const targets: Target[] = [];
+  let action = deed.describe(input, wanted.map(describeWanted));
+  let remark: string | void;
   try {
-    const target = input.action === 'press' ? undefined : await findTarget(input, before, session, context);
-    action = describeAction(input, target);
+    for (const each of wanted) targets.push(await findTarget(each, session, context));
+    action = deed.describe(
+      input,
+      targets.map(({ label }) => label),
+    );
     const page = await authorizePage(session, context, levelOf(input), action);
+    const frames = await framesReached(page, targets, session);
+    await authorizeFrames(frames, context, levelOf(input), action);
     context.signal.throwIfAborted();
-    await session.during(input, () => perform(input, page, target, context.signal));
+    const perform = (): Promise<string | void> => deed.perform({ input, targets, page, session, context });
+    remark = await session.during({ accept: input.accept, frame: frames.at(-1) }, perform);
   } catch (error) {
     if (!(error instanceof Obstacle)) throw error;
     const failure = { action, goal, expect, cause: error.message, landed: false };
     return fail(failure, await look(session, context), session, context);
   }
 
-  const { snapshot, met } = await lookFor(expect, session, context);
+  const done = [`Did ${action}.`, remark].filter(Boolean).join(' ');
+  if (session.dialog) return replyWithDialog(session, done);
+  const { snapshot, met } = expect?.trim()
+    ? await lookFor(expect, session, context)
+    : { snapshot: await outcomeOf(before, targets.at(-1), session, context), met: true };
   if (!met) {
     const cause = `Did ${action}, but ${JSON.stringify(expect)} did not appear.`;
     return fail({ action, goal, expect, cause, landed: true }, snapshot, session, context);
   }
-  if (expect?.trim() || differ(before, snapshot)) session.failures = [];
-  return replyWithChange(session, snapshot, `Did ${action}.`);
+  if (expect?.trim() || (before && differ(before, snapshot))) session.failures = [];
+  return replyWithChange(session, snapshot, done);
 }

@@ -9,7 +9,7 @@ export const BLANK_HOST = 'localhost';
 
 type Folders = Pick<Caller, 'cwd' | 'workspace'>;
 
-const LOOKS_LIKE_PATH = /^([./~]|[a-z]:[/\\])|^[^.:]+(\.[^./:]+)*\.(html?|svg)$/i;
+const LOOKS_LIKE_PATH = /^([./~]|[a-z]:[/\\])|^[^.:]+(\.[^./:]+)*\.(html?|svg|pdf)$/i;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+($|[/?#]))/i;
 
 /** What a model wrote as an address: a URL, a host without its scheme, or a file's path. */

@@ -42,7 +42,7 @@ export class Chromium implements AsyncDisposable {
       const known = await listIds();
       // Unless told otherwise, Chromium goes round a proxy for the loopback.
       const proxy = { server: proxyUrl, bypass: '<-loopback>' };
-      const context = await this.#browser.newContext({ viewport: VIEWPORT, acceptDownloads: false, proxy });
+      const context = await this.#browser.newContext({ viewport: VIEWPORT, proxy });
       this.#contextIds.set(
         context,
         (await listIds()).find((id) => !known.includes(id)),

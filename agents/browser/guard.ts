@@ -1,4 +1,4 @@
-import type { Page } from 'playwright';
+import type { Frame, Page } from 'playwright';
 import { isLoopback } from '../../shared/hosts.ts';
 import type { BrowserLevel } from '../../shared/requests.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
@@ -30,7 +30,7 @@ export async function authorizeAddress(session: Session, address: string, contex
     for (const access of accessToSee(url, context)) await context.authorize(access);
   } catch (error) {
     // What it logged is its content too.
-    session.journal.errors.take();
+    session.journal.clear();
     session.journal.notes.take();
     throw error;
   }
@@ -75,7 +75,7 @@ export async function admitNeededHosts(page: Page, session: Session, context: To
 async function reload(page: Page, session: Session, address: string): Promise<void> {
   session.network.unblock(address);
   // All that it logged came of the block.
-  session.journal.errors.take();
+  session.journal.clear();
   session.journal.notes.take();
   // A failure shows as the next error page, which may not have arrived yet.
   const arriving = page.waitForEvent('domcontentloaded');
@@ -99,4 +99,22 @@ export async function authorizePage(
     // The page can move on while a person is making up their mind.
     if (page === (await session.page()) && keyOf(new URL(page.url())) === keyOf(url)) return page;
   }
+}
+
+/** A page may frame another site, and what is done in the frame is done to that site. */
+export async function authorizeFrames(
+  frames: Frame[],
+  context: ToolContext,
+  level: BrowserLevel,
+  detail: string,
+): Promise<void> {
+  const hosts = new Set<string>();
+  for (const frame of frames) {
+    // A frame with no address of its own belongs to the one around it.
+    let owner = frame;
+    while (!/^(https?|blob):/.test(owner.url()) && owner.parentFrame()) owner = owner.parentFrame() ?? owner;
+    const host = hostOf(new URL(owner.url() || 'about:blank'));
+    if (!isLoopback(host) && host !== hostOf(new URL(frame.page().url()))) hosts.add(host);
+  }
+  for (const host of hosts) await context.authorize({ kind: 'page', host, level, detail });
 }

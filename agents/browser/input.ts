@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { BrowserLevel } from '../../shared/requests.ts';
+import type { Wanted } from './targets.ts';
 
 /** A check for a flat schema: the arguments that each action cannot do without. */
 export function requireArguments<Input extends { action: string }>(
@@ -13,37 +14,118 @@ export function requireArguments<Input extends { action: string }>(
   };
 }
 
+const words = z.string().optional();
+const flag = z.boolean().optional();
+
+const LEVELS = {
+  open: 'observe',
+  snapshot: 'observe',
+  find: 'observe',
+  read: 'observe',
+  click: 'click',
+  type: 'type',
+  fill: 'type',
+  select: 'click',
+  press: 'type',
+  hover: 'observe',
+  drag: 'click',
+  scroll: 'observe',
+  dialog: 'click',
+  upload: 'type',
+  download: 'click',
+  tab: 'observe',
+  back: 'observe',
+  reload: 'observe',
+  wait: 'observe',
+  resize: 'observe',
+  screenshot: 'observe',
+  evaluate: 'type',
+  console: 'observe',
+  network: 'observe',
+  inspect: 'observe',
+  patrol: 'observe',
+} as const satisfies Record<string, BrowserLevel>;
+type Action = keyof typeof LEVELS;
+
+const MOST_ITEMS = 50;
+
 const fields = z.object({
-  action: z.enum(['open', 'snapshot', 'find', 'click', 'type', 'press', 'scroll', 'tab']),
-  url: z.string().optional(),
-  ref: z.string().optional(),
-  text: z.string().optional(),
-  submit: z.boolean().optional(),
-  key: z.string().optional(),
-  direction: z.enum(['up', 'down']).optional(),
+  action: z.enum(Object.keys(LEVELS) as [Action]),
+  url: words,
+  urls: z.array(z.string()).min(1).max(MOST_ITEMS).optional(),
+  ref: words,
+  text: words,
+  label: words,
+  role: words,
+  to: words,
+  submit: flag,
+  fields: z
+    .array(z.object({ ref: words, label: words, text: z.string() }))
+    .min(1)
+    .max(MOST_ITEMS)
+    .optional(),
+  mouse: z.enum(['double', 'right']).optional(),
+  key: words,
+  direction: z.enum(['up', 'down', 'left', 'right']).optional(),
   index: z.int().optional(),
-  expect: z.string().optional(),
-  goal: z.string().optional(),
-  accept: z.boolean().optional(),
+  path: words,
+  code: words,
+  width: z.int().min(200).max(3840).optional(),
+  height: z.int().min(200).max(2160).optional(),
+  styles: z.array(z.string()).optional(),
+  expect: words,
+  gone: words,
+  goal: words,
+  accept: flag,
 });
+
 export type BrowserInput = z.infer<typeof fields>;
+
+/** For these `text` is the value, so it cannot name the target. */
+const takesValue = (action: Action): boolean => action === 'type' || action === 'select';
+const NEED_TARGETS = new Set<Action>(['click', 'type', 'select', 'hover', 'drag', 'upload', 'download', 'inspect']);
+
+export function wantedBy({ action, ref, text, label, role }: BrowserInput): Wanted {
+  const name = label?.trim() || takesValue(action) ? label : text;
+  return { ref: ref?.trim(), name: name?.trim(), role: role?.trim(), isField: takesValue(action) };
+}
+
+export function hasTarget(input: BrowserInput): boolean {
+  const { ref, name, role } = wantedBy(input);
+  return Boolean(ref || name || role);
+}
 
 export const browserInput = fields
   .superRefine(
     requireArguments<BrowserInput>({
       open: ['url'],
       find: ['text'],
-      type: ['ref', 'text'],
+      type: ['text'],
+      select: ['text'],
+      fill: ['fields'],
       press: ['key'],
+      drag: ['to'],
+      dialog: ['accept'],
+      upload: ['path'],
       tab: ['index'],
+      resize: ['width', 'height'],
+      evaluate: ['code'],
+      patrol: ['urls'],
     }),
   )
-  .refine(({ action, ref, text }) => action !== 'click' || ref || text?.trim(), 'click needs ref or text');
+  .superRefine((input, check) => {
+    const { action, expect, gone, text } = input;
+    const need = (what: string): void => check.addIssue({ code: 'custom', message: `${action} needs ${what}` });
+    if (NEED_TARGETS.has(action) && !hasTarget(input)) need(takesValue(action) ? 'ref or label' : 'ref or text');
+    if (input.fields?.some(({ ref, label }) => !ref?.trim() && !label?.trim())) need('a ref or label in each field');
+    if (action === 'wait' && !(expect || text || gone)?.trim()) need('expect or gone');
+    if (action === 'drag' && !input.to?.trim()) need('a ref or text in to');
+  });
 
 const KEYS_THAT_WRITE_NOTHING = /^(Shift\+)?(Enter|Escape|Tab|Home|End|Page(Up|Down)|Arrow(Up|Down|Left|Right))$/;
 
-/** The browser level that an action of `browser` or `computer` needs. */
-export function levelOf({ action, key = '' }: { action: string; key?: string }): BrowserLevel {
+/** The browser level that an action needs. */
+export function levelOf({ action, key = '', text }: { action: string; key?: string; text?: string }): BrowserLevel {
   if (action === 'press' || action === 'key') return KEYS_THAT_WRITE_NOTHING.test(key) ? 'click' : 'type';
-  return action === 'click' || action === 'type' ? action : 'observe';
+  return action === 'dialog' && text ? 'type' : (LEVELS[action as Action] ?? 'observe');
 }

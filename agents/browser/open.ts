@@ -2,7 +2,7 @@ import { errors } from 'playwright';
 import { isLoopback } from '../../shared/hosts.ts';
 import { messageOf } from '../../shared/problems.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
-import { admit, admitNeededHosts, resumeBlocked } from './guard.ts';
+import { admit, admitNeededHosts, authorizeAddress, resumeBlocked } from './guard.ts';
 import type { Session } from './session.ts';
 import { settle } from './settle.ts';
 import { poll } from './waiting.ts';
@@ -19,7 +19,10 @@ export async function open(url: URL, session: Session, context: ToolContext): Pr
     throw new ToolError(`Nothing is listening at ${url.host}.`, 'Start the server, or read its output for the port.');
   }
   await admit(session, url, context);
+  if (session.dialog) await session.dialogs.close(session.dialog, false);
   const page = await session.page();
+  session.journal.logged.length = 0;
+  session.journal.requests.length = 0;
   await session.during({}, async () => {
     try {
       await page.goto(url.href, { waitUntil: 'domcontentloaded', timeout: DOCUMENT_MS, signal });
@@ -35,8 +38,17 @@ export async function open(url: URL, session: Session, context: ToolContext): Pr
       await settle(page, session.journal);
       if (await resumeBlocked(page, session, context)) return;
       session.journal.errors.take();
-      throw new ToolError(`${url.href} did not load: ${reason}.`, 'Check the address, and the output of its server.');
+      const advice = reason.startsWith('Download')
+        ? 'It is a file; `read` with this url reads a PDF.'
+        : 'Check the address, and the output of its server.';
+      throw new ToolError(`${url.href} did not load: ${reason}.`, advice);
     }
   });
   await admitNeededHosts(page, session, context);
+}
+
+/** For an address that the harness did not see in the call's arguments. */
+export async function openAsking(url: URL, session: Session, context: ToolContext): Promise<void> {
+  await authorizeAddress(session, url.href, context);
+  await open(url, session, context);
 }

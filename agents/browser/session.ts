@@ -1,11 +1,13 @@
-import type { BrowserContext, Dialog, Page } from 'playwright';
+import type { BrowserContext, Dialog, Frame, Page } from 'playwright';
 import type { Caller } from '../harness/tool.ts';
 import { Browsers, type Chromium } from './chromium.ts';
+import { DialogOpen, Dialogs } from './dialogs.ts';
+import { pageScript } from './in-page.ts';
 import { Journal } from './journal.ts';
 import { Network } from './network.ts';
 import { settle } from './settle.ts';
-import { Refs, type Snapshot } from './snapshot.ts';
-import { clip } from './text.ts';
+import { Refs } from './refs.ts';
+import type { Snapshot } from './snapshot.ts';
 
 const NEW_TAB_MS = 3000;
 
@@ -25,15 +27,23 @@ export class Session implements AsyncDisposable {
   readonly network: Network;
   readonly journal = new Journal();
   readonly refs = new Refs();
+  readonly dialogs = new Dialogs(this.journal);
   /** Whether its pages are being kept from files outside the workspace. */
   filtersFiles = false;
   /** The failed actions that count towards the escalation. */
   failures: Failure[] = [];
   /** The page as the agent last saw it. */
   told: Snapshot | undefined;
+  /** The page as it was last read, whether or not the agent was told. */
+  latest: Snapshot | undefined;
+  /** Whether the last action set timers that have yet to fire. */
+  hasTimers = false;
+  /** What the action under way is waiting for. */
+  expected: 'upload' | 'download' | undefined;
+  /** The reloads in a row that showed nothing new, and when the last was. */
+  reloads = { count: 0, at: 0 };
   #tabs: Page[] = [];
   #current: Page | undefined;
-  #acceptsDialogs = false;
   /** Resolves once the tab that a page has asked for is there. */
   #arrivingTab: Promise<unknown> | undefined;
 
@@ -43,7 +53,7 @@ export class Session implements AsyncDisposable {
     this.context = context;
     this.journal.watch(context, network);
     context.on('page', (page) => this.#adopt(page));
-    context.on('dialog', (dialog) => this.#answer(dialog));
+    context.on('dialog', (dialog) => this.dialogs.receive(dialog, dialog.page() === this.#current));
   }
 
   get tabs(): readonly Page[] {
@@ -60,20 +70,34 @@ export class Session implements AsyncDisposable {
     this.#leavePage();
   }
 
-  /** Does something to the page, and waits for what follows from it. */
-  async during<T>({ accept = false }: { accept?: boolean }, action: () => Promise<T>): Promise<T> {
+  get dialog(): Dialog | undefined {
+    return this.dialogs.open;
+  }
+
+  /** Does something to the page, and waits for what follows from it, or until it opens a dialog that asks something. */
+  async during<T>(how: { accept?: boolean; frame?: Frame }, action: () => Promise<T>): Promise<T | undefined> {
+    if (this.dialog) throw new DialogOpen();
     this.journal.beginAction();
-    this.#acceptsDialogs = accept;
+    this.dialogs.answer = how.accept;
     try {
-      const outcome = await action();
-      const actedOn = await this.page();
-      await settle(actedOn, this.journal);
-      await this.#arrivingTab;
-      if (this.#current && this.#current !== actedOn) await settle(this.#current, this.journal);
-      return outcome;
+      return await this.dialogs.unlessOneOpens(async () => {
+        const outcome = await action();
+        await this.settle(await this.page(), how.frame);
+        return outcome;
+      });
+    } catch (error) {
+      if (error instanceof DialogOpen) return undefined;
+      throw error;
     } finally {
-      this.#acceptsDialogs = false;
+      this.dialogs.answer = undefined;
     }
+  }
+
+  /** Waits for the page to come to rest, and for any tab that it has opened. */
+  async settle(page: Page, frame?: Frame, patient = false): Promise<void> {
+    this.hasTimers = await settle(page, this.journal, frame, patient);
+    await this.#arrivingTab;
+    if (this.#current && this.#current !== page) await settle(this.#current, this.journal);
   }
 
   /** Gives up on a tab that has crashed or hangs. */
@@ -91,6 +115,8 @@ export class Session implements AsyncDisposable {
   #leavePage(): void {
     this.failures = [];
     this.told = undefined;
+    this.latest = undefined;
+    if (this.dialog) void this.dialogs.close(this.dialog, false);
   }
 
   #adopt(page: Page): void {
@@ -110,8 +136,12 @@ export class Session implements AsyncDisposable {
       this.discard(page);
     });
     // With a listener the system's file dialog stays shut, and with it every file on the machine.
-    page.on('filechooser', () => notes.add('The page asked for a file, but uploads are not supported.'));
-    page.on('download', (download) => notes.add(`The download of ${download.suggestedFilename()} was not saved.`));
+    page.on('filechooser', () => this.expected !== 'upload' && notes.add('The page asked for a file; use upload.'));
+    page.on('download', (download) => {
+      if (this.expected === 'download') return;
+      notes.add(`${download.suggestedFilename()} was not saved; use download.`);
+      download.cancel().catch(() => {});
+    });
     this.#expectTabsFrom(page).catch(() => {});
   }
 
@@ -129,17 +159,6 @@ export class Session implements AsyncDisposable {
     if (page !== this.#current) return;
     this.journal.notes.add('The tab closed.');
     this.switchTo(this.#tabs.at(-1));
-  }
-
-  /** At once, because a page stands still for as long as its dialog is open. */
-  #answer(dialog: Dialog): void {
-    const asks = dialog.type() === 'confirm' || dialog.type() === 'prompt';
-    const accepted = !asks || this.#acceptsDialogs;
-    const answer = accepted ? 'accepted' : 'cancelled; to answer OK, repeat the action with accept: true';
-    if (dialog.type() !== 'beforeunload') {
-      this.journal.notes.add(`The ${dialog.type()} dialog "${clip(dialog.message(), 200)}" was ${answer}.`);
-    }
-    (accepted ? dialog.accept(dialog.defaultValue()) : dialog.dismiss()).catch(() => {});
   }
 }
 
@@ -159,8 +178,7 @@ export class Sessions implements AsyncDisposable {
     using opened = new DisposableStack();
     const network = opened.use(await Network.open(caller));
     const context = await chromium.newContext(network.proxyUrl);
-    // The print preview is a dialog that Playwright cannot close.
-    await context.addInitScript('window.print = () => {};');
+    await context.addInitScript(pageScript());
     const session = new Session(chromium, context, network);
     opened.move();
     if (known) session.journal.notes.add('The browser was restarted, so its pages are gone.');

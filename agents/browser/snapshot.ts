@@ -1,118 +1,74 @@
-import { errors, type Frame, type Locator, type Page } from 'playwright';
-import { isLoopback } from '../../shared/hosts.ts';
-import { hostOf } from './address.ts';
-import { allWords, type AriaNode, type Box, type Line, outline } from './outline.ts';
+import type { Frame, Page } from 'playwright';
+import { untilAborted } from '../harness/until-aborted.ts';
+import { idOfFrame, inPage } from './in-page.ts';
+import type { OutlineRequest, PageOutline, Place } from './page-api.ts';
+import type { Handle, Refs } from './refs.ts';
 
-/** What the accessibility tree gives no role. Canvases are where desktop control is most needed. */
-const UNLISTED = {
-  canvas: 'canvas:visible',
-  editor: '[contenteditable]:not([contenteditable=false], [role]):visible',
-};
-const MAX_UNLISTED = 10;
-const MEASURE_MS = 3000;
-const FRAMES_MS = { someUnloaded: 250, allLoaded: 3000 };
+/** A frame that is busy or still loading must not hold up the page around it. */
+const FRAME_MS = 1000;
 
-export interface Control {
-  ref: string;
-  role: string;
-  name: string;
-  box: Box;
-  locator: Locator;
+export interface Line {
+  text: string;
+  place: Place;
+  state?: string;
+  row?: number;
+  /** Present for a control. */
+  handle?: Handle;
+  /** The element that shows the text that was sought. */
+  hit?: { handle: Handle; exact: boolean };
 }
 
-export interface Snapshot {
+export interface Snapshot extends Pick<PageOutline, 'title' | 'isPartial' | 'screens'> {
+  page: Page;
   url: string;
-  title: string;
-  viewport: Box;
   lines: Line[];
-  controls: Control[];
-  /** Everything that the page says, for checking an expectation. */
-  words: string;
-  /** The frames that the agent may read and act in. */
-  frames: Frame[];
+  refs: Refs;
 }
 
-/** Short refs that last as long as their element and are never reused, so that a stale one hits nothing. */
-export class Refs {
-  readonly #byPage = new WeakMap<Page, Map<string, string>>();
-  #count = 0;
-
-  /** Begins a snapshot. The function gives the ref for each element's key; keys that are not seen again lapse. */
-  renew(page: Page): (key: string) => string {
-    const previous = this.#byPage.get(page);
-    const current = new Map<string, string>();
-    this.#byPage.set(page, current);
-    return (key) => {
-      const ref = previous?.get(key) ?? `e${++this.#count}`;
-      current.set(key, ref);
-      return ref;
-    };
-  }
+interface Reading extends OutlineRequest {
+  refs: Refs;
+  mayRead: (frame: Frame) => boolean;
 }
 
-async function findUnlisted(frame: Frame, role: string, selector: string): Promise<Omit<Control, 'ref'>[]> {
-  const locators = (await frame.locator(selector).all()).slice(0, MAX_UNLISTED);
-  const boxes = await Promise.all(locators.map((locator) => locator.boundingBox({ timeout: MEASURE_MS })));
-  return locators.flatMap((locator, index) => (boxes[index] ? [{ role, name: '', locator, box: boxes[index] }] : []));
-}
-
-const coincide = (one: Box, other: Box): boolean =>
-  (['x', 'y', 'width', 'height'] as const).every((side) => Math.abs(one[side] - other[side]) <= 3);
-
-/** In reading order: higher up, or to the left on the same rows. */
-const comesBefore = (one: Box, other: Box): boolean =>
-  one.y < other.y || (one.y < other.y + other.height && one.x < other.x);
-
-/** Playwright waits for every frame, even a lazy one that may never load. At its timeout it gives what it has. */
-async function readTree(page: Page, signal: AbortSignal): Promise<AriaNode[]> {
-  const someUnloaded = page.frames().some((frame) => frame.url() === '');
-  for (let timeout = someUnloaded ? FRAMES_MS.someUnloaded : FRAMES_MS.allLoaded; ; timeout *= 4) {
-    try {
-      return await page.ariaSnapshotJSON({ mode: 'ai', boxes: true, timeout, signal });
-    } catch (error) {
-      if (!(error instanceof errors.TimeoutError)) throw error;
-    }
-  }
-}
-
-export async function takeSnapshot(page: Page, refs: Refs, signal: AbortSignal): Promise<Snapshot> {
-  const tree = await readTree(page, signal);
-  // Read after the tree, so that a page that has just left for another site cannot pass as the one before.
-  const url = page.url();
-  const mayRead = (frameUrl: string): boolean => {
-    const parsed = URL.parse(frameUrl);
-    return parsed !== null && (isLoopback(hostOf(parsed)) || hostOf(parsed) === hostOf(new URL(url)));
-  };
-  const isReadable = (frame: Frame | null): boolean =>
-    !frame || (mayRead(frame.url()) && isReadable(frame.parentFrame()));
-  const frames = page.frames().filter(isReadable);
-  // A frame or an element can go while it is being measured.
-  const searches = frames.flatMap((frame) =>
-    Object.entries(UNLISTED).map(([role, selector]) => findUnlisted(frame, role, selector).catch(() => [])),
-  );
-  const [title, ...unlisted] = await Promise.all([page.title(), ...searches]);
-
-  const viewport = { x: 0, y: 0, width: 0, height: 0, ...page.viewportSize() };
-  const refFor = refs.renew(page);
-  const controls: Control[] = [];
-  const lines = outline(tree, viewport, {
-    mayRead,
-    register({ ariaRef, ...control }) {
-      const ref = refFor(ariaRef);
-      controls.push({ ...control, ref, locator: page.locator(`aria-ref=${ariaRef}`) });
-      return ref;
-    },
+async function readFrame(frame: Frame, reading: Reading): Promise<Omit<PageOutline, 'lines'> & { lines: Line[] }> {
+  const { refs, band, whole, seek } = reading;
+  const children = frame.childFrames();
+  const [outline, childIds] = await Promise.all([
+    inPage(frame, 'outline', { band, whole, seek }),
+    Promise.all(children.map(idOfFrame)),
+  ]);
+  const handles = refs.adopt(frame, outline);
+  const lines = outline.lines.map(({ text, place, state, row, hit }, at): Line => {
+    const found = hit && { handle: refs.ofText(frame, hit.id, text), exact: hit.exact };
+    return { text, place, state, row, handle: handles[at], hit: found };
   });
+  if (children.length === 0) return { ...outline, lines };
 
-  for (const [index, control] of unlisted.flat().entries()) {
-    const { role, box } = control;
-    const ref = refFor(`${role} ${index} ${url}`);
-    controls.push({ ...control, ref });
-    const line = { text: `${role} ${Math.round(box.width)}x${Math.round(box.height)} [${ref}]`, box };
-    // With a pointer cursor it is there already, as a nameless clickable.
-    const twin = lines.findIndex((other) => other.text.startsWith('clickable [') && coincide(other.box, box));
-    if (twin >= 0) lines[twin] = line;
-    else lines.splice(lines.findLastIndex((other) => comesBefore(other.box, box)) + 1, 0, line);
-  }
-  return { url, title, viewport, lines, controls, words: `${title} ${allWords(tree, mayRead)}`, frames };
+  const nested = lines.map(async (line, at) => {
+    const { id, band: inner } = outline.lines[at] ?? {};
+    const child = inner && children[childIds.indexOf(id)];
+    if (!child) return [line];
+    const inside = await readChild(child, { ...reading, band: inner });
+    if (!inside) return [{ ...line, state: 'not loaded' }];
+    const placed = line.place === 'within' ? inside : inside.map((own) => ({ ...own, place: line.place }));
+    return [line, ...placed, { text: '(End of frame.)', place: placed.at(-1)?.place ?? line.place }];
+  });
+  return { ...outline, lines: (await Promise.all(nested)).flat() };
 }
+
+async function readChild(frame: Frame, reading: Reading): Promise<Line[] | undefined> {
+  if (!reading.mayRead(frame)) return undefined;
+  const read = await untilAborted(readFrame(frame, reading), AbortSignal.timeout(FRAME_MS)).catch(() => undefined);
+  // It may have gone elsewhere meanwhile.
+  return reading.mayRead(frame) ? read?.lines : undefined;
+}
+
+export async function takeSnapshot(page: Page, reading: Reading): Promise<Snapshot> {
+  const { title, isPartial, screens, lines } = await readFrame(page.mainFrame(), reading);
+  // Read last, so that a page that has just left for another site cannot pass as the one before.
+  return { page, url: page.url(), title, isPartial, screens, lines, refs: reading.refs };
+}
+
+/** All that a person could read on the page. */
+export const wordsOf = ({ title, lines }: Snapshot): string =>
+  [title, ...lines.map(({ text, state = '' }) => text + (/= "(.*)"/.exec(state)?.[1] ?? ''))].join(' ');

@@ -1,53 +1,95 @@
-import type { Locator } from 'playwright';
-import { ToolError } from '../harness/tool.ts';
-import type { Control, Snapshot } from './snapshot.ts';
+// Which element an action means.
+import { type ToolContext, ToolError } from '../harness/tool.ts';
+import { nameOf } from './describe.ts';
+import { look } from './look.ts';
+import type { Handle } from './refs.ts';
+import type { Session } from './session.ts';
+import type { Line, Snapshot } from './snapshot.ts';
 import { clip, comparable } from './text.ts';
+import { poll } from './waiting.ts';
+
+/** How long a target that is named by its text gets to appear. */
+const APPEAR_MS = 700;
+const FIELD_ROLES = /^(textbox|searchbox|combobox|listbox|spinbutton|slider|checkbox|radio|switch)$/;
+
+/** A failure that desktop control might get past, and that so counts towards the escalation. */
+export class Obstacle extends Error {}
+
+export interface Wanted {
+  ref?: string;
+  /** Its text, or its label. */
+  name?: string;
+  role?: string;
+  /** Fields are meant before other things of that name. */
+  isField?: boolean;
+}
 
 export interface Target {
+  handle: Handle;
   /** How a person would name it. */
   label: string;
-  locator: Locator;
+  /** Looks again, so that the handle passes to its element's successor. */
+  refresh: () => Promise<unknown>;
 }
 
-const labelOf = ({ role, name, ref }: Control): string =>
-  [role, name && JSON.stringify(clip(name, 60)), `[${ref}]`].filter(Boolean).join(' ');
+export const refIn = (written: string): string | undefined => /^\[?(e\d+)\]?$/.exec(written.trim())?.[1];
 
-const asTarget = (control: Control): Target => ({ label: labelOf(control), locator: control.locator });
+export const describeWanted = ({ ref, name, role }: Wanted): string =>
+  ref || [role, name && JSON.stringify(clip(name, 200))].filter(Boolean).join(' ');
 
-function theOnly(targets: Target[], text: string): Target | undefined {
-  if (targets.length <= 1) return targets[0];
-  const labels = targets.slice(0, 5).map(({ label }) => label);
-  throw new ToolError(
-    `${JSON.stringify(text)} matches ${targets.length} elements: ${labels.join(', ')}.`,
-    'Click one by its ref.',
-    'invalid',
-  );
+/** The best kind of match that there is: whole before part, and controls before plain text. */
+function candidatesIn({ lines }: Snapshot, { name = '', role, isField }: Wanted): Line[] {
+  const sought = comparable(name);
+  const controls = lines.filter(({ handle }) => handle && (!role || handle.role === role.trim().toLowerCase()));
+  const groups = isField
+    ? [controls.filter(({ handle }) => FIELD_ROLES.test(handle?.role ?? '')), controls]
+    : [controls];
+  const texts = role ? [] : lines.filter(({ hit }) => hit);
+  const kinds = groups.flatMap((group) => [
+    group.filter(({ text }) => sought && text === name.trim()),
+    group.filter(({ text }) => sought && comparable(text) === sought),
+    group === controls ? texts.filter(({ hit }) => hit?.exact) : [],
+    group.filter(({ text }) => comparable(text).includes(sought)),
+  ]);
+  return [...kinds, texts].find(({ length }) => length > 0) ?? [];
 }
 
-export function targetByRef({ controls }: Snapshot, written: string): Target | undefined {
-  const ref = /^\[?(e\d+)\]?$/.exec(written.trim())?.[1];
+function theOnly(snapshot: Snapshot, wanted: Wanted): Handle | undefined {
+  const matches = candidatesIn(snapshot, wanted).flatMap((line) => {
+    const handle = line.handle ?? line.hit?.handle;
+    return handle ? { line, handle } : [];
+  });
+  if (new Set(matches.map(({ handle }) => handle)).size <= 1) return matches[0]?.handle;
+  const listed = matches.slice(0, 6).map(({ line, handle }) => {
+    const row = snapshot.lines.find((other) => other !== line && line.row !== undefined && other.row === line.row);
+    return `\n[${snapshot.refs.refOf(handle)}] ${nameOf(handle, 60)}${row ? ` by ${JSON.stringify(clip(row.text, 40))}` : ''}`;
+  });
+  const cause = `${describeWanted(wanted)} matches ${matches.length} elements:${listed.join('')}`;
+  throw new ToolError(cause, 'Name one by its ref.', 'invalid');
+}
+
+async function byRef(written: string, session: Session): Promise<Handle> {
+  const ref = refIn(written);
   if (!ref) throw new ToolError(`${JSON.stringify(written)} is not a ref.`, 'Give one such as e12.', 'invalid');
-  const control = controls.find((candidate) => candidate.ref === ref);
-  return control && asTarget(control);
+  const handle = session.refs.get(ref);
+  if (handle?.frame.page() === (await session.page()) && !handle.frame.isDetached()) return handle;
+  throw new Obstacle(`${ref} is not on the page.`);
 }
 
-/**
- * A control of that name, else the first element with just that text, else a control whose name holds those words.
- * Never a part of a sentence: "Press Start to play" is not the Start button that is drawn below it.
- */
-export async function targetByText({ controls, frames }: Snapshot, text: string): Promise<Target | undefined> {
-  const named = controls.filter(({ name }) => comparable(name) === comparable(text));
-  const spaced = (words: string): string =>
-    ` ${words
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, ' ')
-      .trim()} `;
-  const holding = controls.filter(({ name }) => spaced(text).trim() && spaced(name).includes(spaced(text)));
-  if (named.length > 0) return theOnly(named.map(asTarget), text);
+async function byName(wanted: Wanted, session: Session, context: ToolContext): Promise<Handle> {
+  const search = async (): Promise<Handle | undefined> =>
+    theOnly(await look(session, context, { whole: true, seek: wanted.name }), wanted);
+  const handle = await poll(APPEAR_MS, search, context.signal);
+  if (handle) return handle;
+  const hasCanvas = session.latest?.lines.some((line) => line.handle?.role === 'canvas');
+  const what = wanted.role
+    ? `There is no ${describeWanted(wanted)}`
+    : `No element has the text ${describeWanted(wanted)}`;
+  throw new Obstacle(`${what}${hasCanvas ? '; it may be drawn on the canvas' : ''}.`);
+}
 
-  const exact = frames.map((frame) => frame.getByText(text, { exact: true }).filter({ visible: true }).all());
-  // A frame that has gone since the snapshot holds nothing.
-  const [plain] = (await Promise.all(exact.map((locators) => locators.catch(() => [])))).flat();
-  if (plain) return { label: `the text ${JSON.stringify(clip(text, 60))}`, locator: plain };
-  return theOnly(holding.map(asTarget), text);
+export async function findTarget(wanted: Wanted, session: Session, context: ToolContext): Promise<Target> {
+  const handle = await (wanted.ref ? byRef(wanted.ref, session) : byName(wanted, session, context));
+  const label = [nameOf(handle, 60), wanted.ref && !handle.name && handle.ref].filter(Boolean).join(' ');
+  return { handle, label, refresh: () => look(session, context, { whole: true }) };
 }

@@ -4,5 +4,5 @@ export function clip(text: string, length: number): string {
   return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
 }
 
-/** For comparing words whatever their case and spacing, which markup changes freely. */
-export const comparable = (text: string): string => text.replace(/\s+/g, '').toLowerCase();
+/** For comparing words whatever their case, spacing and table cells, which markup changes freely. */
+export const comparable = (text: string): string => text.replace(/[\s|]+/g, '').toLowerCase();

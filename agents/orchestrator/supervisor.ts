@@ -1,3 +1,4 @@
+import { ChangeTimes } from '../harness/change-times.ts';
 import { type AgentCreated, ROOT_AGENT } from '../../shared/events.ts';
 import { changedInCopy } from '../checkpoints/copies.ts';
 import type { Supervisor } from '../harness/harness.ts';
@@ -32,7 +33,10 @@ export function supervisorFor(
     ask,
     approve: ask,
     tools: agent.tools.map((name) => TOOLS[name]),
-    changing: (paths, work) => checkpoints.around({ agentId, paths, signal }, work),
+    changing(paths, work) {
+      run.resources.get(ChangeTimes).note(journal.view.turn?.seq, paths.length > 0);
+      return checkpoints.around({ agentId, paths, signal }, work);
+    },
     ownFiles: () =>
       agent.copy ? changedInCopy(stage, agent.copy) : checkpoints.changedBy([...journal.agents.keys()], 0),
     userMessages() {
