@@ -97,7 +97,9 @@ export async function act(
     return fail(failure, await look(session, context), session, context);
   }
 
-  const done = [`Did ${action}.`, remark].filter(Boolean).join(' ');
+  // The agent knows what it asked for, but not which element its words picked.
+  const picked = targets.filter((_, at) => !wanted[at]?.ref).map(({ label }) => label);
+  const done = [picked.length > 0 ? `Done, on ${picked.join(', ')}.` : 'Done.', remark].filter(Boolean).join(' ');
   if (session.dialog) return replyWithDialog(session, done);
   const { snapshot, met } = expect?.trim()
     ? await lookFor(expect, session, context)

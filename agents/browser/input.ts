@@ -87,7 +87,8 @@ const NEED_TARGETS = new Set<Action>(['click', 'type', 'select', 'hover', 'drag'
 
 export function wantedBy({ action, ref, text, label, role }: BrowserInput): Wanted {
   const name = label?.trim() || takesValue(action) ? label : text;
-  return { ref: ref?.trim(), name: name?.trim(), role: role?.trim(), isField: takesValue(action) };
+  const hints = { isField: takesValue(action), onlyLooks: LEVELS[action] === 'observe' };
+  return { ref: ref?.trim(), name: name?.trim(), role: role?.trim(), ...hints };
 }
 
 export function hasTarget(input: BrowserInput): boolean {

@@ -48,16 +48,19 @@ async function visit(url: URL, expect: string | undefined, session: Session, con
 
 /** A route such as `/cart` belongs to the address before it, or to the open page. */
 export const patrol: Action = async ({ urls = [], expect }, session, context) => {
-  let base = (await session.page()).url();
+  let base = session.latest?.url ?? '';
   const report: string[] = [];
   const errors: string[] = [];
   let sound = 0;
   takeNews(session);
   for (const written of urls) {
     const isRoute = /^[/#?]/.test(written.trim()) && base.startsWith('http');
-    const url = addressToOpen(isRoute ? new URL(written.trim(), base).href : written, context);
-    base = url.href;
-    const seen = await visit(url, expect, session, context).catch((error: unknown): Visit => {
+    const address = isRoute ? new URL(written.trim(), base).href : written;
+    const seen = await Promise.try(() => {
+      const url = addressToOpen(address, context);
+      base = url.href;
+      return visit(url, expect, session, context);
+    }).catch((error: unknown): Visit => {
       if (!(error instanceof ToolError) || context.signal.aborted) throw error;
       const cause = error instanceof DialogOpen ? 'It stops to ask something in a dialog.' : error.message;
       return { lines: [cause], errors: [], isSound: false };

@@ -15,7 +15,7 @@ export interface Line {
   /** Present for a control. */
   handle?: Handle;
   /** The element that shows the text that was sought. */
-  hit?: { handle: Handle; exact: boolean };
+  hit?: { handle: Handle; share: number };
 }
 
 export interface Snapshot extends Pick<PageOutline, 'title' | 'isPartial' | 'screens'> {
@@ -39,7 +39,7 @@ async function readFrame(frame: Frame, reading: Reading): Promise<Omit<PageOutli
   ]);
   const handles = refs.adopt(frame, outline);
   const lines = outline.lines.map(({ text, place, state, row, hit }, at): Line => {
-    const found = hit && { handle: refs.ofText(frame, hit.id, text), exact: hit.exact };
+    const found = hit && { handle: refs.ofText(frame, hit.id, text), share: hit.share };
     return { text, place, state, row, handle: handles[at], hit: found };
   });
   if (children.length === 0) return { ...outline, lines };

@@ -10,6 +10,8 @@ import { poll } from './waiting.ts';
 
 /** How long a target that is named by its text gets to appear. */
 const APPEAR_MS = 700;
+/** A word in a sentence, as in "Press Start to play", is not the button of that name. */
+const LEAST_SHARE = 0.5;
 const FIELD_ROLES = /^(textbox|searchbox|combobox|listbox|spinbutton|slider|checkbox|radio|switch)$/;
 
 /** A failure that desktop control might get past, and that so counts towards the escalation. */
@@ -22,6 +24,8 @@ export interface Wanted {
   role?: string;
   /** Fields are meant before other things of that name. */
   isField?: boolean;
+  /** Then a few words may stand for a whole paragraph. */
+  onlyLooks?: boolean;
 }
 
 export interface Target {
@@ -38,17 +42,17 @@ export const describeWanted = ({ ref, name, role }: Wanted): string =>
   ref || [role, name && JSON.stringify(clip(name, 200))].filter(Boolean).join(' ');
 
 /** The best kind of match that there is: whole before part, and controls before plain text. */
-function candidatesIn({ lines }: Snapshot, { name = '', role, isField }: Wanted): Line[] {
+function candidatesIn({ lines }: Snapshot, { name = '', role, isField, onlyLooks }: Wanted): Line[] {
   const sought = comparable(name);
   const controls = lines.filter(({ handle }) => handle && (!role || handle.role === role.trim().toLowerCase()));
   const groups = isField
     ? [controls.filter(({ handle }) => FIELD_ROLES.test(handle?.role ?? '')), controls]
     : [controls];
-  const texts = role ? [] : lines.filter(({ hit }) => hit);
+  const texts = role ? [] : lines.filter(({ hit }) => hit && (onlyLooks || hit.share >= LEAST_SHARE));
   const kinds = groups.flatMap((group) => [
     group.filter(({ text }) => sought && text === name.trim()),
     group.filter(({ text }) => sought && comparable(text) === sought),
-    group === controls ? texts.filter(({ hit }) => hit?.exact) : [],
+    group === controls ? texts.filter(({ hit }) => hit?.share === 1) : [],
     group.filter(({ text }) => comparable(text).includes(sought)),
   ]);
   return [...kinds, texts].find(({ length }) => length > 0) ?? [];

@@ -52,7 +52,7 @@ function team(beforeTakeover) {
     *'Press “Full year” at'({ task }) {
       const { result: page } = yield call('browser', { action: 'open', url: /http:\S+/.exec(task)[0] });
       expect(page).toContain('Last 3 months');
-      const [, ref] = /canvas.*?\[(e\d+)\]/.exec(page);
+      const [, ref] = /\[(e\d+)\] canvas/.exec(page);
       const click = (target) =>
         call('browser', { action: 'click', expect: 'Last 12 months', goal: 'Press “Full year”', ...target });
       yield click({ text: 'Full year' });

@@ -25,22 +25,24 @@ test('opens a page, acts on it, and tells only what changed', async () => {
   const { outcome, results } = await browse(async function* () {
     const { result: page } = yield browser('open', { url: `localhost:${site.port}/shop.html` });
     expect(page).toContain('# Tea shop');
-    expect(page).toMatch(/textbox "Name" \[e\d+\] = "Nobody"/);
-    expect(page).toMatch(/Black \| 4 \| button "Add" \[e\d+\]/);
+    expect(page).toMatch(/\[e\d+\] textbox "Name" = "Nobody"/);
+    expect(page).toMatch(/Black \| 4\n\[e\d+\] button "Add"/);
 
     const { result: added } = yield browser('click', { ref: refOf(page, 'Black') });
     expect(added).toContain('- Ready\n+ Added black');
     expect(added).not.toContain('Tea shop');
-    expect((yield browser('click', { text: 'gift' })).result).toMatch(/\+ checkbox "Gift" \[e\d+\] checked/);
+    expect((yield browser('click', { text: 'gift' })).result).toMatch(/\+ \[e\d+\] checkbox "Gift" checked/);
     expect((yield browser('click', { text: 'Check stock' })).result).toContain('+ Stock is 7');
     expect((yield browser('click', { text: 'Say "hi" >> [x]' })).result).toContain('+ Say "hi" >> [x]');
     yield browser('type', { ref: refOf(page, 'Size'), text: 'Large' });
     const typed = yield browser('type', { ref: refOf(page, 'Name'), text: '世界 <b>', submit: true });
     expect(typed.result).toContain('+ Ordered Large for 世界 <b>');
-    expect((yield browser('type', { ref: refOf(page, 'editor'), text: 'No milk' })).result).toContain('+ No milk');
+    expect((yield browser('type', { ref: refOf(page, '= "A note"'), text: 'No milk' })).result).toContain(
+      '= "No milk"',
+    );
     expect((yield browser('press', { key: 'Escape' })).result).toContain('+ Escaped');
     expect((yield browser('click', { text: 'Subscribe' })).result).toContain('+ Subscribed');
-    expect((yield browser('snapshot')).result).toContain(`Black | 4 | button "Add" [${refOf(page, 'Black')}]`);
+    expect((yield browser('snapshot')).result).toContain(`Black | 4\n[${refOf(page, 'Black')}] button "Add"`);
   });
   expect(outcome.status).toBe('done');
   expect(results.filter(({ failure }) => failure)).toEqual([]);
@@ -57,7 +59,12 @@ test('answers dialogs, follows tabs, and keeps page text inside its marker', asy
   const { outcome } = await browse(async function* () {
     yield browser('open', { url: site.url('shop.html') });
     expect((yield browser('click', { text: 'Hours' })).result).toContain('alert dialog "Open daily" was accepted');
-    expect((yield browser('click', { text: 'Empty cart' })).result).toMatch(/\+ Kept[^]*accept: true/);
+    expect((yield browser('click', { text: 'Empty cart' })).result).toMatch(
+      /answer with `dialog`[^]*confirm dialog .* is open/,
+    );
+    expect((yield browser('click', { text: 'Hours' })).result).toContain('waiting for the answer');
+    expect((yield browser('dialog', { accept: false })).result).toContain('+ Kept');
+    expect((yield browser('dialog', { accept: true })).result).toContain('No dialog is open');
     expect((yield browser('click', { text: 'Empty cart', accept: true })).result).toContain('+ Emptied');
 
     const { result: help } = yield browser('click', { text: 'Help' });
@@ -94,9 +101,9 @@ test('shows the viewport of a long page, and reaches the rest', async () => {
   const { outcome } = await browse(async function* () {
     const { result: top } = yield browser('open', { url: site.url('long.html') });
     expect(top.length).toBeLessThan(1500);
-    expect(top).toMatch(/## Tea 1\n[^]*\d+ lines below, with: Tea \d+/);
+    expect(top).toMatch(/## Tea 1\n[^]*\d+ screens below, with: Tea \d+/);
     const { result: lower } = yield browser('scroll', { direction: 'down' });
-    expect(lower).toMatch(/lines above[^]*## Tea 12\n/);
+    expect(lower).toMatch(/More above[^]*## Tea 12\n/);
     const { result: found } = yield browser('find', { text: 'garden 150' });
     expect((yield browser('click', { ref: refOf(found, 'Buy 150') })).result).toContain('long.html#150');
   });

@@ -11,9 +11,9 @@ export const ALLOW_ONCE = { kind: 'allow', scope: 'once' };
  * One run, whose model makes the calls that the test gives it one by one: `await step(call)` gives the result's text,
  * and `sh` is short for a bash call. The turn lasts until `endTurn`. `agent` is the front matter of the agent to use.
  */
-export async function drive({ agent, turn, ...options } = {}) {
+export async function drive({ agent, tools = "['*']", turn, ...options } = {}) {
   let [asked, reply] = [Promise.withResolvers(), undefined];
-  const homeFiles = { ...options.homeFiles, 'agents/driven.md': `---\ntools: ['*']\n${agent ?? ''}\n---\nWork.` };
+  const homeFiles = { ...options.homeFiles, 'agents/driven.md': `---\ntools: ${tools}\n${agent ?? ''}\n---\nWork.` };
   const world = await setUp(
     ({ result }) => {
       reply = Promise.withResolvers();

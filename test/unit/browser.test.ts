@@ -32,16 +32,18 @@ test('applies policy to the host that a page really has', () => {
   expect(hostOf(new URL('blob:https://example.com/1'))).toBe('example.com');
 });
 
-const viewport = { x: 0, y: 0, width: 1280, height: 720 };
-const pageOf = (texts) => ({ viewport, lines: texts.map((text) => ({ text, box: viewport })) });
+const pageOf = (texts) => ({
+  screens: { above: 0, below: 0 },
+  lines: texts.map((text) => ({ text, place: 'within' })),
+});
 const numbered = (word, length) => Array.from({ length }, (_, n) => `${word} ${n}`);
 
 test('bounds a crowded view and a large change', () => {
   const crowded = pageOf(numbered('Cell', 5000));
-  expect(describeView(crowded).join('\n').length).toBeLessThan(7100);
+  expect(describeView(crowded).join('\n').length).toBeLessThan(6100);
   expect(describeView(crowded).at(-1)).toMatch(/\d+ more lines/);
   expect(describeChange(pageOf(['Cell 0']), crowded)).toEqual(describeView(crowded));
-  expect(describeChange(pageOf(numbered('Row', 50)), pageOf(['Row 0'])).at(-1)).toBe('- (44 more lines)');
+  expect(describeChange(pageOf(numbered('Row', 50)), pageOf(['Row 0'])).at(-1)).toBe('- (49 lines)');
 });
 
 test('uses real keys only for what a US keyboard has', () => {

@@ -64,10 +64,12 @@ export function hitIn(pieces: Piece[], sought: string): PageLine['hit'] {
   const texts = pieces.map(({ text }) => comparable(text));
   const whole = texts.join('');
   const same = pieces[texts.indexOf(sought)];
-  if (same) return { id: idOf(same.element), exact: true };
+  if (same) return { id: idOf(same.element), share: 1 };
   const start = whole.indexOf(sought);
   if (start < 0) return undefined;
   let end = 0;
   const middle = pieces[texts.findIndex(({ length }) => (end += length) > start + sought.length / 2)];
-  return middle && { id: idOf(middle.element), exact: whole === sought };
+  if (!middle) return undefined;
+  const share = whole === sought ? 1 : Math.min(0.99, sought.length / comparable(middle.text).length);
+  return { id: idOf(middle.element), share };
 }
