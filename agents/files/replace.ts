@@ -23,18 +23,34 @@ function offsetMapper(text: string): (offset: number) => number {
   };
 }
 
-/** `addition` with the line ends that `text` has at `offset`; unchanged when `text` has none to go by. */
-export function withLineEnds(addition: string, text: string, offset = 0): string {
-  const following = text.indexOf('\n', offset);
+/**
+ * `addition`, to take the place of a passage of `text`. Lines that the passage has keep their ends, which may be mixed.
+ * New ones end like the line at `start`, or as given when `text` has none to go by.
+ */
+export function withLineEnds(addition: string, text: string, { start, end } = { start: 0, end: text.length }): string {
+  const following = text.indexOf('\n', start);
   const lineEnd = following >= 0 ? following : text.lastIndexOf('\n');
-  return lineEnd < 0 ? addition : addition.replace(/\r?\n/g, text[lineEnd - 1] === '\r' ? '\r\n' : '\n');
+  if (lineEnd < 0) return addition;
+  const usual = text[lineEnd - 1] === '\r' ? '\r\n' : '\n';
+  const passage = text.slice(start, end);
+  if (!passage.includes('\r\n') || !/(?<!\r)\n/.test(passage)) return addition.replace(/\r?\n/g, usual);
+
+  const bare = (line: string): string => line.replace(/\r?\n$/, '');
+  const lines = (whole: string): string[] => whole.split(/(?<=\n)/);
+  const known = Map.groupBy(
+    lines(passage).filter((line) => line.endsWith('\n')),
+    bare,
+  );
+  return lines(addition)
+    .map((line) => (line.endsWith('\n') ? (known.get(bare(line))?.shift() ?? bare(line) + usual) : line))
+    .join('');
 }
 
 export function replacePassages(text: string, passages: { start: number; end: number }[], replacement: string): string {
   let result = '';
   let copied = 0;
   for (const { start, end } of passages) {
-    result += text.slice(copied, start) + withLineEnds(replacement, text, start);
+    result += text.slice(copied, start) + withLineEnds(replacement, text, { start, end });
     copied = end;
   }
   return result + text.slice(copied);

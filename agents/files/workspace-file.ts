@@ -24,11 +24,18 @@ export async function readText(path: string): Promise<TextFile> {
   return file;
 }
 
+const charactersOf = (text: string): Set<string> => new Set(text.match(/\P{ASCII}/gu));
+
 /** Writes in the encoding of the `previous` content. */
 export function writeText(path: string, text: string, previous?: TextFile): void {
   if (text.includes(KEY_PLACEHOLDER) && !previous?.text.includes(KEY_PLACEHOLDER)) {
     const cause = `${KEY_PLACEHOLDER} stands for a key that is hidden from you; writing it would destroy the key.`;
     throw new ToolError(cause, 'Use edit, and leave the line with the key alone.');
+  }
+  // A character that the file already has keeps its bytes. Any other could be written in the wrong encoding.
+  if (previous?.isAmbiguous && !charactersOf(text).isSubsetOf(charactersOf(previous.text))) {
+    const cause = `${path} has too little text outside ASCII to tell its encoding, so new characters could be garbled.`;
+    throw new ToolError(cause, 'Use escapes, or a command such as iconv if you know the encoding.');
   }
   const bytes = previous ? previous.encode(text) : Buffer.from(text);
   if (!bytes) {

@@ -100,6 +100,23 @@ test('text that the encoding cannot hold is refused', async () => {
   expect(readFileSync(join(workspace, 'a.txt'))).toEqual(bytes);
 });
 
+test('where several encodings fit a file, no new character is written in one of them', async () => {
+  const { one, workspace } = await setUpCalls({ files: { 'a.csv': iconv.encode('价格,数量\r\n苹果,3\r\n', 'gbk') } });
+  expect((await one(call('edit', { path: 'a.csv', old: '3', new: '3\n香蕉,5' }))).text).toContain('tell its encoding');
+  await one(call('edit', { path: 'a.csv', old: '3', new: '4' }));
+  expect(readFileSync(join(workspace, 'a.csv'))).toEqual(iconv.encode('价格,数量\r\n苹果,4\r\n', 'gbk'));
+});
+
+test('among mixed line ends, a line that stays keeps its own', async () => {
+  const { make, read } = await setUpCalls({ files: { a: 'x\r\nx\ny\r\nz\n', b: 'x\ny\r\nz\n' } });
+  await make(
+    call('edit', { path: 'a', old: 'x\nx\ny\nz', new: 'x\nx\nnew\ny\nZ' }),
+    call('read', { path: 'b' }),
+    call('write', { path: 'b', content: 'X\ny\nz\n' }),
+  );
+  expect([read('a'), read('b')]).toEqual(['x\r\nx\nnew\r\ny\r\nZ\n', 'X\ny\r\nz\n']);
+});
+
 test('edit keeps a link and a mode', async () => {
   const { one, workspace, read } = await setUpCalls({ files: { 'run.sh': 'echo a\n' } });
   chmodSync(join(workspace, 'run.sh'), 0o750);
