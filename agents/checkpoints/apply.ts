@@ -5,7 +5,7 @@ import type { Transition } from '../../shared/undo.ts';
 import { look, obstacleAbove, statsOf, versionIn } from './disk.ts';
 import { foldersAbove, onDisk } from './names.ts';
 import { batches, paced } from './pace.ts';
-import { privateFiles } from './private-files.ts';
+import { type Masks, privateFiles } from './private-files.ts';
 import { ABSENT, type Contents, isPlainFile, modeOf, MODES } from './versions.ts';
 
 const FILES_IN_MEMORY = 200;
@@ -21,7 +21,7 @@ export async function applyTransitions(
   foldersSince: number,
 ): Promise<Set<string>> {
   const failed = new Set<string>();
-  const secret = await privateFiles(contents.repository);
+  const masks = await privateFiles(contents.repository);
   function attempt({ path, before, after }: Transition, change: () => void): void {
     try {
       const today = versionIn(look(folder, path));
@@ -40,7 +40,7 @@ export async function applyTransitions(
   const writes = transitions.filter(({ after }) => after !== ABSENT);
   for (const batch of batches(writes, FILES_IN_MEMORY)) {
     const read = await contents.read(batch.map(({ after }) => after));
-    await paced(batch, (file) => attempt(file, () => put(folder, file, read(file.after), secret.has(file.path))));
+    await paced(batch, (file) => attempt(file, () => put(folder, file, read(file.after), masks)));
   }
   const emptied = new Set(deletions.flatMap(({ path }) => (failed.has(path) ? [] : foldersAbove(path))));
   await paced(
@@ -50,11 +50,12 @@ export async function applyTransitions(
   return failed;
 }
 
-function put(folder: string, { path, before, after }: Transition, bytes: Buffer, isPrivate: boolean): void {
+function put(folder: string, { path, before, after }: Transition, bytes: Buffer, masks: Masks): void {
   const file = onDisk(folder, path);
   const stats = statsOf(folder, path);
   if (stats?.isDirectory()) removeEmptyTree(folder, path);
-  fs.mkdirSync(onDisk(folder, posix.dirname(path)), { recursive: true });
+  for (const above of foldersAbove(path).toReversed())
+    fs.mkdirSync(onDisk(folder, above), { recursive: true, mode: 0o777 & ~(masks.get(above) ?? 0) });
   const kept = stats && isPlainFile(before) && isPlainFile(after) ? stats : undefined;
   const runs = modeOf(after) === MODES.program;
   const permissions = (mode: number): number => {
@@ -71,7 +72,11 @@ function put(folder: string, { path, before, after }: Transition, bytes: Buffer,
   const draft = onDisk(folder, posix.join(posix.dirname(path), `.cadre-${randomUUID()}`));
   try {
     if (modeOf(after) === MODES.link) fs.symlinkSync(bytes, draft);
-    else fs.writeFileSync(draft, bytes, { flag: 'wx', mode: permissions(kept || isPrivate ? 0o600 : 0o666) });
+    else
+      fs.writeFileSync(draft, bytes, {
+        flag: 'wx',
+        mode: permissions(0o666) & ~(kept ? 0o077 : (masks.get(path) ?? 0)),
+      });
     if (kept && process.getuid?.() === 0) fs.chownSync(draft, kept.uid, kept.gid);
     if (kept) fs.chmodSync(draft, permissions(kept.mode));
     fs.renameSync(draft, file);

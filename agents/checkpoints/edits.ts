@@ -96,10 +96,11 @@ function movedInTest(
   const replaced = new Set(changes.map(({ before }) => idOf(before)));
   const lostHeld = changes.some(({ after }) => after === ABSENT);
   const lostUnheld = earlier.unheld.some((path) => !statsOf(workspace, path));
+  const hasUnheldFolder = earlier.unheld.some((path) => path.endsWith('/'));
   return ({ after }, { birthtimeMs }) => {
     if (evidence.isRecent(birthtimeMs) || (hasContent(after) && replaced.has(idOf(after)))) return false;
     // Some file systems give 0 for every file's birth.
-    return lostUnheld || (birthtimeMs > 0 && !lostHeld);
+    return lostUnheld || (birthtimeMs > 0 && (hasUnheldFolder || !lostHeld));
   };
 }
 

@@ -6,7 +6,7 @@ import type { Transition, Version } from '../../shared/undo.ts';
 import { MAX_FILE_BYTES, statsOf } from './disk.ts';
 import { asFields, fieldsOf, foldersAbove, onDisk } from './names.ts';
 import { batches, paced } from './pace.ts';
-import { isPrivate, rememberPrivate } from './private-files.ts';
+import { type Masks, notePrivate, rememberPrivate } from './private-files.ts';
 import type { Repository } from './repository.ts';
 import { ABSENT, UNHELD } from './versions.ts';
 
@@ -121,7 +121,7 @@ class Survey {
   readonly removed: string[] = [];
   readonly nested: string[] = [];
   readonly unheld: string[] = [];
-  readonly private: string[] = [];
+  readonly private: Masks = new Map();
   readonly folders = new Set<string>();
   rulesChanged = false;
   /** A file has become a folder, whose contents git has yet to list. */
@@ -132,6 +132,7 @@ async function surveyFolder(repository: Repository, scan: Scan): Promise<Survey>
   const { folder } = scan;
   const home = folder === repository.run.workspace ? repository.homeWithin : undefined;
   const survey = new Survey();
+  const grown = new Set<string>();
   let files = 0;
   let indexed = 0;
   let bytes = 0;
@@ -151,7 +152,8 @@ async function surveyFolder(repository: Repository, scan: Scan): Promise<Survey>
     const stats = state === 'D' ? undefined : statsOf(folder, path);
     if (stats && canHold(folder, path, stats, state === '!' ? MAX_IGNORED_BYTES : MAX_FILE_BYTES)) {
       survey.added.push(path);
-      if (isPrivate(stats)) survey.private.push(path);
+      notePrivate(survey.private, path, stats);
+      for (const above of foldersAbove(path)) grown.add(above);
       bytes += stats.size;
       return;
     }
@@ -159,6 +161,7 @@ async function surveyFolder(repository: Repository, scan: Scan): Promise<Survey>
     if (stats?.isDirectory()) survey.reshaped = true;
     else if (stats) survey.unheld.push(path);
   });
+  await paced(grown, (path) => notePrivate(survey.private, path, statsOf(folder, path)));
   if (files > MAX_FILES || bytes > MAX_NEW_BYTES)
     throw new ProblemError('checkpointTooBig', { files: MAX_FILES, gigabytes: MAX_NEW_BYTES / 1e9 });
   // A checkpoint must not be what fills the disk, and so stops the run.

@@ -46,6 +46,14 @@ test('modes, links and odd names come back', async () => {
   expect(statSync(join(chat.workspace, 'one')).nlink).toBe(2);
 });
 
+test('what was closed to others comes back closed', async () => {
+  const chat = await setUpChat({ files: { key: 'k', 'run.sh': 'r', 'vault/deep/open': 'o' } });
+  chat.user('chmod 640 key; chmod 750 run.sh; chmod 700 vault');
+  await expectRoundTrip(chat, bash('rm -r key run.sh vault'));
+  await chat.undo();
+  expect(statSync(join(chat.workspace, 'vault')).mode & 0o777).toBe(0o700);
+});
+
 test('files, folders and links take the place of one another, and nothing is written through a link', async () => {
   const chat = await setUpChat({ files: { a: 'a', 'b/in': 'b', 'c/in': 'c', d: 'd' } });
   asUser(chat.root, 'mkdir outside; echo safe > outside/in');
@@ -81,6 +89,13 @@ test('what no checkpoint holds is reported, and never deleted', async () => {
   await chat.turn(bash('mv data/only-copy moved; echo x >> big; mkdir build; echo x > build/out'));
   expect(await chat.preview()).toEqual({ big: 'restore unheld', 'build/': 'delete unheld', moved: 'delete doubtful' });
   expect((await chat.undo()).files).toEqual([]);
+});
+
+test('a file moved out of an ignored folder does not pass for the new name of a deleted one', async () => {
+  const chat = await setUpChat({ files: { '.gitignore': 'data/\n', 'data/only-copy': 'mine', junk: '', old: 'o' } });
+  await chat.turn(bash('touch first'));
+  await chat.turn(bash('mv data/only-copy moved; rm junk; mv old new'));
+  expect(await chat.preview()).toMatchObject({ moved: 'delete doubtful', new: 'delete ready' });
 });
 
 test("Cadre's home may lie in the workspace", async () => {
