@@ -7,10 +7,10 @@ import { prompt } from '../prompts.ts';
 import { applyTransitions } from './apply.ts';
 import { checkOut, isDependencyLink } from './checkout.ts';
 import type { Copy } from './copies.ts';
-import { statsOf } from './disk.ts';
+import { look, statsOf, versionIn } from './disk.ts';
 import { planReversal } from './plan.ts';
 import { Repository } from './repository.ts';
-import { type Checkpoint, compare, indexOf, takeSnapshot } from './snapshot.ts';
+import { type Checkpoint, compare, indexOf, missingFrom, takeSnapshot } from './snapshot.ts';
 import { ABSENT, Contents, hasContent, UNHELD } from './versions.ts';
 
 type CopyEvent = Extract<UndoEvent, { type: 'checkpoint.copy' }>;
@@ -22,6 +22,8 @@ export class Worktree {
   readonly #repository: Repository;
   readonly #contents: Contents;
   readonly #last?: CopyEvent;
+  /** What `write` and `edit` have changed in the copy since its last merge. */
+  readonly #written = new Set<string>();
 
   constructor(stage: Stage, copy: Copy) {
     const { run } = stage;
@@ -29,8 +31,14 @@ export class Worktree {
     this.#copy = copy;
     this.#repository = new Repository(run);
     this.#contents = new Contents(this.#repository);
-    for (const event of run.services.store.readEvents(run.id))
-      if (event.type === 'checkpoint.copy' && event.agentId === copy.agentId) this.#last = event;
+    for (const event of run.services.store.readEvents(run.id)) {
+      if (event.type === 'checkpoint.copy' && event.agentId === copy.agentId) {
+        this.#last = event;
+        if (event.state === 'merged') this.#written.clear();
+      } else if (event.type === 'tool.ended' && event.result.view?.kind === 'diff') {
+        if (stage.journal.agents.get(event.agentId)?.copy === copy.path) this.#written.add(event.result.view.path);
+      }
+    }
   }
 
   async open(signal: AbortSignal): Promise<void> {
@@ -99,8 +107,19 @@ export class Worktree {
     return {
       base,
       snapshot,
-      changes: changes.filter((file) => file.after !== UNHELD && !isDependencyLink(from, file)),
+      changes: [...changes, ...this.#writtenInIgnored(snapshot)].filter(
+        (file) => file.after !== UNHELD && !isDependencyLink(from, file),
+      ),
     };
+  }
+
+  /** No snapshot holds an ignored folder, but what a tool wrote there is meant to be kept. A copy starts with none. */
+  #writtenInIgnored({ unheld }: Checkpoint): Transition[] {
+    const isMissing = missingFrom({ unheld: unheld.filter((path) => path.endsWith('/')) });
+    return [...this.#written].flatMap((path) => {
+      const found = isMissing(path) === UNHELD ? look(this.#copy.path, path) : undefined;
+      return found?.bytes ? { path, before: ABSENT, after: this.#contents.add(versionIn(found), found.bytes) } : [];
+    });
   }
 
   /** Resolves to the paths that could not be merged, which stay as they were. */

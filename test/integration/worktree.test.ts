@@ -56,6 +56,26 @@ test('two agents and the user change one file, and all three changes are kept', 
   expect(chat.read('a.txt')).toBe(FIVE.replace('three', 'THREE'));
 });
 
+test('what a tool writes in an ignored folder is merged too, but over nothing', async () => {
+  const chat = await setUpTeam(
+    { '.gitignore': 'out/\n', 'out/mine': 'user\n' },
+    {
+      *Work() {
+        yield together(
+          write('out/report', 'found\n'),
+          write('out/mine', 'agent\n'),
+          bash('mkdir -p out; touch out/built'),
+        );
+      },
+    },
+  );
+  const before = chat.files();
+  await chat.turn(task('Work'), ({ result }) => expect(result).toMatch(/It changed: out\/report\][^]*- out\/mine: /));
+  expect(chat.files()).toEqual({ ...before, 'out/report': '644 found\n' });
+  await chat.undo();
+  expect(chat.files()).toEqual(before);
+});
+
 test('a conflict comes back with both sides kept, and the rest is merged', async () => {
   const chat = await setUpTeam(
     { 'a.txt': 'base\n', 'b.txt': 'b\n' },
