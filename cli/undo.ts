@@ -1,7 +1,9 @@
+import { resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
 import { workspaceFolder } from '../agents/definitions/home.ts';
 import { createEngine } from '../agents/engine.ts';
+import { shortPath } from '../agents/files/real-path.ts';
 import type { Engine } from '../shared/engine-api.ts';
 import { ProblemError, problemOf } from '../shared/problems.ts';
 import type { UndoFile, UndoResult, UndoTarget } from '../shared/undo.ts';
@@ -70,7 +72,7 @@ async function undo(engine: Engine, words: Words, id: string | undefined, flags:
   }
 
   const number = flags.turn ?? Math.max(turns.length, 1);
-  const target = targetOf(flags, turns[Number(number) - 1]?.turn);
+  const target = targetOf(flags, workspace, turns[Number(number) - 1]?.turn);
   if (!target) throw new ProblemError('turnMissing', { turn: number });
   const preview = await engine.previewUndo(runId, target);
   const isChosen = ({ state }: UndoFile): boolean =>
@@ -95,10 +97,15 @@ async function undo(engine: Engine, words: Words, id: string | undefined, flags:
   return fellShort ? EXIT_CODES.failed : EXIT_CODES.done;
 }
 
-function targetOf({ redo, file, what }: UndoFlags, turn: number | undefined): UndoTarget | undefined {
+function targetOf(
+  { redo, file, what }: UndoFlags,
+  workspace: string,
+  turn: number | undefined,
+): UndoTarget | undefined {
   if (redo) return { kind: 'redo' };
   if (turn === undefined) return undefined;
-  return file === undefined ? { kind: 'turn', turn, what } : { kind: 'file', turn, path: file.replace(/^\.\//, '') };
+  if (file === undefined) return { kind: 'turn', turn, what };
+  return { kind: 'file', turn, path: shortPath(workspace, resolve(workspace, file)) };
 }
 
 const isEmpty = ({ files, turns }: UndoResult): boolean => files.length === 0 && turns.length === 0;

@@ -20,6 +20,9 @@ test('cadre undo previews, undoes the last turn or a chosen one, and redoes', as
   const undo = async (...args) => (await cadre(chat, ['undo', ...args])).stdout;
 
   expect(await undo('--last', '--preview')).toBe('delete\tb\\u{1b}[2J\nNothing was changed.\n');
+  expect(await undo('--last', '--preview', '--turn', '1', '--file', join(chat.workspace, 'a'))).toMatch(
+    /^restore\ta\n/,
+  );
   expect(await undo('--last')).toContain(`cadre undo ${chat.runId} --redo`);
   expect(await undo(chat.runId, '--turn', '1')).toContain('restore\ta\n');
   expect(chat.files()).toEqual({ a: '644 old\n' });
