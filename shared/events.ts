@@ -30,6 +30,8 @@ export interface AgentCreated {
   type: 'agent.created';
   agentId: string;
   parentId?: string;
+  /** The parent's call that made it, by which a resume finds it even if it was never assigned. */
+  callId?: string;
   definition: AgentDefinition;
   /** The copy of the workspace that it works in, when it or an ancestor has `isolation: worktree`. */
   copy?: string;

@@ -82,6 +82,7 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       if (event.parentId) {
         const parent = edit.agent(event.parentId);
         parent.childIds = [...parent.childIds, event.agentId];
+        if (event.callId) edit.updateCall(event.parentId, event.callId, { childId: event.agentId });
       }
       return;
     case 'agent.assigned': {

@@ -31,7 +31,8 @@ export class Delegation {
     const call = openCalls(journal.viewOf(parentId)).findLast((item) => item.call.id === callId);
     const begun = assignment.escalation ? undefined : this.#begunBy(call);
     const agent =
-      begun ?? (assignment.escalation ? await this.#builtin(parent, assignment) : this.#subagent(parent, assignment));
+      begun ??
+      (assignment.escalation ? await this.#builtin(parent, assignment) : this.#subagent(parent, callId, assignment));
     const { agentId, definition } = agent;
     const copy =
       definition.isolation && agent.copy ? { agentId, from: parent.caller.workspace, path: agent.copy } : undefined;
@@ -41,7 +42,7 @@ export class Delegation {
     const attached = assignment.escalation ? undefined : backgroundFor(definition, journal.view);
     const message = { role: 'user' as const, text: assignment.prompt, images: assignment.images, attached };
     // Before it is assigned, so that one that is on record as assigned has always had its message.
-    if (!begun) receive(journal, agentId, 'parent', message);
+    if (!begun || journal.historyOf(agentId).messages.length === 0) receive(journal, agentId, 'parent', message);
     const outcome =
       earlier && earlier.status !== 'interrupted'
         ? earlier
@@ -95,7 +96,7 @@ export class Delegation {
     return createAgent(this.#stage, { ...definition, browser: parent.definition.browser }, parent);
   }
 
-  #subagent({ agent: parent }: Worker, { agent: name = '', continueId }: Assignment): AgentCreated {
+  #subagent({ agent: parent }: Worker, callId: string, { agent: name = '', continueId }: Assignment): AgentCreated {
     const { plan, run } = this.#stage;
     const { subagentsPerTurn } = plan.settings.limits;
     if (plan.options.subagents === false)
@@ -116,7 +117,7 @@ export class Delegation {
         throw new ToolError(`There is no agent named "${name}".`, advice, 'invalid');
       }
       requireUsable(definition, run.workspace);
-      agent = createAgent(this.#stage, definition, parent);
+      agent = createAgent(this.#stage, definition, parent, callId);
     }
     this.#started++;
     return agent;

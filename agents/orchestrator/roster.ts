@@ -43,6 +43,7 @@ export function createAgent(
   { run, journal, plan }: Stage,
   chosen: AgentDefinition,
   parent?: AgentCreated,
+  callId?: string,
 ): AgentCreated {
   const agentId = parent ? freeId(journal, chosen.name) : ROOT_AGENT;
   const definition = parent ? boundBy(parent.definition, chosen) : chosen;
@@ -62,6 +63,7 @@ export function createAgent(
     type: 'agent.created',
     agentId,
     parentId: parent?.agentId,
+    callId,
     definition,
     copy,
     owns: parent && chosen.writes && definition.writes,

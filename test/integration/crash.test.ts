@@ -22,7 +22,10 @@ const insert = (mark) => ({
   ...call('edit', { path: 'shared.txt', old: `<${mark}>`, new: `<${mark}>+` }),
   redo: call('edit', { path: 'shared.txt', old: `<${mark}>\n`, new: `<${mark}>+\n` }),
 });
-const server = { ...call('bash', { command: 'setsid sleep 300 & sleep 300', background: true }), redo: call('list') };
+const server = {
+  ...call('bash', { command: 'setsid sleep 300 & echo up; sleep 300', until: 'up' }),
+  redo: call('list'),
+};
 const JOBS = {
   Lead: [
     append('L1'),
@@ -50,13 +53,18 @@ function carefulModel({ task: job, messages }) {
   return results.at(-1)?.includes('outcome is unknown') ? step.redo : step;
 }
 
+/** Kills `ms` after the event with that number, or as the turn ends if that is sooner. */
 async function killAfter(cli, events, ms) {
-  const seen = Promise.withResolvers();
-  cli.child.stdout.on('data', () => cli.stdout.split('\n').length > events && seen.resolve());
-  await Promise.race([seen.promise, cli.ended]);
-  await sleep(ms);
+  const [seen, over] = [Promise.withResolvers(), Promise.withResolvers()];
+  cli.child.stdout.on('data', () => {
+    if (cli.stdout.split('\n').length > events) seen.resolve();
+    if (cli.stdout.includes('"turn.ended"')) over.resolve();
+  });
+  await Promise.race([seen.promise.then(() => sleep(ms)), over.promise, cli.ended]);
   cli.child.kill('SIGKILL');
-  return (await cli.ended).code === null;
+  const { code, stdout } = await cli.ended;
+  // Only a run whose turn has ended can have got away.
+  if (!stdout.includes('"run.ended"')) expect(code).toBeNull();
 }
 
 const nothingLeft = ({ root }) => vi.waitFor(() => expect(processesAt(root)).toEqual([]), 10_000);
@@ -70,18 +78,33 @@ function expectSoundDatabase(home) {
   database.close();
 }
 
-// The run has about a hundred events. In one case of four the resume is killed too.
-const point = fc.record({
-  events: fc.integer({ min: 1, max: 88 }),
-  ms: fc.nat(6),
+// Up to `turn.ended`. Checkpoints are taken when there is time, so their number varies a little.
+const EVENTS = 90;
+const chance = fc.record({
+  within: fc.nat(99),
+  // The long delays fall inside commands and checkpoints. In one case of four the resume is killed too.
+  ms: fc.oneof({ arbitrary: fc.nat(6), weight: 3 }, fc.nat(60)),
   again: fc.oneof({ arbitrary: fc.constant(0), weight: 3 }, fc.integer({ min: 1, max: 20 })),
 });
+// One point in each equal stretch of the run, so that few points still span it.
+const points = (await fc.sample(fc.noBias(chance), { seed: 20270105, numRuns: POINTS })).map(
+  ({ within, ...point }, index) => ({ ...point, events: 1 + Math.floor(((index + within / 100) * EVENTS) / POINTS) }),
+);
 
-test.each(await fc.sample(fc.noBias(point), { seed: 20270105, numRuns: POINTS }))(
+test('the kill points span the whole run', async () => {
+  const world = await setUp(carefulModel, { files: FILES });
+  const { code, stdout } = await cadre(world, ['run', '--json', 'Lead']);
+  const steps = eventsIn(stdout).filter(({ seq, type }) => seq && !/^checkpoint\.(taken|changed)/.test(type));
+  expect(code).toBe(0);
+  expect(steps.length).toBeLessThan(EVENTS);
+  expect(steps.length).toBeGreaterThan(EVENTS - 10);
+});
+
+test.each(points)(
   'killed $ms ms after event $events, a tree of agents resumes and does nothing twice',
   async ({ events, ms, again }) => {
     const world = await setUp(carefulModel, { files: FILES });
-    expect(await killAfter(launch(world, ['run', '--json', 'Lead']), events, ms)).toBe(true);
+    await killAfter(launch(world, ['run', '--json', 'Lead']), events, ms);
     await nothingLeft(world);
     if (again) await killAfter(launch(world, ['resume', '--last', '--json']), again, ms);
 
@@ -95,6 +118,33 @@ test.each(await fc.sample(fc.noBias(point), { seed: 20270105, numRuns: POINTS })
     expect(team.map(({ status }) => status)).toEqual(Array(5).fill('done'));
     await nothingLeft(world);
     expectSoundDatabase(world.home);
+  },
+);
+
+// These follow one another within a millisecond, so the record is cut back to where a kill would have left it.
+test.each(['agent.created', 'message.added', 'agent.assigned'])(
+  "after a kill at a subagent's %s, the same subagent does the job, and is told it once",
+  async (type) => {
+    const reached = Promise.withResolvers();
+    let isResumed = false;
+    const world = await setUp(({ task: job, result, messages }) => {
+      if (job.startsWith('Lead')) return result ?? task('general', 'Help');
+      reached.resolve();
+      return isResumed ? `Messages: ${messages.length}` : { text: '', end: 'hang' };
+    });
+    const cli = launch(world, ['run', 'Lead']);
+    await reached.promise;
+    cli.child.kill('SIGKILL');
+    await cli.ended;
+    const database = new Sqlite(join(world.home, 'cadre.db'));
+    const last = "SELECT seq FROM events WHERE type = ? AND body ->> 'agentId' = 'general-1'";
+    database.prepare(`DELETE FROM events WHERE seq > (${last})`).run(type);
+    database.close();
+
+    isResumed = true;
+    const { runId, text } = eventsIn((await cadre(world, ['resume', '--last', '--json'])).stdout).at(-1);
+    expect(text).toContain('Messages: 1');
+    expect(Object.keys(world.view(runId).agents)).toEqual(['main', 'general-1']);
   },
 );
 
