@@ -19,7 +19,8 @@ export async function workUntilChecked(command: string, worker: Worker): Promise
     });
     if (!result || signal.aborted) return { ...outcome, status: 'stopped' };
 
-    const { exitCode, output } = result;
+    const { exitCode, notes } = result;
+    const output = [result.output, ...notes.map((note) => `[${note}]`)].filter(Boolean).join('\n');
     const isEmpty = exitCode === 0 && ranNoTests(output);
     const passed = exitCode === 0 && !isEmpty;
     worker.caller.record({ type: 'check.ended', command, exitCode, passed, output });
@@ -29,7 +30,7 @@ export async function workUntilChecked(command: string, worker: Worker): Promise
     const verdict = isEmpty
       ? 'It ran no tests, which is not a pass'
       : exitCode === null
-        ? 'It ran out of time'
+        ? 'It was stopped before its end'
         : `Its exit code was ${exitCode}`;
     worker.tell(prompt('prompts/check-failed', { command, verdict, output }));
   }

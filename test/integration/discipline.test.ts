@@ -13,11 +13,28 @@ test.each([
   ['none', 'only looked afterwards', [write, bash('cat a; git status')]],
   ['none', 'wrote again after its test', [bash('sh pass'), bash('echo x > a')]],
   ['none', 'ran no tests', [write, bash('sh empty')]],
+  ['none', 'hid the exit code', [write, bash('sh fail 2>&1 | tail -5')]],
+  ['none', 'ignored the exit code', [write, bash('sh fail || true')]],
+  ['none', 'only installed and asked for a version', [write, bash('python3 -m venv --help'), bash('node --version')]],
+  [
+    'none',
+    'ran out of time after a pass',
+    [write, bash('sh pass'), call('bash', { command: 'sleep 9', timeout: 0.1 })],
+  ],
+  [
+    'none',
+    'only saw a process end',
+    [write, call('bash', { command: 'echo on; read -r', until: 'on' }), call('process', { id: 1, input: '\n' })],
+  ],
+  ['failed', 'piped a report of failure', [write, bash('sh report 1 | tail; echo done')]],
+  ['failed', 'piped a failure under pipefail', [write, bash('set -o pipefail; sh fail | tail')]],
+  ['passed', 'piped a report of success', [write, bash('sh report 0 | tail')]],
+  ['passed', 'went on after a pass', [write, bash('cd . && (sh pass) && echo fine')]],
   ['failed', 'saw its test fail', [write, bash('sh fail')]],
   ['passed', 'saw its test pass', [write, bash('sh fail'), bash('sh pass')]],
 ])('checked is %s for a turn that %s, whatever it claims', async (checked, _, steps) => {
   const { run } = await setUp(inOrder(...steps, 'All tests pass.'), {
-    files: { pass: '', fail: 'exit 1', empty: NO_TESTS },
+    files: { pass: '', fail: 'exit 1', empty: NO_TESTS, report: 'echo "$1 failed, 2 passed"' },
   });
   expect((await run('Work')).checked).toBe(checked);
 });
@@ -29,6 +46,18 @@ test('a check that runs no tests does not pass', async () => {
     problem: { code: 'checkRanNoTests' },
   });
   expect(model.requests[1].messages.at(-1).text).toContain('ran no tests');
+});
+
+test('a package with no tests beside one with coverage does not fail a check', async () => {
+  const { run } = await setUp(() => 'Done.');
+  const check = String.raw`printf '? a [no test files]\nok  b 0.1s coverage: 80.0%% of statements\n'`;
+  expect((await run('Work', { check })).status).toBe('done');
+});
+
+test('a failed check says why the sandbox stood in its way', async () => {
+  const { run, model } = await setUp(() => 'Done.', { files: { a: '' } });
+  await run('Work', { check: 'touch .cadre/x' });
+  expect(model.requests[1].messages.at(-1).text).toContain('[In the sandbox you can write only');
 });
 
 test('a resumed turn keeps its check', async () => {
