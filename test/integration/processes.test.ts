@@ -32,6 +32,15 @@ test('waits for a line, sends input, reads only what is new, and stops', async (
   expect(await step(proc({ input: 'late\n' }))).toContain('takes no input');
 });
 
+test('an earlier server on the port does not pass for the new one', async () => {
+  const { sh } = await drive({ files });
+  const serve = `node -e "require('net').createServer().listen(5173)"`;
+  expect(await sh(serve, { until: 5173 })).toContain('process 1, listening on 5173');
+  expect(await sh(`sleep 0.3; ${serve}`, { until: 5173 })).toMatch(
+    /EADDRINUSE[^]*Process 1 already listens[^]*Exit code 1/,
+  );
+});
+
 test('a wait for a port ends when the command fails, or when its time is up', async () => {
   const { sh } = await drive({ files });
   expect(await sh('echo no config; exit 1', { until: 5173 })).toBe('no config\n[Exit code 1.]');

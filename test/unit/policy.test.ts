@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decide } from '../../agents/harness/policy.ts';
+import { sandboxHints } from '../../agents/harness/sandbox/hints.ts';
 
 fc.configureGlobal({ seed: 20270104, numRuns: 1000 });
 
@@ -144,4 +145,23 @@ test('with no grant, rule or flag, nothing runs outside a sandbox unasked', asyn
       expect(verdict).not.toBe('allow');
     }),
   );
+});
+
+test.each([
+  ['git worktree remove --force ../other', 'ask'],
+  ['git worktree prune', 'ask'],
+  ['git submodule deinit lib', 'ask'],
+  ['git submodule update --force', 'ask'],
+  ['git switch -C main', 'ask'],
+  ['git worktree list', 'allow'],
+  ['git submodule update --init', 'allow'],
+  ['git switch -c topic', 'allow'],
+])('git asks before it drops what no checkpoint holds: %s', (command, verdict) => {
+  const now = { ...base, agent, autonomy: 'ask', sandboxed: true };
+  expect(decide({ kind: 'command', command }, now).verdict).toBe(verdict);
+});
+
+test("npm's misleading error for a global install gets the sandbox's hint", () => {
+  const error = "npm error enoent ENOENT: no such file or directory, mkdir '/opt/node/lib/node_modules/vite'";
+  expect(sandboxHints(error)).toEqual([expect.stringContaining('Install into the project')]);
 });

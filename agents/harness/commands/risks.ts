@@ -47,6 +47,12 @@ function isRiskyGit(call: GitCall): boolean {
     case 'branch':
     case 'tag':
       return hasOption(call, '-d', '-D', '-M', '-f', '--delete', '--force');
+    case 'switch':
+      return hasOption(call, '-C', '--force-create');
+    // What these delete can lie outside the workspace, or in a nested repository, where no checkpoint holds it.
+    case 'worktree':
+    case 'submodule':
+      return /^(remove|prune|deinit)$/.test(operands[0]?.text ?? '') || hasOption(call, '-f', '--force');
     case 'reflog':
       return /^(expire|delete)$/.test(operands[0]?.text ?? '');
     default:

@@ -3,9 +3,12 @@ const UNWRITABLE =
     ? /operation not permitted/i
     : /read-only file system|EROFS|\.(git|cadre)\b.*resource busy|EBUSY.*\.(git|cadre)\b/i;
 
+// npm reports a read-only folder as a missing one.
+const GLOBAL_INSTALL = /ENOENT.* mkdir '.*\/lib\/node_modules\//;
+
 const HINTS: [RegExp, string][] = [
   [
-    UNWRITABLE,
+    new RegExp(`${UNWRITABLE.source}|${GLOBAL_INSTALL.source}`, 'i'),
     "you can write only your part of the workspace, your scratch folder and $TMPDIR, and never .cadre or git's config and hooks. Install into the project (a venv, node_modules), and give git settings with -c. If that cannot do, ask with `unsandboxed`",
   ],
   [

@@ -90,10 +90,14 @@ export class Shells implements AsyncDisposable {
     );
   }
 
-  /** Whether a server is there on the network that `job` is on. */
+  /** Whether a server is there on the network that `job` is on. An earlier command's does not count. */
   async isListening(port: number, job: Job): Promise<boolean> {
     const gateway = job.confined ? this.#sandbox?.gateway : undefined;
-    return gateway ? Boolean(gateway.listenerOn(port)) : this.entrance.isListening(port);
+    if (!(gateway ? gateway.listenerOn(port) : await this.entrance.isListening(port))) return false;
+    const holds = (each: Job): boolean => each.confined === job.confined && portsOf(each.processes()).includes(port);
+    const holder = holds(job) ? undefined : this.#background.find(holds);
+    if (holder) job.note(`Process ${holder.id} already listens on port ${port}.`);
+    return !holder;
   }
 
   /** Lets the user's own browser reach a port in the sandbox. Gives the port to open. */
