@@ -43,6 +43,7 @@ test('two agents share one queue, a grant can be revoked, and autonomy changes m
   await expect(approval).toBeFocused();
   for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
   await expect(approval).toContainText('general-2 wants to reach a port of your computer');
+  await expect(approval).toContainText(`localhost:${port}`);
   await expectAccessible(page);
   for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
   await expect(approval).not.toContainText('of 2');

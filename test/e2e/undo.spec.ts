@@ -42,7 +42,9 @@ test("undo covers commands, keeps the user's edits, shows conflicts, and can be 
   expect(folder()).toEqual(undone);
 
   await page.keyboard.press('ControlOrMeta+u');
+  await expect(dialog).toContainText('Your own edits are kept');
   await tick('hours.txt').check();
+  await expect(dialog).toContainText('that you ticked will go');
   await dialog.getByRole('button', { name: 'Undo', exact: true }).click();
   await expect(chat).toContainText('4 files changed · Undone');
   expect(folder()).toEqual([undone[0], '9 to 5\n', 'An idea.\n', undefined]);

@@ -6,6 +6,7 @@ import { useChat } from '../../state/chat.ts';
 import { call } from '../../state/main-process.ts';
 import { offerUndo, useReview } from '../../state/review.ts';
 import { IconButton } from '../../ui/Button.tsx';
+import { Path } from '../../ui/Path.tsx';
 import { reveal } from '../reveal.ts';
 import { labelOf } from '../run-facts.ts';
 import { DiffStat } from '../transcript/Diff.tsx';
@@ -33,7 +34,7 @@ export function ChangeRow({ runId, scope, file, openAtFirst }: Props): ReactNode
       <Fold
         id={`change/${scope.agentId}/${path}`}
         icon={<Icon role="img" aria-label={t(`changes.${kind}`)} />}
-        subject={reveal(path)}
+        subject={<Path path={reveal(path)} />}
         facts={undone ? t('changes.undone') : <DiffStat {...file} />}
         after={
           held &&

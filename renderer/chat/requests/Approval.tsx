@@ -20,7 +20,9 @@ function detailsOf(access: Access, { agentId, callId }: OpenRequest, view: RunVi
     access.kind === 'write'
       ? [marked('- ', old), marked('+ ', content ?? replacement)]
       : [marked('', url), access.kind === 'command' ? '' : marked('$ ', command)];
-  return [subjectOf(access), ...context].filter(Boolean).join('\n');
+  return [access.kind === 'port' ? `localhost:${access.port}` : subjectOf(access), ...context]
+    .filter(Boolean)
+    .join('\n');
 }
 
 interface Props {

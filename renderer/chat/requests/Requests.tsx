@@ -49,6 +49,7 @@ function RequestCard({ open, children }: { open: OpenRequest; children: ReactNod
 
   function title(): string {
     if (request.kind === 'limit') return t(`limit.${request.limit}`, { amount: request.amount });
+    if (request.kind === 'approval' && request.reason === 'unsandboxed') return t('wants.unsandboxed', { agent });
     return t(`wants.${request.kind === 'approval' ? request.access.kind : 'answer'}`, { agent });
   }
 

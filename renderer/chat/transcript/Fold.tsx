@@ -7,7 +7,7 @@ interface Props {
   id: string;
   icon?: ReactNode;
   label?: string;
-  subject?: string;
+  subject?: ReactNode;
   /** Whether the subject is words and not code. */
   prose?: boolean;
   facts?: ReactNode;

@@ -75,7 +75,10 @@ function Preview({ runId, target }: Props): ReactNode {
       {incomplete && <ProblemNote problem={incomplete} tone="warn" />}
       {failure && <ProblemNote problem={failure} />}
       <div className="mt-1 flex items-center gap-2">
-        <p className="flex-1 text-xs text-faint">{target.kind !== 'redo' && t('undo.keeps')}</p>
+        <p className="flex-1 text-xs text-faint">
+          {target.kind !== 'redo' &&
+            t(ticked.every(({ state }) => state === 'ready') ? 'undo.keeps' : 'undo.overwrites')}
+        </p>
         <Button onClick={close}>{t('common.cancel')}</Button>
         <Button look="primary" disabled={attempt === 'running' || ticked.length + turns.length === 0} onClick={confirm}>
           {t(`undo.${target.kind}Action`)}

@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next';
 import { Virtualizer } from 'virtua';
 import type { UndoFile, UndoTarget } from '../../../shared/undo.ts';
 import { call } from '../../state/main-process.ts';
+import { Path } from '../../ui/Path.tsx';
 import { reveal } from '../reveal.ts';
 import { Fold } from '../transcript/Fold.tsx';
 import { LoadedDiff } from './LoadedDiff.tsx';
@@ -56,7 +57,7 @@ export function UndoFiles({ runId, target, files, ticked, onTick }: Props): Reac
                       }
                     />
                   }
-                  subject={reveal(path)}
+                  subject={<Path path={reveal(path)} />}
                   facts={t(`undo.${action}`)}
                   openAtFirst={files.length === 1 || state === 'conflict'}
                   boxed
