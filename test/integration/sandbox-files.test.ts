@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -49,6 +49,9 @@ test("credentials, Cadre's home, the desktop and the machine's sockets are out o
     '.config/gh/hosts.yml': 'swordfish',
     '.npmrc': 'fund=false\n//registry.test/:_authToken=swordfish\n',
     '.cargo/config.toml': '[net]\nretry = 7\n[registry]\ntoken = "swordfish"\n',
+    '.cargo/config': '[registry]\ntoken = "swordfish"\n',
+    '.bunfig.toml': '[install.registry]\ntoken = "swordfish"\n',
+    '.config/pnpm/rc': '//registry.test/:_authToken=swordfish\n',
     'run/bus-note': 'swordfish',
   });
   const socket = join(HOME, 'service.sock');
@@ -65,6 +68,13 @@ test("credentials, Cadre's home, the desktop and the machine's sockets are out o
   );
   expect(await sh('cat ~/.npmrc $CARGO_HOME/config.toml')).toMatch(/fund=false[^]*retry = 7/);
   expect(await sh(`ls ${home}; ls -A /run`)).toBe('caches\nscratch');
+});
+
+test('settings that cannot be read do not stop commands', async () => {
+  const HOME = makeUserHome({ '.npmrc': 'fund=false', '.cargo/config.toml/inner': '' });
+  chmodSync(join(HOME, '.npmrc'), 0);
+  const { sh } = await drive({ files, env: { HOME, CARGO_HOME: '' } });
+  expect(await sh('echo ran')).toBe('ran');
 });
 
 test("git commits, and its hooks and configuration stay the user's", async () => {

@@ -49,14 +49,29 @@ export const credentialPaths = (env: NodeJS.ProcessEnv): string[] => [
 
 /** Files that hold credentials among the settings that tools need, each with what is left of it without them. */
 export function settingsWithCredentials(env: NodeJS.ProcessEnv): { path: string; cleaned: string }[] {
-  const inHome = words('.npmrc .yarnrc.yml .m2/settings.xml .pip/pip.conf .cargo/config.toml');
-  const paths = [...inHome.map((name) => join(userHome(env), name)), join(configHome(env), 'pip/pip.conf')];
+  const inHome = words(
+    '.npmrc .yarnrc.yml .m2/settings.xml .pip/pip.conf .cargo/config.toml .cargo/config .bunfig.toml',
+  );
+  const inConfig = words('pip/pip.conf pnpm/rc');
+  const paths = [
+    ...inHome.map((name) => join(userHome(env), name)),
+    ...inConfig.map((name) => join(configHome(env), name)),
+  ];
   return paths.map(existing).flatMap((path) => {
     if (!path || !entryAt(path)?.isFile()) return [];
-    const text = readFileSync(path, 'utf8');
-    const cleaned = withoutCredentials(text);
+    const text = settingsIn(path);
+    const cleaned = withoutCredentials(text ?? '');
     return cleaned === text ? [] : [{ path, cleaned }];
   });
+}
+
+/** Nothing if they cannot be read, as after `sudo npm login`. That must not stop every command. */
+export function settingsIn(path: string): string | undefined {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return undefined;
+  }
 }
 
 export const withoutCredentials = (settings: string): string =>

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isPrivateVariable, userHome, withoutCredentials } from './credentials.ts';
+import { isPrivateVariable, settingsIn, userHome, withoutCredentials } from './credentials.ts';
 import { entryAt, existing } from './mounts.ts';
 import type { SandboxFolders } from './sandbox.ts';
 
@@ -29,7 +29,7 @@ const CACHES = {
 export function cargoSettings(env: NodeJS.ProcessEnv): string {
   const home = env['CARGO_HOME'] || join(userHome(env), '.cargo');
   const file = existing(join(home, 'config.toml')) ?? existing(join(home, 'config'));
-  return file ? withoutCredentials(readFileSync(file, 'utf8')) : '';
+  return file ? withoutCredentials(settingsIn(file) ?? '') : '';
 }
 
 /** Cargo keeps its settings beside its cache, so they have to follow it. A command may have left a link there. */
