@@ -58,7 +58,8 @@ async function killAfter(cli, events, ms) {
   const [seen, over] = [Promise.withResolvers(), Promise.withResolvers()];
   cli.child.stdout.on('data', () => {
     if (cli.stdout.split('\n').length > events) seen.resolve();
-    if (cli.stdout.includes('"turn.ended"')) over.resolve();
+    // A resume begins by ending the turn that was interrupted.
+    if (/"turn\.ended".*"status":"done"/.test(cli.stdout)) over.resolve();
   });
   await Promise.race([seen.promise.then(() => sleep(ms)), over.promise, cli.ended]);
   cli.child.kill('SIGKILL');
@@ -84,7 +85,7 @@ const chance = fc.record({
   within: fc.nat(99),
   // The long delays fall inside commands and checkpoints. In one case of four the resume is killed too.
   ms: fc.oneof({ arbitrary: fc.nat(6), weight: 3 }, fc.nat(60)),
-  again: fc.oneof({ arbitrary: fc.constant(0), weight: 3 }, fc.integer({ min: 1, max: 20 })),
+  again: fc.oneof({ arbitrary: fc.constant(0), weight: 3 }, fc.integer({ min: 1, max: 30 })),
 });
 // One point in each equal stretch of the run, so that few points still span it.
 const points = (await fc.sample(fc.noBias(chance), { seed: 20270105, numRuns: POINTS })).map(
