@@ -44,7 +44,16 @@ async function framesReached(page: Page, targets: Target[], session: Session): P
       (field) => (field ? [frame] : []),
       () => [],
     );
-  return (await session.dialogs.unlessOneOpens(() => Promise.all(page.frames().map(hasFocus)))).flat();
+  return (
+    await session.dialogs.unlessOneOpens(() =>
+      Promise.all(
+        page
+          .frames()
+          .filter((frame) => frame.url())
+          .map(hasFocus),
+      ),
+    )
+  ).flat();
 }
 
 /** The page once the action has had its effect. One that shows none yet is given a little longer. */

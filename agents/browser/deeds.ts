@@ -62,7 +62,9 @@ export const DEEDS = {
   ),
   hover: onOne(
     (_, name) => `hover over ${name}`,
-    async (target, { context }) => void (await hover(target, context.signal)),
+    async (target, { context }) => {
+      await hover(target, context.signal);
+    },
   ),
   type: onOne(
     (input, name) => `type ${quoted(input.text)} into ${name}${submitted(input)}`,

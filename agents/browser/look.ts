@@ -21,7 +21,8 @@ const REPLACED = /context was destroyed|Cannot find context|navigat/i;
 /** A snapshot of the current tab, if the agent may see it. */
 export async function look(session: Session, context: ToolContext, request: OutlineRequest = {}): Promise<Snapshot> {
   function mayRead(frame: Frame): boolean {
-    const url = URL.parse(frame.url() || 'about:blank');
+    // One that has not loaded, such as a lazy one, has no address and would never answer.
+    const url = URL.parse(frame.url());
     if (!url || url.protocol === 'chrome-error:') return false;
     const host = hostOf(url);
     return isLoopback(host) || session.network.allowed.has(host) || context.isAllowed({ kind: 'host', host });

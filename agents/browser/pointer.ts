@@ -117,8 +117,10 @@ export async function scroll(
   signal: AbortSignal,
 ): Promise<void> {
   // With no direction, a target is what should come into sight.
-  if (target && !way && !/^(scrollable|frame)$/.test(target.handle.role))
-    return void (await reach(target, 'hover', signal));
+  if (target && !way && !/^(scrollable|frame)$/.test(target.handle.role)) {
+    await reach(target, 'hover', signal);
+    return;
+  }
   const direction = way ?? 'down';
   const { frame = main, id, role } = target?.handle ?? {};
   if (role !== 'frame' && (await inPage(frame, 'scroll', id, direction))) return;

@@ -13,7 +13,9 @@ const MOST_LINKS = 3;
 const INPUT_EVENT = /^(click|(mouse|pointer)(down|up)|key(down|up)|input|change|submit|drop|scroll)$/;
 
 // A page's tests or libraries may replace these.
-const { setTimeout: later, requestAnimationFrame: nextFrame, requestIdleCallback: whenIdle } = window;
+const later = setTimeout.bind(window);
+const nextFrame = requestAnimationFrame.bind(window);
+const whenIdle = requestIdleCallback.bind(window);
 
 /** The delays of the timers that input has set, by their ids. */
 const timers = new Map<unknown, number>();
