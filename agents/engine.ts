@@ -4,6 +4,7 @@ import type { Engine, EndpointTrial, ModelStatus } from '../shared/engine-api.ts
 import type { AnyEvent } from '../shared/events.ts';
 import { problemOf } from '../shared/problems.ts';
 import { OPENAI_URL, type Settings } from '../shared/settings.ts';
+import { createPagesApi } from './browser/live.ts';
 import { createUndo } from './checkpoints/undo.ts';
 import { loadAgents } from './definitions/agents.ts';
 import { homeFolder, workspaceFolder } from './definitions/home.ts';
@@ -45,6 +46,7 @@ export function createEngine(options: EngineOptions): Engine {
 
   return {
     ...createUndo(services, orchestrator),
+    ...createPagesApi((runId) => orchestrator.run(runId)),
 
     subscribe(listener) {
       listeners.add(listener);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { AgentCatalog } from './agent.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
+import type { PagesApi } from './pages.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Grant } from './requests.ts';
 import type { ToolResult } from './results.ts';
@@ -79,7 +80,7 @@ export interface Guest extends AsyncDisposable {
 }
 
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
-export interface Engine extends UndoApi {
+export interface Engine extends UndoApi, PagesApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;
 

@@ -1,6 +1,6 @@
 import type { AgentDefinition, ToolName } from './agent.ts';
 import type { TurnOptions } from './engine-api.ts';
-import type { AssistantMessage, Usage, UserMessage } from './messages.ts';
+import type { AssistantMessage, ImageRef, Usage, UserMessage } from './messages.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Request } from './requests.ts';
 import type { ToolResult } from './results.ts';
@@ -71,6 +71,8 @@ export type EventBody =
   /** With no `answer`, the request was withdrawn. */
   | { type: 'request.closed'; agentId: string; requestId: string; answer?: Answer }
   | { type: 'browser.escalated'; agentId: string; callId: string; url: string; failures: string[] }
+  /** How a page looked when its agent left it. No model is sent this. */
+  | { type: 'page.captured'; agentId: string; url: string; image: ImageRef }
   | { type: 'check.ended'; command: string; exitCode: number | null; passed: boolean; output: string };
 
 export type RunEvent = EventBody & { runId: string; seq: number; at: number };
@@ -82,6 +84,8 @@ export type LiveBody =
   | { type: 'tool.progress'; agentId: string; callId: string; output: string }
   /** The turn is over, though the store does not say so: its process died, or the disk was full. */
   | ({ type: 'turn.lost' } & Outcome)
+  /** The agents whose pages a person has taken over. */
+  | { type: 'pages.held'; agentIds: string[] }
   | { type: 'processes.changed'; processes: BackgroundProcess[] };
 
 type LiveEvent = LiveBody & { runId: string };

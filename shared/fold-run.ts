@@ -189,6 +189,14 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       edit.items(ROOT_AGENT).push({ kind: 'check', key, command, exitCode, passed, output });
       return;
     }
+    case 'page.captured': {
+      const { seq, agentId, url, image } = event;
+      run.captures = [...run.captures, { seq, agentId, url, image }];
+      return;
+    }
+    case 'pages.held':
+      run.held = event.agentIds;
+      return;
     case 'processes.changed':
       run.processes = event.processes;
       return;

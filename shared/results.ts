@@ -23,6 +23,25 @@ export interface DiffView {
   hunks: DiffHunk[];
 }
 
+/** What a `browser` call found out on its way. */
+export interface PageFacts {
+  /** The elements that it acted on. */
+  targets?: string[];
+  /** The text that was to appear or, with `gone`, to go. */
+  expected?: { text: string; gone: boolean; met: boolean };
+  /** The pages of a patrol. */
+  visits?: { url: string; isSound: boolean; consoleErrors: string[] }[];
+}
+
+export interface PageView extends PageFacts {
+  kind: 'page';
+  url: string;
+  title: string;
+  consoleErrors: string[];
+  /** A person has used the page since the agent's last call. */
+  afterPerson?: true;
+}
+
 /** What a person is shown of a result, beside the text that the model gets. */
 export type ToolView =
   | DiffView
@@ -34,7 +53,7 @@ export type ToolView =
   | { kind: 'proposal'; diff?: DiffView }
   | { kind: 'report'; facts: string[]; open: string[]; changedFiles: string[]; conflicts: string[] }
   | { kind: 'todo'; items: TodoItem[] }
-  | { kind: 'page'; url: string; title: string; consoleErrors: string[] };
+  | PageView;
 
 export type FailureKind = 'invalid' | 'refused' | 'failed' | 'timeout' | 'stopped' | 'unknown';
 

@@ -1,7 +1,7 @@
 import type { BackgroundProcess } from './sandbox.ts';
 import type { EndStatus, Outcome, Sender } from './events.ts';
 import type { TurnOptions } from './engine-api.ts';
-import type { ToolCall, Usage, UserMessage } from './messages.ts';
+import type { ImageRef, ToolCall, Usage, UserMessage } from './messages.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Request } from './requests.ts';
 import type { DiffView, TodoItem, ToolResult } from './results.ts';
@@ -95,6 +95,10 @@ export interface RunView {
   /** Every `write` and `edit`, oldest first. */
   changes: { agentId: string; diff: DiffView }[];
   processes: BackgroundProcess[];
+  /** How pages looked when their agents left them, oldest first. */
+  captures: { seq: number; agentId: string; url: string; image: ImageRef }[];
+  /** The agents whose pages a person has taken over. */
+  held: string[];
   spend: Spend;
 }
 
@@ -108,5 +112,7 @@ export const EMPTY_RUN: RunView = {
   facts: [],
   changes: [],
   processes: [],
+  captures: [],
+  held: [],
   spend: NO_SPEND,
 };

@@ -7,6 +7,7 @@ import type { Answer } from '../../shared/requests.ts';
 import { EMPTY_RUN, type RunView } from '../../shared/run-view.ts';
 import type { Autonomy } from '../../shared/settings.ts';
 import { withoutUndone } from '../../shared/undo.ts';
+import { LivePages } from '../browser/live-pages.ts';
 import { forgetRun } from '../checkpoints/undo.ts';
 import { workspaceFolder } from '../definitions/home.ts';
 import type { KeySources } from '../models/endpoint.ts';
@@ -122,6 +123,7 @@ export class Orchestrator {
     const live: LiveBody[] = [
       ...(this.#turns.get(runId)?.turn.journal.liveEvents() ?? []),
       { type: 'processes.changed', processes: this.#runs.get(runId)?.shells.processes ?? [] },
+      { type: 'pages.held', agentIds: this.#runs.get(runId)?.resources.peek(LivePages)?.held ?? [] },
     ];
     return { summary, events: [...stored, ...[...lost, ...live].map((body) => ({ ...body, runId }))] };
   }

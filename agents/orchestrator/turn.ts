@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type AgentCreated, type Outcome, ROOT_AGENT } from '../../shared/events.ts';
 import { ProblemError, problemOf } from '../../shared/problems.ts';
 import type { Autonomy } from '../../shared/settings.ts';
+import { LivePages } from '../browser/live-pages.ts';
 import { TurnCheckpoints } from '../checkpoints/turn-checkpoints.ts';
 import { prompt } from '../prompts.ts';
 import { Budget } from './budget.ts';
@@ -69,6 +70,7 @@ export class ActiveTurn {
     try {
       checkpoints.begin();
       const outcome = await (proposal ? applyProposal(this.#stage, proposal, this.#controller.signal) : this.#work());
+      await this.#recordPages();
       const changed = await checkpoints.end();
       if (this.#suspended) return { status: 'interrupted', text: '' };
       journal.requireSound();
@@ -126,6 +128,13 @@ export class ActiveTurn {
       above: this.#controller.signal,
       needsSeat: false,
     });
+  }
+
+  async #recordPages(): Promise<void> {
+    const { run, journal } = this.#stage;
+    const pages = this.#suspended ? undefined : run.resources.peek(LivePages);
+    const stills = await pages?.takeStills((picture) => run.services.store.saveImage(run.id, picture));
+    for (const event of stills ?? []) journal.record(event);
   }
 
   #awaitsReply(): boolean {
