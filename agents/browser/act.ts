@@ -90,10 +90,8 @@ export async function act(
   let remark: string | void;
   try {
     for (const each of wanted) targets.push(await findTarget(each, session, context));
-    action = deed.describe(
-      input,
-      targets.map(({ label }) => label),
-    );
+    session.facts.targets = targets.map(({ label }) => label);
+    action = deed.describe(input, session.facts.targets);
     const page = await authorizePage(session, context, levelOf(input), action);
     const frames = await framesReached(page, targets, session);
     await authorizeFrames(frames, context, levelOf(input), action);

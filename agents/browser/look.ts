@@ -86,5 +86,6 @@ export async function lookFor(
   }
   if (!met && pending.size > 0) await poll(SLOW_SERVER_MS, async () => (await lookAgain()) || pending.size === 0);
   if (!met) await poll(ms, lookAgain, context.signal);
+  session.facts.expected = { text: expected ?? '', gone, met };
   return { snapshot: (session.latest = snapshot), met };
 }

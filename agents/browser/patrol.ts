@@ -1,3 +1,4 @@
+import type { PageFacts } from '../../shared/results.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { addressToOpen } from './address.ts';
 import { nameOf } from './describe.ts';
@@ -51,6 +52,7 @@ export const patrol: Action = async ({ urls = [], expect }, session, context) =>
   let base = session.latest?.url ?? '';
   const report: string[] = [];
   const errors: string[] = [];
+  const visits: PageFacts['visits'] = [];
   let sound = 0;
   takeNews(session);
   for (const written of urls) {
@@ -71,9 +73,11 @@ export const patrol: Action = async ({ urls = [], expect }, session, context) =>
       ...more.map((line) => `  ${line}`),
     );
     errors.push(...seen.errors);
+    visits.push({ url: clip(address, 2000), isSound: seen.isSound, consoleErrors: seen.errors });
     sound += Number(seen.isSound);
   }
   session.told = undefined;
+  session.facts = { visits };
   return {
     text: `${sound} of ${urls.length} pages are sound.\n${asUntrusted(report)}`,
     view: pageView(base, session.latest?.title ?? '', errors),

@@ -6,7 +6,8 @@ import { DEEDS } from './deeds.ts';
 import { DIAGNOSES } from './diagnosis.ts';
 import { DialogOpen } from './dialogs.ts';
 import { evaluate } from './evaluate.ts';
-import type { BrowserInput } from './input.ts';
+import { type BrowserInput, levelOf } from './input.ts';
+import { LivePages } from './live-pages.ts';
 import { patrol } from './patrol.ts';
 import { read } from './read.ts';
 import { replyWithDialog } from './reply.ts';
@@ -35,5 +36,12 @@ async function runAction(input: BrowserInput, session: Session, context: ToolCon
 
 export async function runBrowser(input: BrowserInput, context: ToolContext): Promise<ToolResult> {
   const session = await untilAborted(context.resources.run.get(Sessions).of(context), context.signal);
-  return untilAborted(runAction(input, session, context), context.signal);
+  async function run(asked: BrowserInput): Promise<ToolResult> {
+    session.facts = {};
+    const result = await untilAborted(runAction(asked, session, context), context.signal);
+    return result.view?.kind === 'page' ? { ...result, view: { ...result.view, ...session.facts } } : result;
+  }
+  const instead = levelOf(input) === 'observe' ? undefined : () => run({ action: 'snapshot' });
+  const page = context.resources.run.get(LivePages).of(context, session);
+  return page.attend(context, { run: () => run(input), instead });
 }

@@ -1,4 +1,5 @@
 import type { BrowserContext, Dialog, Frame, Page } from 'playwright';
+import type { PageFacts } from '../../shared/results.ts';
 import type { Caller } from '../harness/tool.ts';
 import { Browsers, type Chromium } from './chromium.ts';
 import { DialogOpen, Dialogs } from './dialogs.ts';
@@ -42,6 +43,8 @@ export class Session implements AsyncDisposable {
   expected: 'upload' | 'download' | undefined;
   /** The reloads in a row that showed nothing new, and when the last was. */
   reloads = { count: 0, at: 0 };
+  /** What the call under way has found out, for the person's view of its result. */
+  facts: PageFacts = {};
   #tabs: Page[] = [];
   #current: Page | undefined;
   /** Resolves once the tab that a page has asked for is there. */
@@ -58,6 +61,10 @@ export class Session implements AsyncDisposable {
 
   get tabs(): readonly Page[] {
     return this.#tabs;
+  }
+
+  get current(): Page | undefined {
+    return this.#current;
   }
 
   /** The current tab, or a blank one if none is left. */

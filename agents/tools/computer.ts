@@ -1,5 +1,6 @@
 import { BLANK_HOST } from '../browser/address.ts';
 import { levelOf } from '../browser/input.ts';
+import { LivePages } from '../browser/live-pages.ts';
 import { computerInput } from '../desktop/input.ts';
 import { defineTool } from '../harness/tool.ts';
 
@@ -10,6 +11,10 @@ export const computerTool = defineTool({
   access: (input) => [{ kind: 'page', host: BLANK_HOST, level: levelOf(input) }],
   async run(input, context) {
     const { runComputer } = await import('../desktop/run.ts');
-    return runComputer(input, context);
+    const pages = context.resources.run.get(LivePages);
+    const page = pages.find(context.agentId) ?? pages.find(context.parentId);
+    if (!page) return runComputer(input, context);
+    const instead = input.action === 'screenshot' ? undefined : () => runComputer({ action: 'screenshot' }, context);
+    return page.attend(context, { run: () => runComputer(input, context), instead });
   },
 });
