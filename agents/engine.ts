@@ -69,6 +69,11 @@ export function createEngine(options: EngineOptions): Engine {
     },
     setTrust: (workspace, trusted) => store.rights.setTrusted(at(workspace).path, trusted),
     listGrants: (workspace) => store.rights.list(at(workspace).path),
+    grantSite: (workspace, host, right) =>
+      store.rights.grant(
+        at(workspace).path,
+        right === 'password' ? { kind: right, host } : { kind: 'page', host, level: right },
+      ),
     revokeGrant: (workspace, id) => store.rights.revoke(at(workspace).path, id),
 
     readSettings: async (workspace) => loadSettings(env, home, workspace === undefined ? undefined : at(workspace)),

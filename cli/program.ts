@@ -1,9 +1,10 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { SITE_RIGHTS } from '../shared/requests.ts';
 import { AUTONOMY_LEVELS } from '../shared/settings.ts';
 import { listAgents } from './agents.ts';
 import { WRONG_USAGE } from './exit-codes.ts';
-import { grants, trust } from './rights.ts';
+import { type GrantFlags, grants, trust } from './rights.ts';
 import { apply, printJson, resume, run, type RunFlags } from './run.ts';
 import { addUndoCommand } from './undo.ts';
 
@@ -85,7 +86,10 @@ export async function main(argv: string[]): Promise<number> {
     .description('list what is always allowed in a folder')
     .addOption(cwdOption())
     .option('--revoke <id>', 'take one back', count)
-    .action(async (flags: { cwd?: string; revoke?: number }) => {
+    .option('--site <host>', 'a site on which to allow more than looking; may be repeated', addHost)
+    .addOption(new Option('--allow <right>', 'what to allow there').choices(SITE_RIGHTS))
+    .action(async (flags: GrantFlags, command: Command) => {
+      if (Boolean(flags.site) !== Boolean(flags.allow)) command.error('error: give --site and --allow together');
       exitCode = await grants(flags);
     });
 

@@ -18,7 +18,8 @@ export function requestLines(
     return [heading(request.question), ...request.options.map((option, index) => `  ${index + 1}. ${inert(option)}`)];
 
   const { access, reason, detail = '' } = request;
-  const isOnBehalf = item && (access.kind === 'host' || access.kind === 'port' || access.kind === 'device');
+  // A call that typed a password may have led to the host.
+  const isOnBehalf = item && ['host', 'port', 'device'].includes(access.kind) && item.call.name !== 'browser';
   const context = access.kind === 'write' ? item?.call.arguments : isOnBehalf && summarizeCall(item.call, workspace);
   return [
     heading(words.say(`wants.${access.kind}` as 'wants.read', { agent })),

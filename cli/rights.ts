@@ -1,5 +1,5 @@
 import { ProblemError } from '../shared/problems.ts';
-import { subjectOf } from '../shared/requests.ts';
+import { type SiteRight, subjectOf } from '../shared/requests.ts';
 import { withEngine } from './with-engine.ts';
 import { inert } from './words.ts';
 
@@ -14,8 +14,16 @@ export function trust({ cwd = '.', revoke }: { cwd?: string; revoke?: true }): P
   });
 }
 
-export function grants({ cwd = '.', revoke }: { cwd?: string; revoke?: number }): Promise<number> {
+export interface GrantFlags {
+  cwd?: string;
+  revoke?: number;
+  site?: string[];
+  allow?: SiteRight;
+}
+
+export function grants({ cwd = '.', revoke, site = [], allow }: GrantFlags): Promise<number> {
   return withEngine((engine, words) => {
+    if (allow) for (const host of site) engine.grantSite(cwd, host, allow);
     if (revoke !== undefined) {
       if (!engine.listGrants(cwd).some(({ id }) => id === revoke))
         throw new ProblemError('grantMissing', { id: revoke });
@@ -23,7 +31,7 @@ export function grants({ cwd = '.', revoke }: { cwd?: string; revoke?: number })
     }
     const lines = engine.listGrants(cwd).map(({ id, access }) => {
       const outside = access.kind === 'command' && access.unsandboxed ? ` (${words.say('outsideSandbox')})` : '';
-      return inert(`${id}\t${access.kind}\t${subjectOf(access)}${outside}`);
+      return inert(`${id}\t${access.kind === 'page' ? access.level : access.kind}\t${subjectOf(access)}${outside}`);
     });
     return lines.length > 0 ? lines : [words.say('noGrants')];
   });

@@ -44,6 +44,8 @@ export interface AgentDefinition {
   /** Globs, relative to the workspace, outside which it cannot write. */
   writes?: string[];
   browser: BrowserLevel;
+  /** The saved login that its browser starts with. */
+  login?: string;
   /** Added to the environment of its commands. */
   env?: Record<string, string>;
   /** Works in a copy of the workspace, which is merged when it finishes. */

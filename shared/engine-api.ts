@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { AgentCatalog } from './agent.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
 import type { Problem } from './problems.ts';
-import type { Answer, Grant } from './requests.ts';
+import type { Answer, Grant, SiteRight } from './requests.ts';
 import type { ToolResult } from './results.ts';
 import { type Autonomy, autonomySchema, type Settings, type SettingsPatch } from './settings.ts';
 
@@ -94,6 +94,7 @@ export interface Engine extends UndoApi {
   readTrust(workspace: string): Promise<Trust>;
   setTrust(workspace: string, trusted: boolean): void;
   listGrants(workspace: string): Grant[];
+  grantSite(workspace: string, host: string, right: SiteRight): void;
   revokeGrant(workspace: string, id: number): void;
 
   readSettings(workspace?: string): Promise<Settings>;

@@ -3,7 +3,8 @@ import { z } from 'zod';
 /** What a tool call will touch. Tools declare it; the harness decides. Paths are real and absolute. */
 export type Access =
   | { kind: 'read'; path: string }
-  | { kind: 'write'; path: string }
+  /** With `check`, Cadre itself composes the file, from a browser session. */
+  | { kind: 'write'; path: string; check?: true }
   /** With `unsandboxed`, it asks to run outside the sandbox. */
   | { kind: 'command'; command: string; unsandboxed?: boolean }
   /** From inside the sandbox: a host on the network, a port on this machine's loopback, a device. */
@@ -13,13 +14,21 @@ export type Access =
   /** Calls that name the same lock take turns, in all runs on one workspace. */
   | { kind: 'lock'; name: string }
   /** Looking at a web page, or acting on it as `detail` describes. */
-  | { kind: 'page'; host: string; level: BrowserLevel; detail?: string }
+  | { kind: 'page'; host: string; level: BrowserLevel; detail?: string; script?: true }
+  /** Filling a site's password field, or running a script beside one. `detail` never holds the password. */
+  | { kind: 'password'; host: string; detail?: string }
+  /** All that a local page loads from, so that it takes one question. */
+  | { kind: 'hosts'; hosts: string[] }
   /** The user's own mouse and keyboard. */
   | { kind: 'desktop' }
   | { kind: 'delegate' };
 
 export const BROWSER_LEVELS = ['observe', 'click', 'type'] as const;
 export type BrowserLevel = (typeof BROWSER_LEVELS)[number];
+
+/** What can be granted on a site ahead of time, for a run that has nobody to ask. */
+export const SITE_RIGHTS = ['click', 'type', 'password'] as const;
+export type SiteRight = (typeof SITE_RIGHTS)[number];
 
 export type ApprovalReason =
   // For a command.
@@ -35,7 +44,10 @@ export type ApprovalReason =
   | 'host'
   | 'port'
   | 'device'
-  | 'remoteAction'
+  | 'pageHosts'
+  | 'remoteClick'
+  | 'remoteType'
+  | 'password'
   | 'desktop';
 
 export interface ApprovalRequest {
@@ -61,7 +73,7 @@ export interface LimitRequest {
   amount: number;
 }
 
-/** What the user has allowed for good in one workspace: exactly this command, path, host, port or device. */
+/** What the user has allowed for good in one workspace: exactly this command, path, host, port or device, or a site's level. */
 export interface Grant {
   id: number;
   access: Access;
@@ -88,7 +100,10 @@ export function subjectOf(access: Access): string {
       return access.path;
     case 'host':
       return access.host;
+    case 'hosts':
+      return access.hosts.join('\n');
     case 'page':
+    case 'password':
       return `${access.host} ${access.detail ?? ''}`.trim();
     case 'port':
       return String(access.port);

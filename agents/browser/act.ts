@@ -10,6 +10,7 @@ import { inPage } from './in-page.ts';
 import { type BrowserInput, levelOf } from './input.ts';
 import { look, lookFor } from './look.ts';
 import { replyWithChange, replyWithDialog } from './reply.ts';
+import { authorizePress, withoutSecrets } from './secret-input.ts';
 import type { Failure, Session } from './session.ts';
 import type { Snapshot } from './snapshot.ts';
 import { describeWanted, findTarget, Obstacle, type Target } from './targets.ts';
@@ -86,12 +87,18 @@ export async function act(
   const before = session.failures.length > 0 ? await look(session, context) : session.latest;
   const wanted = deed.aimsAt(input);
   const targets: Target[] = [];
-  let action = deed.describe(input, wanted.map(describeWanted));
+  let action = deed.describe(withoutSecrets(input, wanted), wanted.map(describeWanted));
   let remark: string | void;
   try {
     for (const each of wanted) targets.push(await findTarget(each, session, context));
+    const isSecretKey = await authorizePress(input, session, context);
     action = deed.describe(
-      input,
+      isSecretKey
+        ? { ...input, key: 'a key' }
+        : withoutSecrets(
+            input,
+            targets.map(({ handle }) => handle),
+          ),
       targets.map(({ label }) => label),
     );
     const page = await authorizePage(session, context, levelOf(input), action);

@@ -2,6 +2,7 @@
 import type { Page } from 'playwright';
 import { realPath } from '../files/real-path.ts';
 import type { ToolContext } from '../harness/tool.ts';
+import { authorizePassword } from './guard.ts';
 import { type BrowserInput, wantedBy } from './input.ts';
 import { enter, fieldOf, press } from './keyboard.ts';
 import { click, drag, hover } from './pointer.ts';
@@ -40,8 +41,13 @@ function onOne(
   };
 }
 
-async function write(target: Target, text: string, { context }: Doing): Promise<void> {
-  await enter(target, await fieldOf(target), text, context.signal);
+async function write(target: Target, text: string, { session, context }: Doing): Promise<void> {
+  const field = await fieldOf(target);
+  if (field.kind === 'password') {
+    session.passwords.add(text);
+    await authorizePassword(target.handle.frame, context, `type into ${target.label}`);
+  }
+  await enter(target, field, text, context.signal);
 }
 
 /** A list that is drawn by the page has to be opened first. */

@@ -54,7 +54,7 @@ async function describeDrawing(png: Buffer): Promise<string> {
   return `Something is drawn on it: ${counts.size} colours, over ${Math.ceil(100 * (1 - commonest / pixels.length))}% of it.`;
 }
 
-async function bodiesOf(request: Request): Promise<string[]> {
+async function bodiesOf(request: Request, { passwords }: Session): Promise<string[]> {
   const sent = request.postData();
   const response = await request.response();
   const type = response?.headers()['content-type'] ?? '';
@@ -64,7 +64,8 @@ async function bodiesOf(request: Request): Promise<string[]> {
           () => '(no longer kept, or still coming)',
         )
       : `(${type || 'none'})`;
-  return [...(sent ? [`Sent: ${clip(sent, 1000)}`] : []), `Received: ${clip(body, MAX_BODY_CHARACTERS)}`];
+  const told = (text: string, length: number): string => clip(passwords.hide(text, { isData: true }), length);
+  return [...(sent ? [`Sent: ${told(sent, 1000)}`] : []), `Received: ${told(body, MAX_BODY_CHARACTERS)}`];
 }
 
 export const DIAGNOSES = {
@@ -91,7 +92,7 @@ export const DIAGNOSES = {
       if (!found)
         throw new ToolError(`No request has ${JSON.stringify(url)} in its address.`, 'List them: give no url.');
       await authorizeAddress(session, found.request.url(), context);
-      return replyAside(session, snapshot, '', [lineOf(found), ...(await bodiesOf(found.request))]);
+      return replyAside(session, snapshot, '', [lineOf(found), ...(await bodiesOf(found.request, session))]);
     }
     const telling = requests.filter(
       ({ request, outcome }) => /^(document|fetch|xhr)$/.test(request.resourceType()) || !/^[23]/.test(outcome),

@@ -4,6 +4,7 @@ import { ToolError } from '../harness/tool.ts';
 import { authorizePage } from './guard.ts';
 import { lookFor } from './look.ts';
 import { replyWithChange, replyWithDialog } from './reply.ts';
+import { authorizeScript } from './secret-input.ts';
 import { clip } from './text.ts';
 import type { Action } from './views.ts';
 
@@ -43,7 +44,8 @@ async function run(devtools: CDPSession, expression: string): Promise<{ text: st
 }
 
 export const evaluate: Action = async ({ code = '', accept, expect }, session, context) => {
-  const page = await authorizePage(session, context, 'type', `evaluate ${code}`);
+  await authorizeScript(session, context);
+  const page = await authorizePage(session, context, 'type', `evaluate ${session.passwords.hide(code)}`);
   const devtools = await session.context.newCDPSession(page);
   const outcome = await session
     .during({ accept }, () =>

@@ -3,9 +3,10 @@ import { isLoopback } from '../../shared/hosts.ts';
 import type { BrowserLevel } from '../../shared/requests.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { accessToSee, hostOf, workspaceFile } from './address.ts';
+import { inPage } from './in-page.ts';
 import type { Session } from './session.ts';
 
-const MOST_QUESTIONS = 5;
+const MOST_HOSTS = 20;
 
 const keyOf = (url: URL): string => (url.protocol === 'file:' ? url.pathname : hostOf(url));
 
@@ -55,21 +56,24 @@ export async function resumeBlocked(page: Page, session: Session, context: ToolC
   return true;
 }
 
-/** A local page is the user's own work, so the few hosts that it takes scripts or data from are worth a question. */
+/** A local page is the user's own work, so the hosts that it takes scripts or data from are worth one question. */
 export async function admitNeededHosts(page: Page, session: Session, context: ToolContext): Promise<void> {
   const { network, journal } = session;
   if (!isLoopback(hostOf(new URL(page.url())))) return;
-  const hosts = [...journal.blockedHosts].filter((host) => !network.refused.has(host)).slice(0, MOST_QUESTIONS);
-  for (const host of hosts) {
-    try {
-      await context.authorize({ kind: 'host', host });
-      network.allowed.add(host);
-    } catch (error) {
-      if (!(error instanceof ToolError && error.kind === 'refused')) throw error;
-      network.refused.add(host);
-    }
+  const isNew = (host: string): boolean => !network.refused.has(host) && !network.allowed.has(host);
+  if (![...journal.blockedHosts].some(isNew)) return;
+  // An image or a font is not worth a question of its own, but joins one.
+  const others = journal.requests.flatMap(({ request }) => network.blockedHostOf(request.url()) ?? []);
+  const hosts = [...new Set([...journal.blockedHosts, ...others])].filter(isNew).slice(0, MOST_HOSTS).sort();
+  try {
+    await context.authorize({ kind: 'hosts', hosts });
+  } catch (error) {
+    if (!(error instanceof ToolError && error.kind === 'refused')) throw error;
+    for (const host of hosts) network.refused.add(host);
+    return;
   }
-  if (hosts.some((host) => network.allowed.has(host))) await reload(page, session, page.url());
+  for (const host of hosts) network.allowed.add(host);
+  await reload(page, session, page.url());
 }
 
 async function reload(page: Page, session: Session, address: string): Promise<void> {
@@ -101,6 +105,14 @@ export async function authorizePage(
   }
 }
 
+/** A frame with no address of its own belongs to the one around it. */
+function hostOfFrame(frame: Frame): string {
+  const parent = frame.parentFrame();
+  return parent && !/^(https?|blob):/.test(frame.url())
+    ? hostOfFrame(parent)
+    : hostOf(new URL(frame.url() || 'about:blank'));
+}
+
 /** A page may frame another site, and what is done in the frame is done to that site. */
 export async function authorizeFrames(
   frames: Frame[],
@@ -108,13 +120,34 @@ export async function authorizeFrames(
   level: BrowserLevel,
   detail: string,
 ): Promise<void> {
-  const hosts = new Set<string>();
-  for (const frame of frames) {
-    // A frame with no address of its own belongs to the one around it.
-    let owner = frame;
-    while (!/^(https?|blob):/.test(owner.url()) && owner.parentFrame()) owner = owner.parentFrame() ?? owner;
-    const host = hostOf(new URL(owner.url() || 'about:blank'));
-    if (!isLoopback(host) && host !== hostOf(new URL(frame.page().url()))) hosts.add(host);
+  const foreign = frames.filter((frame) => hostOfFrame(frame) !== hostOfFrame(frame.page().mainFrame()));
+  for (const host of new Set(foreign.map(hostOfFrame))) {
+    if (!isLoopback(host)) await context.authorize({ kind: 'page', host, level, detail });
   }
-  for (const host of hosts) await context.authorize({ kind: 'page', host, level, detail });
+}
+
+/** A form may have two password fields, and one yes does for the call. */
+const passwordHosts = new WeakMap<ToolContext, string>();
+
+/** Passes once the agent may use the password fields of `frame`. `detail` must not hold the password. */
+export async function authorizePassword(frame: Frame, context: ToolContext, detail: string): Promise<void> {
+  const host = hostOfFrame(frame);
+  if (passwordHosts.get(context) === host) return;
+  await context.authorize({ kind: 'password', host, detail });
+  if (hostOfFrame(frame) !== host) throw new ToolError('The page went to another site meanwhile.', 'Look at it again.');
+  passwordHosts.set(context, host);
+}
+
+/** For keys that go wherever the focus is. Tells whether that is a password field, and if so asks for it. */
+export async function authorizeKeys(keys: string, session: Session, context: ToolContext): Promise<boolean> {
+  const page = await authorizePage(session, context);
+  const frames = page.frames().filter((frame) => frame.url());
+  const kinds = await session.dialogs.unlessOneOpens(() =>
+    Promise.all(frames.map((frame) => inPage(frame, 'focusedField').catch(() => undefined))),
+  );
+  const frame = frames[kinds.indexOf('password')];
+  if (!frame) return false;
+  await authorizePassword(frame, context, 'press keys in a password field');
+  session.passwords.addKeys(keys);
+  return true;
 }

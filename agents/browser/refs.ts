@@ -8,6 +8,7 @@ export interface Handle {
   id: number;
   role: string;
   name: string;
+  isPassword?: boolean;
   /** Given when the agent is first told of it. */
   ref?: string;
   /** What its successor would have in common with it. Absent while another element has that too. */
@@ -82,12 +83,15 @@ export class Refs {
       ({ role, text }, at) => role && `${address}\n${role}\n${text}\n${surroundings[at]?.replace(TIMES, '')}`,
     );
     const alike = Map.groupBy(likenesses, (likeness) => likeness);
-    const handles = lines.map(({ id, role = '', text: name }, at) => {
+    const handles = lines.map(({ id, role = '', text: name, state }, at) => {
       if (id === undefined) return undefined;
       const likeness = alike.get(likenesses[at])?.length === 1 ? likenesses[at] : undefined;
       const handle = present.get(id) ?? lost.get(likeness ?? '') ?? { serial: ++this.#serials };
       lost.delete(likeness ?? '');
-      present.set(id, Object.assign(handle, { frame, id, role, name, likeness }));
+      present.set(
+        id,
+        Object.assign(handle, { frame, id, role, name, likeness, isPassword: state?.startsWith('password') }),
+      );
       return present.get(id);
     });
     for (const [likeness, { ref }] of lost) if (!ref) lost.delete(likeness);

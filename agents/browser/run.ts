@@ -10,6 +10,7 @@ import type { BrowserInput } from './input.ts';
 import { patrol } from './patrol.ts';
 import { read } from './read.ts';
 import { replyWithDialog } from './reply.ts';
+import { hidePasswords } from './secret-input.ts';
 import { type Session, Sessions } from './session.ts';
 import { Obstacle } from './targets.ts';
 import { VIEWS } from './views.ts';
@@ -35,5 +36,5 @@ async function runAction(input: BrowserInput, session: Session, context: ToolCon
 
 export async function runBrowser(input: BrowserInput, context: ToolContext): Promise<ToolResult> {
   const session = await untilAborted(context.resources.run.get(Sessions).of(context), context.signal);
-  return untilAborted(runAction(input, session, context), context.signal);
+  return hidePasswords(await untilAborted(runAction(input, session, context), context.signal), session);
 }

@@ -5,6 +5,7 @@ import { DialogOpen, Dialogs } from './dialogs.ts';
 import { pageScript } from './in-page.ts';
 import { Journal } from './journal.ts';
 import { Network } from './network.ts';
+import { Passwords } from './passwords.ts';
 import { settle } from './settle.ts';
 import { Refs } from './refs.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -27,6 +28,7 @@ export class Session implements AsyncDisposable {
   readonly network: Network;
   readonly journal = new Journal();
   readonly refs = new Refs();
+  readonly passwords = new Passwords();
   readonly dialogs = new Dialogs(this.journal);
   /** Whether its pages are being kept from files outside the workspace. */
   filtersFiles = false;

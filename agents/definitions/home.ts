@@ -10,6 +10,8 @@ export function homeFolder(env: NodeJS.ProcessEnv): string {
   return realPath(process.cwd(), env['CADRE_HOME'] || join('~', CADRE_FOLDER));
 }
 
+export const loginsFolder = (home: string): string => join(home, 'logins');
+
 /** The real path of a folder that exists. */
 export function workspaceFolder(folder: string): string {
   try {

@@ -107,6 +107,9 @@ const WHY: Record<ApprovalRequest['reason'], string> = {
   host: 'the host is new',
   port: "the port is the user's own",
   device: 'it would use a device',
-  remoteAction: 'it would act on a site that is not local',
+  pageHosts: 'the hosts are new',
+  remoteClick: 'it would click on a site that is not local; the user can run `cadre grants --site HOST --allow click`',
+  remoteType: 'it would type on a site that is not local; the user can run `cadre grants --site HOST --allow type`',
+  password: 'it would use a password field; the user can run `cadre grants --site HOST --allow password`',
   desktop: "it would use the user's own desktop",
 };

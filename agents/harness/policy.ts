@@ -1,5 +1,6 @@
 import { isLoopback } from '../../shared/hosts.ts';
 import { type Access, BROWSER_LEVELS } from '../../shared/requests.ts';
+import { loginsFolder } from '../definitions/home.ts';
 import { isInside, shortPath } from '../files/real-path.ts';
 import { decideCommand } from './command-policy.ts';
 import { ALLOW, askEachTime, type Decision, deny, PROPOSE } from './decision.ts';
@@ -8,6 +9,8 @@ import { ask, beyond, type Situation } from './situation.ts';
 
 // What is in these decides what later runs, and with which rights. Some file systems ignore case.
 const PROTECTED_FOLDER = /(^|\/)\.(git|cadre)(\/|$)/i;
+
+const CHECK_FILE = /^\.cadre\/checks\/[^/]+\.yaml$/;
 
 /** The one place where permission is decided. */
 export function decide(access: Access, situation: Situation): Decision {
@@ -20,6 +23,10 @@ export function decide(access: Access, situation: Situation): Decision {
       return decideCommand(access, situation);
     case 'page':
       return decidePage(access, situation);
+    case 'password':
+      return decidePassword(access, situation);
+    case 'hosts':
+      return decideHosts(access.hosts, situation);
     case 'host':
       return decideHost(access.host, situation);
     case 'port':
@@ -36,6 +43,7 @@ export function decide(access: Access, situation: Situation): Decision {
 }
 
 const READ_ONLY = deny('You are read-only.', 'Describe the change in your answer.');
+const LOGINS_ARE_PRIVATE = deny("Saved logins are the user's alone.", 'Do without it.');
 const ONLY_PROPOSALS = deny('The user wants actions proposed, not taken.', 'Look, and say what you would do.');
 
 /** A workspace may hold Cadre's home, as `~` does, or lie inside it. */
@@ -44,6 +52,7 @@ const isCadresOwn = (path: string, { home, workspace }: Situation): boolean =>
 
 function decideRead(access: Extract<Access, { kind: 'read' }>, situation: Situation): Decision {
   const { path } = access;
+  if (isInside(loginsFolder(situation.home), path)) return LOGINS_ARE_PRIVATE;
   if (isInside(situation.scratch, path)) return ALLOW;
   if (isInside(situation.workspace, path) && !isCadresOwn(path, situation)) return ALLOW;
   return beyond(situation, ask(access, 'outside', situation), `Reading ${path}, which is outside the workspace,`);
@@ -53,6 +62,7 @@ function decideWrite(access: Extract<Access, { kind: 'write' }>, situation: Situ
   const { path } = access;
   const { autonomy, agent, workspace, cwd, scratch } = situation;
   if (agent.readOnly) return READ_ONLY;
+  if (isInside(loginsFolder(situation.home), path)) return LOGINS_ARE_PRIVATE;
   if (isInside(scratch, path)) return ALLOW;
 
   const inside = isInside(workspace, path);
@@ -66,6 +76,8 @@ function decideWrite(access: Extract<Access, { kind: 'write' }>, situation: Situ
 
   const cadresOwn = isCadresOwn(path, situation);
   if (autonomy === 'suggest' && inside && !cadresOwn) return PROPOSE;
+  // A recording holds only what was allowed, and is replayed with no more rights than an agent has.
+  if (access.check && inside && !cadresOwn && CHECK_FILE.test(short)) return ALLOW;
   const isProtected =
     cadresOwn ||
     (inside && PROTECTED_FOLDER.test(short)) ||
@@ -84,7 +96,14 @@ function decideHost(host: string, situation: Situation): Decision {
   return listed ? ALLOW : beyond(situation, ask({ kind: 'host', host }, 'host', situation), `Reaching ${host}`);
 }
 
-function decidePage({ host, level }: Extract<Access, { kind: 'page' }>, situation: Situation): Decision {
+function decideHosts(hosts: string[], situation: Situation): Decision {
+  const decisions = hosts.map((host) => decideHost(host, situation));
+  if (decisions.every(({ verdict }) => verdict === 'allow')) return ALLOW;
+  return beyond(situation, { verdict: 'ask', reason: 'pageHosts', canRemember: true }, `Reaching ${hosts.join(', ')}`);
+}
+
+function decidePage(access: Extract<Access, { kind: 'page' }>, situation: Situation): Decision {
+  const { host, level } = access;
   const { agent, autonomy } = situation;
   if (BROWSER_LEVELS.indexOf(level) > BROWSER_LEVELS.indexOf(agent.browser)) {
     return deny(
@@ -93,6 +112,21 @@ function decidePage({ host, level }: Extract<Access, { kind: 'page' }>, situatio
     );
   }
   if (level !== 'observe' && autonomy === 'suggest') return ONLY_PROPOSALS;
+  if (access.script && agent.login !== undefined)
+    return deny('A script could read the saved login that you work under.', 'Use the other actions.');
   if (isLoopback(host)) return ALLOW;
-  return level === 'observe' ? decideHost(host, situation) : askEachTime('remoteAction');
+  // A level includes those below it.
+  const isGranted = BROWSER_LEVELS.slice(Math.max(1, BROWSER_LEVELS.indexOf(level))).some((each) =>
+    situation.isGranted({ kind: 'page', host, level: each }),
+  );
+  if (isGranted && autonomy !== 'suggest') return ALLOW;
+  if (level === 'observe') return decideHost(host, situation);
+  return { verdict: 'ask', reason: level === 'click' ? 'remoteClick' : 'remoteType', canRemember: true };
+}
+
+/** No level includes it. Only `auto` does, for local pages, where it lets an agent try the login form that it wrote. */
+function decidePassword(access: Extract<Access, { kind: 'password' }>, situation: Situation): Decision {
+  const typing = decidePage({ kind: 'page', host: access.host, level: 'type' }, situation);
+  if (typing.verdict === 'deny') return typing;
+  return isLoopback(access.host) && situation.autonomy === 'auto' ? ALLOW : ask(access, 'password', situation);
 }

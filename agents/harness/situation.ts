@@ -6,7 +6,7 @@ import { ALLOW, type Decision, deny } from './decision.ts';
 /** All that a decision depends on. Paths are real. */
 export interface Situation {
   autonomy: Autonomy;
-  agent: Pick<AgentDefinition, 'readOnly' | 'writes' | 'workingDir' | 'browser'>;
+  agent: Pick<AgentDefinition, 'readOnly' | 'writes' | 'workingDir' | 'browser' | 'login'>;
   workspace: string;
   cwd: string;
   home: string;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { AgentDefinition } from '../../shared/agent.ts';
 import { type AgentCreated, ROOT_AGENT } from '../../shared/events.ts';
 import { ProblemError } from '../../shared/problems.ts';
+import { BROWSER_LEVELS } from '../../shared/requests.ts';
 import { asReadOnly } from '../definitions/agent-file.ts';
 import { findAgent } from '../definitions/agents.ts';
 import { isInside, realPath } from '../files/real-path.ts';
@@ -46,7 +47,7 @@ export function createAgent(
   callId?: string,
 ): AgentCreated {
   const agentId = parent ? freeId(journal, chosen.name) : ROOT_AGENT;
-  const definition = parent ? boundBy(parent.definition, chosen) : chosen;
+  const definition = parent ? boundBy(parent.definition, withinLevel(parent.definition, chosen)) : chosen;
   const depth = parent ? journal.ancestorsOf(parent.agentId).length + 1 : 0;
   const mayDelegate = plan.options.subagents !== false && depth < plan.settings.limits.depth;
   const tools = definition.tools.filter((tool) => tool !== 'task' || mayDelegate);
@@ -72,6 +73,11 @@ export function createAgent(
   };
   journal.record(agent);
   return agent;
+}
+
+/** A subagent does no more in a browser than its parent may. */
+function withinLevel({ browser }: AgentDefinition, chosen: AgentDefinition): AgentDefinition {
+  return BROWSER_LEVELS.indexOf(chosen.browser) > BROWSER_LEVELS.indexOf(browser) ? { ...chosen, browser } : chosen;
 }
 
 /** Delegating is no way round being read-only, or being held to certain paths. */

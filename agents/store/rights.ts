@@ -3,7 +3,9 @@ import type { Connection } from './connection.ts';
 
 /** One spelling for each thing granted. Looking at a site is the same right as reaching its host. */
 function keyOf(access: Access): string {
-  const granted = access.kind === 'page' ? { kind: 'host', host: access.host } : access;
+  const isLook = access.kind === 'page' && access.level === 'observe';
+  // What was about to be done on a site is no part of the right to do such things there.
+  const granted = isLook ? { kind: 'host', host: access.host } : { ...access, detail: undefined, script: undefined };
   const fields = Object.entries(granted).filter(([, value]) => value !== undefined && value !== false);
   return JSON.stringify(Object.fromEntries(fields.sort(([a], [b]) => (a < b ? -1 : 1))));
 }
@@ -34,6 +36,7 @@ export class Rights {
   }
 
   grant(workspace: string, access: Access): void {
+    if (access.kind === 'hosts') return access.hosts.forEach((host) => this.grant(workspace, { kind: 'host', host }));
     this.#sql.write('INSERT OR IGNORE INTO grants (workspace, access) VALUES (?, ?)', workspace, keyOf(access));
   }
 

@@ -12,6 +12,7 @@ export const browserTool = defineTool({
     const { action, url, path = '' } = input;
     if (action === 'open') return accessToSee(addressToOpen(url ?? '', caller), caller);
     const page: Access = { kind: 'page', host: BLANK_HOST, level: levelOf(input) };
+    if (action === 'evaluate') return [{ ...page, script: true }];
     return action === 'upload' ? [page, { kind: 'read', path: realPath(caller.cwd, path) }] : [page];
   },
   async run(input, context) {

@@ -64,7 +64,7 @@ function GrantRow({ grant: { access }, onRevoke }: { grant: Grant; onRevoke: () 
   const subject = reveal(subjectOf(access));
   return (
     <li className="mt-1.5 flex items-baseline gap-2">
-      <Tag>{t(`access.${access.kind}`)}</Tag>
+      <Tag>{t(`access.${access.kind === 'page' ? access.level : access.kind}`)}</Tag>
       <span className="verbatim min-w-0 flex-1">{subject}</span>
       {access.kind === 'command' && access.unsandboxed && (
         <span className="text-xs text-warn">{t('rights.unconfined')}</span>

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decide } from '../../agents/harness/policy.ts';
@@ -84,8 +85,11 @@ const access = fc.oneof(
   fc.record({
     kind: fc.constant('page'),
     host: fc.constantFrom('localhost', 'docs.example'),
-    level: fc.constantFrom('observe', 'click'),
+    level: fc.constantFrom('observe', 'click', 'type'),
+    script: fc.constantFrom(true, undefined),
   }),
+  fc.record({ kind: fc.constant('password'), host: fc.constantFrom('localhost', 'docs.example') }),
+  fc.record({ kind: fc.constant('hosts'), hosts: fc.subarray(['docs.example', 'other.example']) }),
   fc.constantFrom({ kind: 'port', port: 5432 }, { kind: 'device', path: '/dev/ttyUSB0' }, { kind: 'desktop' }),
 );
 const ruleList = fc.subarray(['rm', 'git push', 'make', 'curl']);
@@ -112,6 +116,7 @@ test('narrowing an agent, or taking a grant back, never lets more through', asyn
     (wide) => ({ ...wide, rules: { ...wide.rules, deny: [...wide.rules.deny, 'make'] } }),
     (wide) => ({ ...wide, agent: { ...agent, writes: ['src'] } }),
     (wide) => ({ ...wide, agent: { ...agent, browser: 'observe' } }),
+    (wide) => ({ ...wide, agent: { ...agent, login: 'work' } }),
   );
   await fc.assert(
     fc.property(access, situation, narrowing, (wanted, wide, narrow) => {
@@ -124,14 +129,53 @@ test('narrowing an agent, or taking a grant back, never lets more through', asyn
 test('under suggest nothing runs, and at no level does a grant or a rule skip what always asks', async () => {
   await fc.assert(
     fc.property(access, situation, (wanted, now) => {
-      const alwaysAsks =
-        wanted.command === 'rm -rf .git' ||
-        wanted.kind === 'desktop' ||
-        (wanted.level === 'click' && wanted.host !== 'localhost');
-      const acts = ['write', 'command', 'port', 'device'].includes(wanted.kind);
+      const alwaysAsks = wanted.command === 'rm -rf .git' || wanted.kind === 'desktop';
+      const acts = ['write', 'command', 'port', 'device', 'password', 'click', 'type'].includes(
+        wanted.level ?? wanted.kind,
+      );
       fc.pre(alwaysAsks || (acts && now.autonomy === 'suggest'));
       expect(decide(wanted, now).verdict).not.toBe('allow');
     }),
+  );
+});
+
+test('acting on a site takes a grant for that host, at that level or above; a password takes its own', async () => {
+  const onSite = fc
+    .tuple(fc.constantFrom('docs.example', 'a.docs.example', 'localhost'), fc.constantFrom('click', 'type', 'password'))
+    .map(([host, level]) => (level === 'password' ? { kind: level, host } : { kind: 'page', host, level }));
+  await fc.assert(
+    fc.property(onSite, fc.array(onSite, { maxLength: 4 }), fc.constantFrom('ask', 'auto'), (wanted, grants, level) => {
+      const isGranted = (sought) => grants.some((grant) => isDeepStrictEqual(grant, sought));
+      const { verdict } = decide(wanted, { ...base, agent, autonomy: level, isGranted });
+      const isFree = wanted.host === 'localhost' && (wanted.kind === 'page' || level === 'auto');
+      const isCovered = isGranted(wanted) || (wanted.level === 'click' && isGranted({ ...wanted, level: 'type' }));
+      expect(verdict).toBe(isFree || isCovered ? 'allow' : 'ask');
+    }),
+  );
+});
+
+test('hosts that are asked about together pass only when each would', async () => {
+  await fc.assert(
+    fc.property(fc.subarray(['docs.example', 'other.example']), situation, (hosts, now) => {
+      const each = hosts.map((host) => decide({ kind: 'host', host }, now).verdict);
+      expect(decide({ kind: 'hosts', hosts }, now).verdict).toBe(each.find((one) => one !== 'allow') ?? 'allow');
+    }),
+  );
+});
+
+test('nothing opens a saved login, and saving a check opens nothing else of .cadre', async () => {
+  await fc.assert(
+    fc.property(
+      fc.constantFrom('read', 'write'),
+      fc.constantFrom('/u', '/u/shop'),
+      situation,
+      (kind, workspace, now) => {
+        expect(decide({ kind, path: '/u/.cadre/logins/work' }, { ...now, workspace }).verdict).toBe('deny');
+        const saving = (name) => decide({ kind: 'write', path: `/u/shop/.cadre/${name}`, check: true }, now).verdict;
+        expect(saving('checks/cart.yaml')).toBe(now.autonomy === 'suggest' ? 'propose' : 'allow');
+        expect(saving('agents/cart.md')).not.toBe('allow');
+      },
+    ),
   );
 });
 
