@@ -10,6 +10,7 @@ import { inPage } from './in-page.ts';
 import { type BrowserInput, levelOf } from './input.ts';
 import { look, lookFor } from './look.ts';
 import { replyWithChange, replyWithDialog } from './reply.ts';
+import { authorizePress, withoutSecrets } from './secret-input.ts';
 import type { Failure, Session } from './session.ts';
 import type { Snapshot } from './snapshot.ts';
 import { describeWanted, findTarget, Obstacle, type Target } from './targets.ts';
@@ -86,12 +87,21 @@ export async function act(
   const before = session.failures.length > 0 ? await look(session, context) : session.latest;
   const wanted = deed.aimsAt(input);
   const targets: Target[] = [];
-  let action = deed.describe(input, wanted.map(describeWanted));
+  let action = deed.describe(withoutSecrets(input, wanted), wanted.map(describeWanted));
   let remark: string | void;
   try {
     for (const each of wanted) targets.push(await findTarget(each, session, context));
     session.facts.targets = targets.map(({ label }) => label);
-    action = deed.describe(input, session.facts.targets);
+    const isSecretKey = await authorizePress(input, session, context);
+    action = deed.describe(
+      isSecretKey
+        ? { ...input, key: 'a key' }
+        : withoutSecrets(
+            input,
+            targets.map(({ handle }) => handle),
+          ),
+      session.facts.targets,
+    );
     const page = await authorizePage(session, context, levelOf(input), action);
     const frames = await framesReached(page, targets, session);
     await authorizeFrames(frames, context, levelOf(input), action);

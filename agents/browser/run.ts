@@ -11,6 +11,7 @@ import { LivePages } from './live-pages.ts';
 import { patrol } from './patrol.ts';
 import { read } from './read.ts';
 import { replyWithDialog } from './reply.ts';
+import { hidePasswords } from './secret-input.ts';
 import { type Session, Sessions } from './session.ts';
 import { Obstacle } from './targets.ts';
 import { VIEWS } from './views.ts';
@@ -39,7 +40,8 @@ export async function runBrowser(input: BrowserInput, context: ToolContext): Pro
   async function run(asked: BrowserInput): Promise<ToolResult> {
     session.facts = {};
     const result = await untilAborted(runAction(asked, session, context), context.signal);
-    return result.view?.kind === 'page' ? { ...result, view: { ...result.view, ...session.facts } } : result;
+    const view = result.view?.kind === 'page' ? { ...result.view, ...session.facts } : result.view;
+    return hidePasswords({ ...result, view }, session);
   }
   const instead = levelOf(input) === 'observe' ? undefined : () => run({ action: 'snapshot' });
   const page = context.resources.run.get(LivePages).of(context, session);
