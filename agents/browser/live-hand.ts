@@ -1,7 +1,7 @@
 import type { Page } from 'playwright';
 import type { PageInput } from '../../shared/pages.ts';
 import { untilAborted } from '../harness/until-aborted.ts';
-import { Passwords } from './live-passwords.ts';
+import { learnPasswords } from './live-passwords.ts';
 import type { Session } from './session.ts';
 
 /** So that a page that hangs can still be handed back. */
@@ -19,7 +19,6 @@ const movesOn = (input: Direct): boolean =>
 
 /** A person's mouse and keys on an agent's page. */
 export class Hand {
-  readonly passwords = new Passwords();
   /** How many inputs may have changed the page. */
   inputs = 0;
   readonly #session: Session;
@@ -78,7 +77,7 @@ export class Hand {
     if (!this.isHolding || !page) return;
     await session.dialogs.unlessOneOpens(async () => {
       if (this.#hasWritten && movesOn(input)) {
-        await this.passwords.learnFrom(page);
+        await learnPasswords(page, session.passwords);
         this.#hasWritten = false;
       }
       this.#hasWritten ||= writes(input);

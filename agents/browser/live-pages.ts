@@ -10,7 +10,7 @@ import type { Session } from './session.ts';
 
 /** A call on a page. */
 interface Use {
-  run(): Promise<ToolResult>;
+  run: () => Promise<ToolResult>;
   /** For a call that acts: what is done in its place if a person has changed the page since the agent chose it. */
   instead?: () => Promise<ToolResult>;
 }
@@ -40,7 +40,7 @@ export class LivePage {
     const told = this.#told.get(agentId) ?? this.#told.get(this.#ownerId) ?? 0;
     const replacement = hand.inputs > told ? instead : undefined;
     stills.interrupt();
-    const result = await hand.passwords.hiddenIn(replacement ?? run);
+    const result = await (replacement ?? run)();
     const view = result.view?.kind === 'page' ? result.view : undefined;
     // A guest's calls leave no record, and under an escalation the owner's own call is still to end.
     if (view && agentId === this.#ownerId && !context.isGuest) stills.takeSoon(view);

@@ -34,6 +34,7 @@ export async function authorizeScript(session: Session, context: ToolContext): P
 export function hidePasswords(result: ToolResult, { passwords }: Session): ToolResult {
   const { text, view } = result;
   if (view?.kind !== 'page') return { ...result, text: passwords.hide(text) };
-  const consoleErrors = view.consoleErrors.map((line) => passwords.hide(line));
-  return { ...result, text: passwords.hide(text), view: { ...view, url: passwords.hide(view.url), consoleErrors } };
+  const hideText = (key: string, value: unknown): unknown =>
+    typeof value === 'string' && key !== 'kind' ? passwords.hide(value) : value;
+  return { ...result, text: passwords.hide(text), view: JSON.parse(JSON.stringify(view, hideText)) };
 }
