@@ -18,6 +18,7 @@ import { titleOf } from './orchestrator/drafts.ts';
 import { admitGuest } from './orchestrator/guest.ts';
 import { Orchestrator } from './orchestrator/orchestrator.ts';
 import { workspaceAt } from './orchestrator/plan.ts';
+import { createProofApi } from './proof/proof.ts';
 import { Store } from './store/store.ts';
 
 export interface EngineOptions extends KeySources {
@@ -47,6 +48,10 @@ export function createEngine(options: EngineOptions): Engine {
   return {
     ...createUndo(services, orchestrator),
     ...createPagesApi((runId) => orchestrator.run(runId)),
+    ...createProofApi(
+      (runId) => orchestrator.read(runId),
+      (id) => store.readImage(id),
+    ),
 
     subscribe(listener) {
       listeners.add(listener);

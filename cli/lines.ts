@@ -1,4 +1,5 @@
 import { argumentsOf, summarizeCall } from '../shared/calls.ts';
+import { describeBrowserCall, describeExpected } from '../shared/page-words.ts';
 import type { DiffView, ToolResult } from '../shared/results.ts';
 import type { Spend, ToolItem } from '../shared/run-view.ts';
 import { indented } from './requests.ts';
@@ -12,15 +13,17 @@ const TODO_MARKS = { pending: '[ ]', doing: '[>]', done: '[x]' };
 
 const clip = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
 
-export function callLine({ call }: ToolItem, workspace: string): string {
-  return `${paint('bold', inert(call.name))} ${inert(clip(summarizeCall(call, workspace), LONGEST_SUMMARY))}`;
+export function callLine({ call, result }: ToolItem, workspace: string, words: Words): string {
+  const told = describeBrowserCall(call, result?.view, words.ofPages);
+  const summary = told ? `${told.label} ${told.subject}`.trim() : summarizeCall(call, workspace);
+  return `${paint('bold', inert(call.name))} ${inert(clip(summary, LONGEST_SUMMARY))}`;
 }
 
 /** A finished call: one line, and a few more when it went wrong. */
 export function resultLines(item: ToolItem, result: ToolResult, workspace: string, words: Words): string[] {
   const { view, failure, problem, text } = result;
   const exitCode = view?.kind === 'command' ? view.exitCode : 0;
-  const line = `${failure || exitCode ? paint('red', '✗') : paint('green', '✓')} ${callLine(item, workspace)}`;
+  const line = `${failure || exitCode ? paint('red', '✗') : paint('green', '✓')} ${callLine(item, workspace, words)}`;
   const beneath = (lines: string[]): string[] => lines.map((detail) => paint('dim', `  ${inert(clip(detail, 300))}`));
 
   if (problem) return [line, ...beneath([words.problem(problem)])];
@@ -30,7 +33,7 @@ export function resultLines(item: ToolItem, result: ToolResult, workspace: strin
   }
   if (view?.kind === 'proposal')
     return [
-      `${paint('yellow', words.say('proposed'))} ${callLine(item, workspace)}`,
+      `${paint('yellow', words.say('proposed'))} ${callLine(item, workspace, words)}`,
       ...proposalLines(item, view.diff),
     ];
   if (exitCode) return [line, ...beneath(text.split('\n').slice(-OUTPUT_LINES))];
@@ -38,8 +41,9 @@ export function resultLines(item: ToolItem, result: ToolResult, workspace: strin
   if (view?.kind === 'diff') return [`${line} ${paint('green', `+${view.added}`)} ${paint('red', `−${view.removed}`)}`];
   if (view?.kind === 'todo')
     return [line, ...beneath(view.items.map((todo) => `${TODO_MARKS[todo.status]} ${todo.text}`))];
-  if (view?.kind === 'page') return [line, ...beneath(view.consoleErrors.slice(0, OUTPUT_LINES))];
-  return [line];
+  if (view?.kind !== 'page') return [line];
+  const expected = view.expected ? [describeExpected(view.expected, words.ofPages)] : [];
+  return [line, ...beneath([...expected, ...view.consoleErrors.slice(0, OUTPUT_LINES)])];
 }
 
 /** Whole, since the user is to judge it. */

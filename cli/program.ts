@@ -4,6 +4,7 @@ import { SITE_RIGHTS } from '../shared/requests.ts';
 import { AUTONOMY_LEVELS } from '../shared/settings.ts';
 import { listAgents } from './agents.ts';
 import { WRONG_USAGE } from './exit-codes.ts';
+import { addProofCommand } from './proof.ts';
 import { type GrantFlags, grants, trust } from './rights.ts';
 import { apply, printJson, resume, run, type RunFlags } from './run.ts';
 import { addUndoCommand } from './undo.ts';
@@ -114,6 +115,7 @@ export async function main(argv: string[]): Promise<number> {
     });
 
   addUndoCommand(program, (code) => (exitCode = code));
+  addProofCommand(program, (code) => (exitCode = code));
 
   try {
     await program.parseAsync(argv);

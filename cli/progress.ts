@@ -101,7 +101,7 @@ export class Progress {
       case 'agent.assigned': {
         const parentId = this.#view.agents[event.agentId]?.parentId;
         const item = parentId && this.#call(parentId, event.callId);
-        if (item) this.#log(parentId, [`${paint('cyan', `▸ ${event.agentId}`)} ${callLine(item, workspace)}`]);
+        if (item) this.#log(parentId, [`${paint('cyan', `▸ ${event.agentId}`)} ${callLine(item, workspace, words)}`]);
         return;
       }
       case 'agent.ended':

@@ -4,11 +4,15 @@ import zh from '../resources/locales/zh-CN/cli.json';
 import zhUndo from '../resources/locales/zh-CN/cli-undo.json';
 import type { Engine } from '../shared/engine-api.ts';
 import { chooseLanguage } from '../shared/language.ts';
+import { type Say, sayWith } from '../shared/page-words.ts';
 import type { Problem } from '../shared/problems.ts';
+import type { Language } from '../shared/settings.ts';
 
 export interface Words {
   say(key: keyof typeof en | keyof typeof enUndo, params?: Record<string, string | number>): string;
   problem(problem: Problem): string;
+  ofPages: Say;
+  language: Language;
 }
 
 /** The CLI's texts in the user's language. A run that prints only JSON never loads them. */
@@ -16,13 +20,16 @@ export async function loadWords(engine: Engine): Promise<Words> {
   const { createTranslator, describeProblem } = await import('../shared/translate.ts');
   const settings = await engine.readSettings().catch(() => undefined);
   const locale = process.env['LC_ALL'] || process.env['LANG'] || Intl.DateTimeFormat().resolvedOptions().locale;
-  const translator = createTranslator(chooseLanguage(settings?.language ?? 'system', locale), {
+  const language = chooseLanguage(settings?.language ?? 'system', locale);
+  const translator = createTranslator(language, {
     en: { ...en, ...enUndo },
     'zh-CN': { ...zh, ...zhUndo },
   });
   return {
     say: (key, params) => translator.t(key, { replace: params }),
     problem: (problem) => describeProblem(translator, problem),
+    ofPages: sayWith(translator),
+    language,
   };
 }
 

@@ -1,9 +1,11 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
 import type { Engine } from '../shared/engine-api.ts';
+import { proofFileName } from '../shared/proof.ts';
 import { applyInOrder } from '../shared/proposals.ts';
 import type { Handlers, Page } from './ipc.ts';
 import type { KeyStore } from './keys.ts';
+import { createPageFeed } from './page-feed.ts';
 import { loadPreferences, savePreferences } from './preferences.ts';
 import { RunFeed } from './run-feed.ts';
 import { text } from './texts.ts';
@@ -23,6 +25,9 @@ export function createHandlers({ engine, keys, window, page, launchFolder }: Hos
     runAdvanced: (runId, events) => void page.$callEvent('runAdvanced', runId, events),
     runsChanged: () => void page.$callEvent('runsChanged'),
   });
+  const watchPage = createPageFeed(engine, (agentId, news) => void page.$callEvent('pageChanged', agentId, news));
+  // A window that is loaded again shows no page.
+  window.webContents.on('did-navigate', () => watchPage());
   const untaken = [launchFolder];
 
   return {
@@ -77,6 +82,20 @@ export function createHandlers({ engine, keys, window, page, launchFolder }: Hos
     setAutonomy: (runId, autonomy) => engine.setAutonomy(runId, autonomy),
     async applyProposals(runId, proposals) {
       await applyInOrder(engine, runId, proposals);
+    },
+
+    watchPage,
+    holdPage: (runId, agentId, held) => engine.holdPage(runId, agentId, held),
+    sendToPage: (runId, agentId, input) => engine.sendToPage(runId, agentId, input),
+    readProof: (runId) => engine.readProof(runId),
+    async exportProof(runId, language) {
+      const { filePath } = await dialog.showSaveDialog(window, {
+        title: text('native.saveProof'),
+        defaultPath: join(app.getPath('downloads'), proofFileName(runId)),
+        filters: [{ name: 'HTML', extensions: ['html'] }],
+      });
+      if (filePath) await engine.exportProof(runId, filePath, language);
+      return filePath || undefined;
     },
 
     listTurns: (runId) => engine.listTurns(runId),

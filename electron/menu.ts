@@ -34,12 +34,24 @@ export function installMenu(run: (command: Command) => void): void {
     },
     {
       label: text('menu.chat'),
-      submenu: (['showRequest', 'stop', 'resume', 'setCheck', 'showChanges', 'undoTurn', 'redo'] as const).map(command),
+      submenu: (
+        [
+          'showRequest',
+          'stop',
+          'resume',
+          'setCheck',
+          'showChanges',
+          'undoTurn',
+          'redo',
+          'holdPage',
+          'exportProof',
+        ] as const
+      ).map(command),
     },
     {
       label: text('menu.view'),
       submenu: [
-        ...(['palette', 'showChat', 'showAgents', 'togglePanel'] as const).map(command),
+        ...(['palette', 'showChat', 'showAgents', 'togglePanel', 'showBrowser', 'showProof'] as const).map(command),
         LINE,
         ...(['resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen', 'minimize'] as const).map(role),
         LINE,

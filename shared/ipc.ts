@@ -3,7 +3,9 @@ import type { AgentCatalog } from './agent.ts';
 import type { Command } from './commands.ts';
 import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
+import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
+import type { TurnProof } from './proof.ts';
 import { answerSchema, type Grant } from './requests.ts';
 import { autonomySchema, type Language, type Settings, settingsSchema } from './settings.ts';
 import type { UndoApi } from './undo.ts';
@@ -72,6 +74,12 @@ export const CALL_ARGUMENTS = {
   setAutonomy: z.tuple([id, autonomySchema]),
   applyProposals: z.tuple([id, z.array(z.strictObject({ agentId: id, key: id }))]),
 
+  watchPage: z.tuple([z.strictObject({ runId: id, agentId: id }).optional()]),
+  holdPage: z.tuple([id, id, z.boolean()]),
+  sendToPage: z.tuple([id, id, pageInputSchema]),
+  readProof: z.tuple([id]),
+  exportProof: z.tuple([id, settingsSchema.shape.language.unwrap().exclude(['system'])]),
+
   listTurns: z.tuple([id]),
   listChanges: z.tuple([id, scope]),
   readChange: z.tuple([id, path, scope]),
@@ -101,6 +109,9 @@ interface Results extends UndoResults {
   listGrants: Grant[];
   listRuns: RunSummary[];
   forwardPort: number;
+  readProof: TurnProof[];
+  /** Where it was saved, unless the user thought better of it. */
+  exportProof: string | undefined;
   /** The new run's id. */
   start: string;
 }
@@ -116,6 +127,7 @@ export interface WindowApi {
   runAdvanced(runId: string, events: AnyEvent[]): void;
   /** Some run began, ended, or started or stopped waiting on the user. */
   runsChanged(): void;
+  pageChanged(agentId: string, news: PageNews): void;
   runCommand(command: Command): void;
   openFolder(folder: string): void;
   showProblem(problem: Problem): void;

@@ -1,5 +1,5 @@
 import type { BackgroundProcess } from './sandbox.ts';
-import type { EndStatus, Outcome, Sender } from './events.ts';
+import { type EndStatus, type Outcome, ROOT_AGENT, type Sender } from './events.ts';
 import type { TurnOptions } from './engine-api.ts';
 import type { ImageRef, ToolCall, Usage, UserMessage } from './messages.ts';
 import type { Problem } from './problems.ts';
@@ -101,6 +101,10 @@ export interface RunView {
   held: string[];
   spend: Spend;
 }
+
+/** A subagent goes by its id, such as `explore-1`, because several may share a name. */
+export const labelOf = (view: RunView, agentId: string): string =>
+  (agentId === ROOT_AGENT && view.agents[agentId]?.name) || agentId;
 
 export const NO_SPEND: Spend = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, cost: 0, unpriced: false };
 

@@ -5,10 +5,12 @@ import enSandbox from '../resources/locales/en/problems-sandbox.json';
 import enUndo from '../resources/locales/en/problems-undo.json';
 import zhSandbox from '../resources/locales/zh-CN/problems-sandbox.json';
 import zhUndo from '../resources/locales/zh-CN/problems-undo.json';
+import enPages from '../resources/locales/en/pages.json';
+import zhPages from '../resources/locales/zh-CN/pages.json';
 import type { Problem } from './problems.ts';
 import type { Language } from './settings.ts';
 
-/** An i18next instance with `texts` as its default namespace, and the problems beside them. */
+/** An i18next instance with `texts` as its default namespace, and the problems and the words for pages beside them. */
 export function createTranslator(language: Language, texts?: Record<Language, ResourceKey>): i18n {
   const instance = createInstance();
   void instance.init({
@@ -16,10 +18,10 @@ export function createTranslator(language: Language, texts?: Record<Language, Re
     fallbackLng: 'en',
     initAsync: false,
     resources: {
-      en: { translation: texts?.en ?? {}, problems: { ...en, ...enSandbox, ...enUndo } },
-      'zh-CN': { translation: texts?.['zh-CN'] ?? {}, problems: { ...zh, ...zhSandbox, ...zhUndo } },
+      en: { translation: texts?.en ?? {}, pages: enPages, problems: { ...en, ...enSandbox, ...enUndo } },
+      'zh-CN': { translation: texts?.['zh-CN'] ?? {}, pages: zhPages, problems: { ...zh, ...zhSandbox, ...zhUndo } },
     },
-    // Nothing translated is used as HTML: React and the terminal both take it as text.
+    // React and the terminal take what is translated as text, and an exported proof escapes it itself.
     interpolation: { escapeValue: false },
   });
   return instance;

@@ -42,14 +42,18 @@ function verdictOf(command: string, exitCode: number, output: string): Outcome['
   return SAYS_PASSED.test(output) ? passed : 'none';
 }
 
+/** Whether a call ran a command that puts the work to the test. */
+export const triesCommand = ({ call }: ToolItem): boolean =>
+  call.name === 'bash' && parseCommand(String(argumentsOf(call)['command'])).parts.some(exercises);
+
 /** What a call shows of the work: a verdict, that there is something new to check, or nothing. */
-function bearingOf({ call, result }: ToolItem): Outcome['checked'] {
+export function bearingOf({ call, result }: ToolItem): Outcome['checked'] {
   // It may have changed files, and it casts doubt on an earlier pass.
   if (call.name === 'bash' && result?.failure === 'timeout') return 'none';
   const view = result?.view;
   if (!result || !view) return undefined;
   if (view.kind === 'diff') return 'none';
-  if (view.kind === 'page') return result.failure ? 'failed' : 'passed';
+  if (view.kind === 'page') return result.failure === 'stopped' ? undefined : result.failure ? 'failed' : 'passed';
   if (call.name !== 'bash' || view.kind !== 'command' || view.exitCode === null) return undefined;
   const command = String(argumentsOf(call)['command']);
   const { parts, redirectsToFile } = parseCommand(command);

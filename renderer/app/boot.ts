@@ -3,6 +3,7 @@ import { refreshCatalog, refreshSettings, showScreen, useApp } from '../state/ap
 import { advanceRun, loadRun, refreshRuns, useChat } from '../state/chat.ts';
 import { call, listen } from '../state/main-process.ts';
 import { notify } from '../state/notices.ts';
+import { takePageNews } from '../state/pages.ts';
 import { followChanges } from '../state/review.ts';
 import { refreshRights } from '../state/rights.ts';
 import { openFolder, refreshRecent } from '../state/workspace.ts';
@@ -25,6 +26,7 @@ export async function boot(): Promise<void> {
     runLoaded: loadRun,
     runAdvanced: advanceRun,
     runsChanged: () => void refreshRuns(),
+    pageChanged: takePageNews,
     runCommand,
     openFolder: (folder) => void openFolder(folder),
     showProblem: notify,

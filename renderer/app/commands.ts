@@ -13,6 +13,8 @@ import {
 } from '../state/chat.ts';
 import { togglePanel } from '../state/layout.ts';
 import { IS_MAC } from '../state/main-process.ts';
+import { holdPage, shownAgentOf } from '../state/pages.ts';
+import { exportProof } from '../state/proof.ts';
 import { offerUndo, undoLatestTurn, useReview } from '../state/review.ts';
 import { chooseFolder } from '../state/workspace.ts';
 import { focusOn } from './focus.ts';
@@ -42,6 +44,14 @@ const opening = (part: 'check' | 'proposals') => (): void => {
   disclose(part, true);
   focusOn(part);
 };
+
+function toggleHold(): void {
+  const agentId = shownAgentOf(chat());
+  if (!agentId) return;
+  const wasHeld = chat().view.held.includes(agentId);
+  holdPage(agentId, !wasHeld);
+  if (wasHeld) focusOn('composer');
+}
 
 const ACTIONS: Record<Command, Action> = {
   newChat: {
@@ -73,6 +83,10 @@ const ACTIONS: Record<Command, Action> = {
   auto: inChat(() => chooseAutonomy('auto')),
   showTeam: tab('team'),
   showChanges: tab('changes'),
+  showBrowser: tab('browser'),
+  holdPage: inChat(toggleHold, () => shownAgentOf(chat()) !== undefined),
+  showProof: tab('proof'),
+  exportProof: inChat(exportProof, () => chat().runId !== undefined),
   showProcesses: tab('processes'),
   togglePanel: { run: togglePanel },
   showChat: { screen: 'chat', run: () => focusOn('composer') },

@@ -3,12 +3,14 @@ import { MousePointerClick } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { summarizeCall } from '../../shared/calls.ts';
-import type { AgentView } from '../../shared/run-view.ts';
+import { describeBrowserCall } from '../../shared/page-words.ts';
+import { labelOf, type AgentView } from '../../shared/run-view.ts';
 import { useApp } from '../state/app.ts';
 import { showAgent, useChat } from '../state/chat.ts';
+import { useSay } from '../state/texts.ts';
 import { Elapsed } from '../ui/Elapsed.tsx';
 import { type Status, StatusIcon } from '../ui/StatusIcon.tsx';
-import { cameByEscalation, labelOf, openCallOf, statusOf } from './run-facts.ts';
+import { cameByEscalation, openCallOf, statusOf } from './run-facts.ts';
 import { lookOfTool } from './transcript/tool-looks.ts';
 
 interface Props {
@@ -68,9 +70,11 @@ const gistOf = (text: string): string =>
     .replace(/\n[^]*/, '')
     .replace(/`|\*\*|^#+ /gm, '');
 
-function Activity({ agent, status }: { agent: AgentView; status: Status }): ReactNode {
+export function Activity({ agent, status }: { agent: AgentView; status: Status }): ReactNode {
   const { t } = useTranslation();
+  const say = useSay();
   const workspace = useApp((app) => app.workspace ?? '');
+  const isHeld = useChat(({ view }) => view.held.includes(agent.id));
 
   function describe(): string {
     const last = agent.items.at(-1);
@@ -78,6 +82,9 @@ function Activity({ agent, status }: { agent: AgentView; status: Status }): Reac
     if (status !== 'working') return t(`status.${status}`);
     const { call, childId } = openCallOf(agent) ?? {};
     if (childId) return t('transcript.waitingFor', { agent: childId });
+    if (call?.name === 'browser' && isHeld) return t('browser.waiting');
+    const told = call && describeBrowserCall(call, undefined, say);
+    if (told) return `${told.label} ${told.subject}`;
     if (call) return `${lookOfTool(call.name, t).label} ${summarizeCall(call, workspace)}`;
     return t(agent.draft.text ? 'transcript.writing' : 'transcript.thinking');
   }

@@ -9,6 +9,7 @@ import { attachImages } from '../state/drafts.ts';
 import { useLayout } from '../state/layout.ts';
 import { useReview } from '../state/review.ts';
 import { Bar, BarTitle } from '../ui/Page.tsx';
+import { HeldPages } from './browser/HeldPages.tsx';
 import { ChatComposer } from './composer/ChatComposer.tsx';
 import { ChatList } from './list/ChatList.tsx';
 import { NewChat } from './NewChat.tsx';
@@ -70,6 +71,7 @@ function Conversation({ workspace, panelOpen }: { workspace: string; panelOpen: 
       {runId ? <Transcript key={runId} agentId={ROOT_AGENT} /> : <NewChat workspace={workspace} />}
       <div className="column flex flex-col gap-2 pb-3">
         <UndoNotes />
+        <HeldPages />
         <PinnedTodos />
         <PinnedProposals />
         <Requests />

@@ -1,4 +1,4 @@
-import { FileDiff, SquareTerminal, Users } from 'lucide-react';
+import { FileDiff, Globe, SquareTerminal, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { showPanel } from '../state/chat.ts';
@@ -8,6 +8,7 @@ import { useCounts } from './run-facts.ts';
 const TABS = [
   ['team', Users],
   ['changes', FileDiff],
+  ['browser', Globe],
   ['processes', SquareTerminal],
 ] as const;
 

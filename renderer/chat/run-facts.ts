@@ -1,14 +1,10 @@
-import { ROOT_AGENT } from '../../shared/events.ts';
 import type { AgentView, RunView, ToolItem } from '../../shared/run-view.ts';
 import { type PanelTab, useChat } from '../state/chat.ts';
+import { browsingAgents } from '../state/pages.ts';
 import { useReview } from '../state/review.ts';
 import type { Status } from '../ui/StatusIcon.tsx';
 
 export const isAtWork = (agent: AgentView): boolean => agent.status === 'working' || agent.status === 'queued';
-
-/** A subagent goes by its id, such as `explore-1`, because several may share a name. */
-export const labelOf = (view: RunView, agentId: string): string =>
-  (agentId === ROOT_AGENT && view.agents[agentId]?.name) || agentId;
 
 export function statusOf(view: RunView, agentId: string): Status {
   if (view.requests.some((request) => request.agentId === agentId)) return 'waiting';
@@ -20,6 +16,9 @@ export function useCounts(): Record<PanelTab, number> {
   return {
     team: useChat(({ view }) => Math.max(0, Object.keys(view.agents).length - 1)),
     changes: useReview(({ files }) => files.filter(({ undone }) => !undone).length),
+    browser: useChat(({ view }) => browsingAgents(view).length),
+    // A number would not say whether the checks passed.
+    proof: 0,
     processes: useChat(({ view }) => view.processes.length),
   };
 }

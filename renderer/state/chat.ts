@@ -10,7 +10,7 @@ import { useApp } from './app.ts';
 import { draftText, moveDraft } from './drafts.ts';
 import { call } from './main-process.ts';
 
-export type PanelTab = 'team' | 'changes' | 'processes';
+export type PanelTab = 'team' | 'changes' | 'browser' | 'proof' | 'processes';
 
 interface ChatState {
   runs: RunSummary[];
@@ -22,6 +22,8 @@ interface ChatState {
   /** Picked for the next turn. */
   autonomy?: Autonomy;
   selectedAgent?: string;
+  /** Whose page was chosen in the Browser panel. */
+  pageAgent?: string;
   /** Absent until the user decides; the panel then opens when it has something to show. */
   panelOpen?: boolean;
   panelTab: PanelTab;
@@ -40,7 +42,14 @@ export const useChat = create<ChatState>(() => ({
 export function openChat(runId: string | undefined): void {
   useApp.setState({ screen: 'chat' });
   if (runId !== useChat.getState().runId) {
-    useChat.setState({ runId, view: EMPTY_RUN, autonomy: undefined, selectedAgent: undefined, disclosed: {} });
+    useChat.setState({
+      runId,
+      view: EMPTY_RUN,
+      autonomy: undefined,
+      selectedAgent: undefined,
+      pageAgent: undefined,
+      disclosed: {},
+    });
   }
   void call('watchRun', runId);
 }

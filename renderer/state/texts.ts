@@ -1,6 +1,8 @@
 import type { i18n } from 'i18next';
+import { useTranslation } from 'react-i18next';
 import en from '../../resources/locales/en/window.json';
 import zh from '../../resources/locales/zh-CN/window.json';
+import { type Say, sayWith } from '../../shared/page-words.ts';
 import type { ProblemCode } from '../../shared/problems.ts';
 import { createTranslator } from '../../shared/translate.ts';
 
@@ -11,3 +13,6 @@ declare module 'i18next' {
 }
 
 export const translator: i18n = createTranslator('en', { en, 'zh-CN': zh satisfies typeof en });
+
+/** The words for pages and checks, which the CLI shares. */
+export const useSay = (): Say => sayWith(useTranslation().i18n);

@@ -1,6 +1,7 @@
 import { FileMinus, FilePen, FilePlus, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { labelOf } from '../../../shared/run-view.ts';
 import type { ChangedFile, ChangeScope } from '../../../shared/undo.ts';
 import { useChat } from '../../state/chat.ts';
 import { call } from '../../state/main-process.ts';
@@ -8,7 +9,6 @@ import { offerUndo, useReview } from '../../state/review.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Path } from '../../ui/Path.tsx';
 import { reveal } from '../reveal.ts';
-import { labelOf } from '../run-facts.ts';
 import { DiffStat } from '../transcript/Diff.tsx';
 import { Fold } from '../transcript/Fold.tsx';
 import { LoadedDiff } from '../undo/LoadedDiff.tsx';

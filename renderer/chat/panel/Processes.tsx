@@ -1,6 +1,7 @@
 import { ExternalLink } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { labelOf } from '../../../shared/run-view.ts';
 import type { BackgroundProcess } from '../../../shared/sandbox.ts';
 import { useChat, withRun } from '../../state/chat.ts';
 import { openLink } from '../../state/links.ts';
@@ -8,7 +9,6 @@ import { call } from '../../state/main-process.ts';
 import { Button, StopButton } from '../../ui/Button.tsx';
 import { Hint } from '../../ui/Page.tsx';
 import { reveal } from '../reveal.ts';
-import { labelOf } from '../run-facts.ts';
 
 export function Processes(): ReactNode {
   const { t } = useTranslation();

@@ -2,11 +2,10 @@ import { ChevronLeft, ChevronRight, Gauge, Hand, MessageCircleQuestion } from 'l
 import { type MouseEvent, type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Answer } from '../../../shared/requests.ts';
-import type { OpenRequest } from '../../../shared/run-view.ts';
+import { labelOf, type OpenRequest } from '../../../shared/run-view.ts';
 import { focusOn, place } from '../../app/focus.ts';
 import { answerRequest, useChat } from '../../state/chat.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
-import { labelOf } from '../run-facts.ts';
 import { Approval } from './Approval.tsx';
 import { Question } from './Question.tsx';
 

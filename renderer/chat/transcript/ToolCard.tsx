@@ -2,10 +2,12 @@ import { MousePointerClick } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { argumentsOf, summarizeCall } from '../../../shared/calls.ts';
+import { describeBrowserCall, describeExpected } from '../../../shared/page-words.ts';
 import type { ToolResult } from '../../../shared/results.ts';
 import type { ToolItem } from '../../../shared/run-view.ts';
 import { useApp } from '../../state/app.ts';
 import { useChat } from '../../state/chat.ts';
+import { useSay } from '../../state/texts.ts';
 import { Elapsed } from '../../ui/Elapsed.tsx';
 import { ProblemNote } from '../../ui/ProblemNote.tsx';
 import { StatusIcon } from '../../ui/StatusIcon.tsx';
@@ -17,6 +19,9 @@ import { Images } from './Images.tsx';
 import { ExitCode, Output } from './Output.tsx';
 import { SubagentCard } from './SubagentCard.tsx';
 import { lookOfTool } from './tool-looks.ts';
+
+/** They tell a model what not to trust, and a person nothing. */
+const PAGE_MARKERS = /^<\/?page( untrusted)?>\n?/gm;
 
 interface Props {
   id: string;
@@ -46,10 +51,13 @@ function CallLine({ id, agentId, item }: Props): ReactNode {
   const { t } = useTranslation();
   const workspace = useApp((app) => app.workspace ?? '');
   const { call, result, progress, startedAt, endedAt } = item;
-  const waiting = useChat(({ view }) =>
-    view.requests.some((open) => open.agentId === agentId && open.callId === call.id),
+  const waiting = useChat(
+    ({ view }) =>
+      view.requests.some((open) => open.agentId === agentId && open.callId === call.id) ||
+      (call.name === 'browser' && view.held.includes(agentId)),
   );
   const { Icon, label } = lookOfTool(call.name, t);
+  const told = describeBrowserCall(call, result?.view, useSay());
   // A call that a crash left open stays so until the run goes on.
   const cutOff = useChat(({ view }) => !view.working) && !result;
   const running = cutOff ? 'interrupted' : startedAt === undefined ? 'queued' : 'working';
@@ -59,9 +67,9 @@ function CallLine({ id, agentId, item }: Props): ReactNode {
     <Fold
       id={id}
       icon={result ? <Icon /> : <StatusIcon status={waiting ? 'waiting' : running} />}
-      label={label}
-      subject={summarizeCall(call, workspace)}
-      prose={call.name === 'ask' || call.name === 'task'}
+      label={told?.label ?? label}
+      subject={told?.subject ?? summarizeCall(call, workspace)}
+      prose={call.name === 'ask' || call.name === 'task' || told !== undefined}
       openAtFirst={worthSeeing || Boolean(progress)}
       facts={
         <>
@@ -78,6 +86,7 @@ function CallLine({ id, agentId, item }: Props): ReactNode {
 
 function Facts({ result: { view, failure } }: { result: ToolResult }): ReactNode {
   const { t } = useTranslation();
+  const say = useSay();
   if (view?.kind === 'command' && view.exitCode !== null) return <ExitCode code={view.exitCode} />;
   if (failure) return <span className={failure === 'stopped' ? undefined : 'text-bad'}>{t(`failure.${failure}`)}</span>;
   switch (view?.kind) {
@@ -93,7 +102,10 @@ function Facts({ result: { view, failure } }: { result: ToolResult }): ReactNode
       return <TodoProgress items={view.items} />;
     case 'page': {
       const count = view.consoleErrors.length;
-      return count > 0 && <span className="text-bad">{t('result.consoleErrors', { count })}</span>;
+      if (count > 0) return <span className="text-bad">{say('proof.errors', { count })}</span>;
+      return (
+        view.expected && <span className="max-w-44 truncate text-good">{describeExpected(view.expected, say)}</span>
+      );
     }
     case 'proposal':
     case 'report':
@@ -107,12 +119,21 @@ function Details({ item: { call, result, progress } }: { item: ToolItem }): Reac
   if (result?.view?.kind === 'todo') return <TodoList items={result.view.items} />;
   const { command } = argumentsOf(call);
   const isCommand = typeof command === 'string';
+  const text = result?.text ?? progress ?? '';
+  const isScreenshot =
+    result?.view?.kind === 'page' &&
+    result.images &&
+    result.view.consoleErrors.length === 0 &&
+    call.name === 'browser' &&
+    !result.failure;
   return (
     <>
       {/* The line above has room for a short command only. */}
       {isCommand && (command.length > 60 || command.includes('\n')) && <Output text={`$ ${command}`} />}
       {!isCommand && (!result || result.failure === 'invalid') && <Output text={call.arguments} />}
-      <Output text={result?.text ?? progress ?? ''} fromEnd={isCommand} />
+      {!isScreenshot && (
+        <Output text={result?.view?.kind === 'page' ? text.replace(PAGE_MARKERS, '') : text} fromEnd={isCommand} />
+      )}
       {Boolean(result?.images?.length) && (
         <div className="p-2">
           <Images images={result?.images} />

@@ -2,22 +2,24 @@ import { clsx } from 'clsx';
 import { CircleCheck, CircleHelp, CircleX, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { useChat } from '../../state/chat.ts';
+import { showPanel, useChat } from '../../state/chat.ts';
 import { offerUndo, reviewTurn, turnAt, useReview } from '../../state/review.ts';
+import { useSay } from '../../state/texts.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 
-const LOOKS = {
+export const VERDICT_LOOKS = {
   passed: [CircleCheck, 'text-good'],
   failed: [CircleX, 'text-bad'],
   none: [CircleHelp, 'text-warn'],
 } as const;
 
 /** The end of a turn that changed files: whether that was checked, and the ways to see and undo it. */
-export function TurnResult({ seq, checked }: { seq: number; checked: keyof typeof LOOKS }): ReactNode {
+export function TurnResult({ seq, checked }: { seq: number; checked: keyof typeof VERDICT_LOOKS }): ReactNode {
   const { t } = useTranslation();
+  const say = useSay();
   const working = useChat(({ view }) => view.working);
   const { turn = seq, files = 0, undone = 0 } = useReview((review) => turnAt(review, seq)) ?? {};
-  const [Icon, colour] = LOOKS[checked];
+  const [Icon, colour] = VERDICT_LOOKS[checked];
   const facts = [
     files > 0 && t('panel.files', { count: files }),
     undone > 0 && (undone === files ? t('changes.undone') : t('changes.partlyUndone', { count: undone })),
@@ -30,10 +32,15 @@ export function TurnResult({ seq, checked }: { seq: number; checked: keyof typeo
           className={clsx('flex shrink-0 items-center gap-2 font-medium', colour)}
         >
           <Icon />
-          {t(`check.${checked}`)}
+          {say(`verdict.${checked}`)}
         </span>
         <span className="flex-1 truncate text-xs text-faint">{facts.filter(Boolean).join(' · ')}</span>
         <div className="flex text-xs">
+          {checked !== 'none' && (
+            <Button look="quiet" onClick={() => showPanel('proof')}>
+              {t('panel.proof')}
+            </Button>
+          )}
           {files > 0 && (
             <Button look="quiet" onClick={() => reviewTurn(turn)}>
               {t('changes.review')}
