@@ -5,6 +5,7 @@ import { argumentsOf } from './calls.ts';
 import type { ToolCall } from './messages.ts';
 import type { Check, ProofPage, TurnProof } from './proof.ts';
 import type { PageFacts, ToolView } from './results.ts';
+import { MASK, soundsSecret } from './secret-names.ts';
 
 type Key = keyof typeof texts extends infer Name ? (Name extends `${infer Stem}_${string}` ? Stem : Name) : never;
 export type Say = (key: Key, params?: Record<string, string | number>) => string;
@@ -34,7 +35,7 @@ function subjectOf(values: Record<string, unknown>, { targets = [] }: PageFacts,
   switch (action) {
     case 'type':
     case 'select':
-      return submitted(say(`of.${action}`, { text: text || '“”', field }));
+      return submitted(say(`of.${action}`, { text: soundsSecret(field) ? MASK : text || '“”', field }));
     case 'fill': {
       const asked = listIn(values['fields']).map((each) => Object(each));
       const names = asked.map(({ label, ref }) => quoted(wordsIn(label)) || wordsIn(ref));

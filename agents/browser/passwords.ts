@@ -1,11 +1,7 @@
 // Keeps what was typed into password fields, and what a saved login holds, out of all that is told or shown.
-const HIDDEN = '[hidden]';
+export { soundsSecret } from '../../shared/secret-names.ts';
 
-/** Whether a field's or a parameter's name says that its value is a secret. */
-export const soundsSecret = (name: string): boolean =>
-  /pass(word|code|phrase|wd)|\b(pass|pwd|pin|otp|cv[vc])\b|secret|token|(api|access|private)[ _-]?key|card ?number|密码|口令|密钥|令牌|验证码|卡号/i.test(
-    name,
-  );
+const HIDDEN = '[hidden]';
 
 /** As typed, and as an address, a form or JSON would carry it. */
 const spellingsOf = (secret: string): string[] => [

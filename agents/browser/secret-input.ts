@@ -1,13 +1,12 @@
 // Where an action meets a password: the ways to one that name no field, and how such an action is told.
 import type { ToolResult } from '../../shared/results.ts';
+import { MASK } from '../../shared/secret-names.ts';
 import type { ToolContext } from '../harness/tool.ts';
 import { authorizeKeys, authorizePassword } from './guard.ts';
 import { type BrowserInput, levelOf } from './input.ts';
 import { look } from './look.ts';
 import { soundsSecret } from './passwords.ts';
 import type { Session } from './session.ts';
-
-const MASK = '••••';
 
 /** The call as it may be shown. A field that was not found has only its name to go by. */
 export function withoutSecrets(input: BrowserInput, fields: { name?: string; isPassword?: boolean }[]): BrowserInput {
