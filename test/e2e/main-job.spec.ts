@@ -95,4 +95,9 @@ test('subagents build a page side by side, and desktop control presses what the 
   await expect(transcript.locator('ol > li')).toHaveCount(3);
   await expectAccessible(page);
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
+
+  await chat.getByRole('button', { name: 'Proof' }).click();
+  await expect(panel).toContainText('This needed desktop control');
+  await expect(panel).toContainText('Shows “Last 12 months”By desktop control');
+  await expect(panel.getByRole('img', { name: 'Image 1' })).toBeVisible();
 });
