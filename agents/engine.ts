@@ -10,6 +10,7 @@ import { loadAgents } from './definitions/agents.ts';
 import { homeFolder, workspaceFolder } from './definitions/home.ts';
 import { loadLayers, loadSettings, settingsFile, type Workspace } from './definitions/settings.ts';
 import { FileFinder } from './files/file-finder.ts';
+import { type OpenBanner, Presence } from './harness/presence.ts';
 import { Resources } from './harness/resources.ts';
 import { sandboxProblem } from './harness/sandbox/status.ts';
 import { Secrets } from './harness/secrets.ts';
@@ -24,6 +25,8 @@ import { Store } from './store/store.ts';
 export interface EngineOptions extends KeySources {
   /** Whether somebody answers requests. If not, a call that needs approval is refused. */
   interactive: boolean;
+  /** For while an agent has the user's own desktop. */
+  openBanner?: OpenBanner;
 }
 
 /** Cheap to call: nothing is opened or loaded before its first use. */
@@ -34,6 +37,7 @@ export function createEngine(options: EngineOptions): Engine {
   const emit = (event: AnyEvent): void => listeners.forEach((listener) => listener(event));
   const store = new Store(join(home, 'cadre.db'));
   const resources = new Resources();
+  resources.get(Presence).openBanner = options.openBanner;
   const finder = new FileFinder();
   const services = { ...options, home, store, resources, emit, secrets: new Secrets(env) };
   const orchestrator = new Orchestrator(services);

@@ -44,10 +44,15 @@ const clientLeaves = (): Promise<unknown> =>
   });
 
 /** Serves `browser` and `computer` until the client leaves, and resolves to the exit code. */
-export async function serveMcp({ cwd = '.', autonomy, allowHost }: RunFlags): Promise<number> {
+export async function serveMcp({
+  cwd = '.',
+  autonomy,
+  allowHost,
+  allowDesktop,
+}: RunFlags & { allowDesktop?: true }): Promise<number> {
   const engine = createEngine({ env: process.env, interactive: false });
   try {
-    await using guest = await engine.admitGuest(cwd, { autonomy, allowedHosts: allowHost });
+    await using guest = await engine.admitGuest(cwd, { autonomy, allowDesktop, allowedHosts: allowHost });
     const connection = serveStdio(() => serverFor(guest));
     await clientLeaves();
     await connection.close();

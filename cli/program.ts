@@ -109,6 +109,7 @@ export async function main(argv: string[]): Promise<number> {
     .addOption(cwdOption())
     .addOption(autonomyOption())
     .option('--allow-host <host>', 'a host that the browser may reach; may be repeated', addHost)
+    .option('--allow-desktop', 'with no private display, let `computer` work the page on your own desktop')
     .action(async (flags: RunFlags) => {
       const { serveMcp } = await import('./mcp.ts');
       exitCode = await serveMcp(flags);

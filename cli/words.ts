@@ -3,7 +3,7 @@ import enUndo from '../resources/locales/en/cli-undo.json';
 import zh from '../resources/locales/zh-CN/cli.json';
 import zhUndo from '../resources/locales/zh-CN/cli-undo.json';
 import type { Engine } from '../shared/engine-api.ts';
-import { chooseLanguage } from '../shared/language.ts';
+import { chooseLanguage, systemLocale } from '../shared/language.ts';
 import { type Say, sayWith } from '../shared/page-words.ts';
 import type { Problem } from '../shared/problems.ts';
 import type { Language } from '../shared/settings.ts';
@@ -19,8 +19,7 @@ export interface Words {
 export async function loadWords(engine: Engine): Promise<Words> {
   const { createTranslator, describeProblem } = await import('../shared/translate.ts');
   const settings = await engine.readSettings().catch(() => undefined);
-  const locale = process.env['LC_ALL'] || process.env['LANG'] || Intl.DateTimeFormat().resolvedOptions().locale;
-  const language = chooseLanguage(settings?.language ?? 'system', locale);
+  const language = chooseLanguage(settings?.language ?? 'system', systemLocale(process.env));
   const translator = createTranslator(language, {
     en: { ...en, ...enUndo },
     'zh-CN': { ...zh, ...zhUndo },

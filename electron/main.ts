@@ -3,6 +3,7 @@ import { app, Menu, safeStorage } from 'electron';
 import { homeFolder } from '../agents/definitions/home.ts';
 import { createEngine } from '../agents/engine.ts';
 import { problemOf } from '../shared/problems.ts';
+import { openBanner } from './banner.ts';
 import { openCipher } from './cipher.ts';
 import { createHandlers } from './handlers.ts';
 import { connectPage } from './ipc.ts';
@@ -24,7 +25,12 @@ async function start(): Promise<void> {
   // Spares Electron building its default menu.
   Menu.setApplicationMenu(null);
   const keys = new KeyStore(join(home, 'keys.json'), () => openCipher(safeStorage, process.platform));
-  const engine = createEngine({ env: process.env, interactive: true, storedKey: (baseUrl) => keys.get(baseUrl) });
+  const engine = createEngine({
+    env: process.env,
+    interactive: true,
+    storedKey: (baseUrl) => keys.get(baseUrl),
+    openBanner: (stop) => openBanner(window, stop),
+  });
 
   await app.whenReady();
   closeEngineOnQuit(engine);

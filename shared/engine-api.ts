@@ -69,6 +69,11 @@ export interface Turn {
   ended: Promise<Outcome>;
 }
 
+export interface GuestOptions extends Pick<TurnOptions, 'autonomy' | 'allowedHosts'> {
+  /** Consent to desktop control of a page on the user's own desktop, since there is nobody to ask later. */
+  allowDesktop?: boolean;
+}
+
 export interface GuestResult extends Pick<ToolResult, 'text' | 'failure'> {
   images: { mediaType: string; bytes: Uint8Array }[];
 }
@@ -140,7 +145,7 @@ export interface Engine extends UndoApi, PagesApi, ProofApi {
   applyProposal(runId: string, agentId: string, key: string): Promise<Turn>;
 
   /** It has the rights of the built-in `browser` agent, and needs no model. */
-  admitGuest(workspace: string, options: Pick<TurnOptions, 'autonomy' | 'allowedHosts'>): Promise<Guest>;
+  admitGuest(workspace: string, options: GuestOptions): Promise<Guest>;
 
   /** Ends every process and page. Work under way is left as a crash would leave it, ready to be resumed. */
   close(): Promise<void>;

@@ -19,8 +19,8 @@ export type Access =
   | { kind: 'password'; host: string; detail?: string }
   /** All that a local page loads from, so that it takes one question. */
   | { kind: 'hosts'; hosts: string[] }
-  /** The user's own mouse and keyboard. */
-  | { kind: 'desktop' }
+  /** The user's own mouse and keyboard: within one page or, with `whole`, anywhere on the screen. */
+  | { kind: 'desktop'; whole?: true }
   | { kind: 'delegate' };
 
 export const BROWSER_LEVELS = ['observe', 'click', 'type'] as const;
@@ -48,7 +48,8 @@ export type ApprovalReason =
   | 'remoteClick'
   | 'remoteType'
   | 'password'
-  | 'desktop';
+  | 'desktop'
+  | 'wholeDesktop';
 
 export interface ApprovalRequest {
   kind: 'approval';

@@ -42,9 +42,42 @@ export interface PageView extends PageFacts {
   afterPerson?: true;
 }
 
+export const COMPUTER_ACTIONS = [
+  'screenshot',
+  'zoom',
+  'move',
+  'click',
+  'double_click',
+  'right_click',
+  'drag',
+  'scroll',
+  'type',
+  'key',
+] as const;
+
+/** One action of `computer`, with what it takes to show it or to do it again. */
+export interface ScreenView {
+  kind: 'screen';
+  action: (typeof COMPUTER_ACTIONS)[number];
+  /** On a page, in CSS pixels from the viewport's corner; otherwise from the screen's. A click in a page's dialog has none. */
+  at?: { x: number; y: number };
+  /** Where a drag ended. */
+  to?: { x: number; y: number };
+  /** How far the page had been scrolled before the action. */
+  scroll?: { x: number; y: number };
+  text?: string;
+  key?: string;
+  direction?: string;
+  /** The page's address afterwards. Absent when the agent worked a whole screen. */
+  url?: string;
+  /** The settled screen afterwards. */
+  screenshot?: ImageRef;
+}
+
 /** What a person is shown of a result, beside the text that the model gets. */
 export type ToolView =
   | DiffView
+  | ScreenView
   | { kind: 'file'; path: string; from: number; to: number; total: number }
   | { kind: 'matches'; count: number }
   /** `exitCode` is null while the command goes on in the background. */

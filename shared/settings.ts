@@ -48,7 +48,13 @@ export const settingsSchema = z.strictObject({
   endpoint: z
     .strictObject({ baseUrl: z.string().optional(), api: z.enum(['chat', 'responses']).optional() })
     .prefault({}),
-  models: z.strictObject({ main: z.string().optional(), vision: z.string().optional() }).prefault({}),
+  models: z
+    .strictObject({
+      main: z.string().optional(),
+      vision: z.string().optional(),
+      coordinates: z.enum(['pixels', 'grid']).optional(),
+    })
+    .prefault({}),
   prices: z.record(z.string(), priceSchema).default({}),
   autonomy: autonomySchema.default('ask'),
   allowedHosts: z.array(z.string()).default([]),

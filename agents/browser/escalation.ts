@@ -1,12 +1,13 @@
 import { ProblemError } from '../../shared/problems.ts';
 import type { ToolResult } from '../../shared/results.ts';
 import { Display } from '../desktop/display.ts';
-import { Takeover, Takeovers } from '../desktop/takeover.ts';
-import { inEnglish } from '../harness/failure.ts';
+import { GuestHandover, Handovers } from '../desktop/handovers.ts';
+import { takeHold } from '../desktop/hold.ts';
+import { Takeover } from '../desktop/takeover.ts';
+import { failureOf, inEnglish } from '../harness/failure.ts';
 import { type Report, type ToolContext, ToolError } from '../harness/tool.ts';
 import { prompt } from '../prompts.ts';
 import { describeView } from './describe.ts';
-import { authorizePage } from './guard.ts';
 import { look, lookFor } from './look.ts';
 import { asUntrusted, reply } from './reply.ts';
 import type { Failure, Session } from './session.ts';
@@ -24,24 +25,27 @@ function goalOf(failures: Failure[]): string {
   return expect ? `${goal}\nAfterwards the page should say: ${expect}` : `${goal}`;
 }
 
+async function displayFor({ chromium: { display } }: Session, context: ToolContext): Promise<Display> {
+  if (!(display instanceof Display)) throw new ProblemError(display.code, display.params);
+  if (!display.isPrivate) await context.authorize({ kind: 'desktop' });
+  return display;
+}
+
 /** Lends the page to the desktop agent until it reports. */
-async function handOver(
-  failures: Failure[],
-  session: Session,
-  display: Display,
-  context: ToolContext,
-): Promise<Report> {
+async function handOver(failures: Failure[], session: Session, context: ToolContext): Promise<Report> {
   const { agentId, callId, signal } = context;
+  const display = await displayFor(session, context);
+  await using hold = await takeHold(display, context);
   await using takeover = new Takeover(session, display);
-  const url = (await authorizePage(session, context)).url();
-  const { png, width, height } = await untilAborted(takeover.screenshot(), signal);
+  const { text, images } = await untilAborted(takeover.run({ action: 'screenshot' }, hold, context), signal);
+  const url = (await session.page()).url();
   context.record({ type: 'browser.escalated', agentId, callId, url, failures: failures.map(describeFailure) });
 
   const attempts = failures.map(
     (failure) => `${describeFailure(failure)} (${failure.landed ? 'landed' : 'did not land'})`,
   );
-  const takeovers = context.resources.run.get(Takeovers);
-  takeovers.set(agentId, takeover);
+  const handovers = context.resources.run.get(Handovers);
+  handovers.set(agentId, { run: (input, caller) => takeover.run(input, hold, caller) });
   try {
     return await context.delegate({
       agent: 'desktop',
@@ -49,22 +53,27 @@ async function handOver(
       prompt: prompt('prompts/escalation', {
         goal: goalOf(failures),
         failures: asUntrusted([url, ...attempts]),
-        width,
-        height,
+        screenshot: text,
       }),
-      images: [context.saveImage({ mediaType: 'image/png', bytes: png })],
+      images,
     });
   } finally {
-    takeovers.delete(agentId);
+    handovers.delete(agentId);
   }
 }
 
-async function takeTurn(failures: Failure[], session: Session, context: ToolContext): Promise<Report> {
-  const { display } = session.chromium;
-  if (!(display instanceof Display)) throw new ProblemError(display.code, display.params);
-  if (!display.isPrivate) await context.authorize({ kind: 'desktop' });
-  using _turn = await context.untimed(() => display.waitForTurn(context.signal));
-  return await handOver(failures, session, display, context);
+/** A guest has a model of its own, so it gets the screenshot and takes over itself. */
+async function unlockForGuest(third: string, session: Session, context: ToolContext): Promise<ToolResult> {
+  const handover = context.resources.job.get(GuestHandover);
+  await handover.begin(new Takeover(session, await displayFor(session, context)));
+  const shot = await untilAborted(handover.run({ action: 'screenshot' }, context), context.signal);
+  const failure = failureOf(
+    new ToolError(
+      `${third}, so \`computer\` is unlocked for this page.`,
+      'Go on with it from the screenshot, which also shows what the failed actions did.',
+    ),
+  );
+  return { ...shot, ...failure, text: `${failure.text}\n${shot.text}` };
 }
 
 /** Why the page could not be handed over, if that is what `error` says. */
@@ -83,7 +92,9 @@ export async function escalate(
   const third = `${cause} That was the third failure`;
   let report: Report;
   try {
-    report = await takeTurn(session.failures.splice(0), session, context);
+    const failures = session.failures.splice(0);
+    if (context.isGuest) return await unlockForGuest(third, session, context);
+    report = await handOver(failures, session, context);
   } catch (error) {
     const obstacle = await obstacleTo(error);
     if (!obstacle) throw error;

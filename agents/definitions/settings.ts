@@ -66,6 +66,7 @@ function withEnvironment(settings: Settings, env: NodeJS.ProcessEnv): Settings {
   return {
     ...settings,
     models: {
+      ...settings.models,
       main: env['CADRE_MODEL']?.trim() || settings.models.main,
       vision: env['CADRE_VISION_MODEL']?.trim() || settings.models.vision,
     },

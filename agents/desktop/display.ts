@@ -6,21 +6,24 @@ import type { DriverApi } from './driver-api.ts';
 import { type Driver, startDriver } from './driver-process.ts';
 import { startXvfb, type Xvfb } from './xvfb.ts';
 
-/** A screen for the browser's windows: a private X server, or the user's own desktop. */
+/** Keeps toolkits from finding the user's Wayland desktop. */
+export const X11_ONLY = { XDG_SESSION_TYPE: 'x11', GDK_BACKEND: 'x11', QT_QPA_PLATFORM: 'xcb', SDL_VIDEODRIVER: 'x11' };
+
+/** A screen for windows: a private X server, or the user's own desktop. */
 export class Display implements AsyncDisposable {
   /** For the programs that use it. */
   readonly env: NodeJS.ProcessEnv;
+  readonly xvfb: Xvfb | undefined;
   readonly #turns = new PQueue({ concurrency: 1 });
-  readonly #xvfb: Xvfb | undefined;
   #driver: Driver | undefined;
 
   constructor(env: NodeJS.ProcessEnv, xvfb?: Xvfb) {
-    this.env = xvfb ? { ...env, ...xvfb.env, WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: 'x11' } : env;
-    this.#xvfb = xvfb;
+    this.env = xvfb ? { ...env, ...xvfb.env, ...X11_ONLY, WAYLAND_DISPLAY: undefined } : env;
+    this.xvfb = xvfb;
   }
 
   get isPrivate(): boolean {
-    return this.#xvfb !== undefined;
+    return this.xvfb !== undefined;
   }
 
   /** Started at first use, and again after a crash. */
@@ -42,23 +45,29 @@ export class Display implements AsyncDisposable {
     return untilAborted(turn.promise, signal);
   }
 
-  /** Ends whatever the mouse and keyboard are doing. */
   async stopDriver(): Promise<void> {
     await this.#driver?.[Symbol.asyncDispose]();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.stopDriver();
-    await this.#xvfb?.[Symbol.asyncDispose]();
+    await this.xvfb?.[Symbol.asyncDispose]();
   }
 }
 
-/** The best display to be had, or why there is none. */
-export async function openDisplay(env: NodeJS.ProcessEnv): Promise<Display | Problem> {
+export async function openPrivateDisplay(env: NodeJS.ProcessEnv, screen?: string[]): Promise<Display | undefined> {
+  const executable = process.platform === 'linux' ? findOnPath('Xvfb', env) : undefined;
+  const xvfb = executable === undefined ? undefined : await startXvfb(executable, env, screen);
+  return xvfb && new Display(env, xvfb);
+}
+
+/** The user's own desktop, or why nut-js cannot work it. */
+export function ownDisplay(env: NodeJS.ProcessEnv): Display | Problem {
   if (process.platform !== 'linux') return new Display(env);
-  const executable = findOnPath('Xvfb', env);
-  const xvfb = executable === undefined ? undefined : await startXvfb(executable, env);
-  if (xvfb) return new Display(env, xvfb);
   if (env['WAYLAND_DISPLAY']) return { code: 'desktopWayland' };
   return env['DISPLAY'] ? new Display(env) : { code: 'noDisplay' };
 }
+
+/** The best display to be had, or why there is none. */
+export const openDisplay = async (env: NodeJS.ProcessEnv): Promise<Display | Problem> =>
+  (await openPrivateDisplay(env)) ?? ownDisplay(env);

@@ -11,6 +11,10 @@ const LARGEST_SCREENSHOT = { width: 1366, height: 768 };
 /** Fewer marked pixels than this in a row or column are some icon, not a page. */
 const SHORTEST_SIDE = 80;
 
+export const WHOLLY_UNCOVERED = 0.999;
+/** More than this shows a model nothing new. */
+const LARGEST_ZOOM = 4;
+
 /** The rectangle in the marker's colour, if at least the share `uncovered` of it has that colour. */
 export function markedRegion({ data, width, height, byteWidth }: Bitmap, uncovered: number): Region | undefined {
   const rows = new Uint32Array(height);
@@ -33,7 +37,7 @@ export function markedRegion({ data, width, height, byteWidth }: Bitmap, uncover
   return marked >= region.width * region.height * uncovered ? region : undefined;
 }
 
-export async function toScreenshot({ data, width, height, byteWidth }: Bitmap): Promise<Screenshot> {
+export async function toScreenshot({ data, width, height, byteWidth }: Bitmap, enlarge = false): Promise<Screenshot> {
   const rgba = new Uint8ClampedArray(width * height * 4).fill(255);
   for (let y = 0, to = 0; y < height; y++) {
     for (let x = 0, from = y * byteWidth; x < width; x++, from += 4, to += 4) {
@@ -45,10 +49,14 @@ export async function toScreenshot({ data, width, height, byteWidth }: Bitmap): 
   const whole = createCanvas(width, height);
   whole.getContext('2d').putImageData(new ImageData(rgba, width, height), 0, 0);
 
-  const scale = Math.min(1, LARGEST_SCREENSHOT.width / width, LARGEST_SCREENSHOT.height / height);
+  const scale = Math.min(
+    enlarge ? LARGEST_ZOOM : 1,
+    LARGEST_SCREENSHOT.width / width,
+    LARGEST_SCREENSHOT.height / height,
+  );
   const fitted = createCanvas(Math.round(width * scale), Math.round(height * scale));
   const pen = fitted.getContext('2d');
-  if (scale < 1) pen.imageSmoothingQuality = 'high';
+  if (scale !== 1) pen.imageSmoothingQuality = 'high';
   pen.drawImage(whole, 0, 0, fitted.width, fitted.height);
   return { png: await fitted.encode('png'), width: fitted.width, height: fitted.height };
 }

@@ -1,51 +1,28 @@
 import type { ToolResult } from '../../shared/results.ts';
-import { authorizePage } from '../browser/guard.ts';
-import { levelOf } from '../browser/input.ts';
-import { asUntrusted, pageView } from '../browser/reply.ts';
-import { untilAborted } from '../harness/until-aborted.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
+import { untilAborted } from '../harness/until-aborted.ts';
+import { GuestHandover, type Handover, Handovers } from './handovers.ts';
 import type { ComputerInput } from './input.ts';
-import { type Takeover, Takeovers } from './takeover.ts';
+import { WholeScreen } from './whole-screen.ts';
 
-function describe({ action, x, y, text, key }: ComputerInput): string {
-  return action === 'click' ? `click at ${x}, ${y}` : `${action} ${JSON.stringify(action === 'key' ? key : text)}`;
+/** A guest and the built-in `desktop` agent get only a page that was handed over. Any other agent gets a whole screen. */
+async function controlledBy({ isGuest, definition, parentId, resources }: ToolContext): Promise<Handover | undefined> {
+  if (isGuest) {
+    const handover = resources.job.get(GuestHandover);
+    return (await handover.isOpen()) ? handover : undefined;
+  }
+  const takesOver = definition.source === 'builtin' && definition.name === 'desktop';
+  return takesOver ? resources.run.get(Handovers).get(parentId ?? '') : resources.job.get(WholeScreen);
 }
 
-async function act(
-  { action, x, y, text = '', key = '', direction = 'down' }: ComputerInput,
-  takeover: Takeover,
-): Promise<void> {
-  const pixel = x === undefined || y === undefined ? undefined : { x, y };
-  if (action === 'click' && pixel) await takeover.click(pixel);
-  else if (action === 'scroll') await takeover.scroll(direction, pixel);
-  else if (action === 'type') await takeover.type(text);
-  else if (action === 'key') await takeover.press(key);
-}
-
-async function actAndLook(input: ComputerInput, takeover: Takeover, context: ToolContext): Promise<ToolResult> {
-  const { session } = takeover;
-  await authorizePage(session, context, levelOf(input), describe(input));
-  context.signal.throwIfAborted();
-  await session.during(input, () => act(input, takeover));
-  const page = await authorizePage(session, context);
-  const { png, width, height } = await takeover.screenshot();
-  // Errors stay in the journal, for the agent that owns the page.
-  const notes = session.journal.notes.take();
-  return {
-    text: [`The page, ${width}x${height}.`, ...(notes.length > 0 ? [asUntrusted(notes)] : [])].join('\n'),
-    images: [context.saveImage({ mediaType: 'image/png', bytes: png })],
-    view: pageView(page.url(), await page.title(), []),
-  };
-}
-
-export function runComputer(input: ComputerInput, context: ToolContext): Promise<ToolResult> {
-  const takeover = context.resources.run.get(Takeovers).get(context.parentId ?? '');
-  if (!takeover) {
+export async function runComputer(input: ComputerInput, context: ToolContext): Promise<ToolResult> {
+  const controlled = await controlledBy(context);
+  if (!controlled) {
     throw new ToolError(
       'There is no page to control: `computer` works only after three failed `browser` actions have handed one over.',
       'Use the `browser` tool, or report that the page needs the browser agent.',
       'refused',
     );
   }
-  return untilAborted(actAndLook(input, takeover, context), context.signal);
+  return untilAborted(controlled.run(input, context), context.signal);
 }

@@ -1,145 +1,164 @@
-import type { CDPSession, Page } from 'playwright';
+import type { Dialog, Page } from 'playwright';
 import { ProblemError } from '../../shared/problems.ts';
+import type { ScreenView, ToolResult } from '../../shared/results.ts';
+import { authorizePage } from '../browser/guard.ts';
+import { asUntrusted } from '../browser/reply.ts';
 import type { Session } from '../browser/session.ts';
-import { ToolError } from '../harness/tool.ts';
+import { clip } from '../browser/text.ts';
+import { type ToolContext, ToolError } from '../harness/tool.ts';
+import { Controls, onlyLooks, viewOf } from './controls.ts';
 import type { Display } from './display.ts';
-import { type Input, MARKER, type Point, type Region, type Screenshot, type Size } from './driver-api.ts';
-import { chordNamed, chordsWriting } from './keys.ts';
-import { STAGE_LEFT } from './xvfb.ts';
+import type { Input, Point, Region } from './driver-api.ts';
+import type { Hold } from './hold.ts';
+import { type ComputerInput, levelOf } from './input.ts';
+import { chordNamed, chordsWriting, keyInPage } from './keys.ts';
+import { PageFinder } from './page-finder.ts';
 
-const WHOLE_PAGE = { x: 0, y: 0, width: 20_000, height: 20_000 };
-/** On a private display only the page's own menus can lie over it. On the user's, anything can. */
-const UNCOVERED_SHARE = { private: 0.6, real: 0.999 };
+const NO_MENU = 'The page has no menu of its own there.';
 
-async function moveWindow(devtools: CDPSession, left: number): Promise<void> {
-  const { windowId } = await devtools.send('Browser.getWindowForTarget');
-  await devtools.send('Browser.setWindowBounds', { windowId, bounds: { left, top: 0 } });
+function describe({ action, x, y, toX, toY, text, key }: ComputerInput): string {
+  if (action === 'type' || action === 'key') return `${action} ${JSON.stringify(action === 'key' ? key : text)}`;
+  return action === 'drag' ? `drag from ${x}, ${y} to ${toX}, ${toY}` : `${action.replace('_', ' ')} at ${x}, ${y}`;
 }
 
-/** Mouse, keyboard and screenshots, confined to the page that one session shows. */
+/** Mouse, keyboard and screenshots, confined to the page that one session shows, and its dialogs. */
 export class Takeover implements AsyncDisposable {
   readonly session: Session;
-  readonly #display: Display;
-  readonly #attached = new Map<Page, CDPSession>();
-  /** The latest screenshot, and the part of the screen that it shows. */
-  #shown: { image: Size; region: Region; page: Page } | undefined;
-  #isSending = false;
-  #isOver = false;
+  readonly display: Display;
+  readonly #controls: Controls;
+  readonly #finder: PageFinder;
+  /** The page that the latest screenshot shows. */
+  #shown: Page | undefined;
+  #menuMayBeOpen = false;
 
   constructor(session: Session, display: Display) {
     this.session = session;
-    this.#display = display;
+    this.display = display;
+    this.#controls = new Controls(display);
+    this.#finder = new PageFinder(display);
   }
 
-  async screenshot(): Promise<Screenshot> {
-    const page = await this.session.page();
-    // Nothing moves or covers a window on the private display's stage.
-    const known = this.#display.isPrivate && this.#shown?.page === page ? this.#shown.region : undefined;
-    const region = known ?? (await this.#locate(page));
-    const image = await this.#display.driver.capture(region);
-    this.#shown = { image, region, page };
-    return image;
-  }
-
-  click(pixel: Point): Promise<void> {
-    return this.#send((region) => ({ kind: 'click', at: this.#onScreen(pixel, region) }));
-  }
-
-  scroll(direction: 'up' | 'down', pixel?: Point): Promise<void> {
-    return this.#send((region) => ({
-      kind: 'scroll',
-      direction,
-      at: pixel
-        ? this.#onScreen(pixel, region)
-        : { x: region.x + Math.floor(region.width / 2), y: region.y + Math.floor(region.height / 2) },
-    }));
-  }
-
-  press(key: string): Promise<void> {
-    const chord = chordNamed(key);
-    return this.#send(() => ({ kind: 'keys', chords: [chord] }));
-  }
-
-  async type(text: string): Promise<void> {
-    // Only the private display is sure to have a US layout and no input method.
-    const chords = this.#display.isPrivate ? chordsWriting(text) : undefined;
-    if (chords) return this.#send(() => ({ kind: 'keys', chords }));
-    // The browser's own text input takes any character and, unlike pasting, leaves the clipboard alone.
-    const page = await this.session.page();
-    await page.keyboard.type(text);
-  }
-
-  /** Cuts off any input that is under way, and clears the stage for the next agent. */
-  async [Symbol.asyncDispose](): Promise<void> {
-    this.#isOver = true;
-    if (this.#isSending) await this.#display.stopDriver();
-    await Promise.allSettled(
-      [...this.#attached.values()].map(async (devtools) => {
-        if (this.#display.isPrivate) await moveWindow(devtools, 0);
-        await devtools.detach();
-      }),
-    );
-  }
-
-  async #send(inputFor: (region: Region) => Input): Promise<void> {
-    const region = await this.#locate(await this.session.page());
-    // A stop can come while the page is being found.
-    if (this.#isOver) return;
-    this.#isSending = true;
-    await this.#display.driver.send(inputFor(region), region).finally(() => (this.#isSending = false));
-  }
-
-  #onScreen({ x, y }: Point, region: Region): Point {
-    const shown = this.#shown;
-    if (shown?.region.width !== region.width || shown.region.height !== region.height) {
-      throw new ToolError('The window has changed since the last screenshot.', 'Take a new screenshot.');
+  /** Does one action, and returns the page once it has settled. */
+  async run(input: ComputerInput, hold: Hold, context: ToolContext): Promise<ToolResult> {
+    const { session } = this;
+    let place: Pick<ScreenView, 'at' | 'to' | 'scroll'> = {};
+    let closedMenu = false;
+    if (!onlyLooks(input)) {
+      const page = await authorizePage(session, context, levelOf(input), describe(input));
+      const approved = page.url();
+      place = await hold.use(context, async () => {
+        // The person may have taken it elsewhere during a pause.
+        if (page.url() !== approved) throw new ToolError('The page has changed.', 'Take a new screenshot.');
+        const done = await this.#act(input, page, context.signal);
+        closedMenu = await this.#closeBrowserMenu(page, context.signal);
+        this.#menuMayBeOpen &&= input.action === 'right_click' && !closedMenu;
+        return done;
+      });
     }
-    const { width, height } = shown.image;
-    if (x < 0 || y < 0 || x >= width || y >= height) {
-      throw new ToolError(
-        `${x}, ${y} lies outside the screenshot.`,
-        `Give pixels within its ${width}x${height}.`,
-        'invalid',
-      );
-    }
+
+    const page = await authorizePage(session, context);
+    const shot = await hold.use(context, () => this.#capture(input, page, context));
+    const dialog = this.#dialog;
+    // Errors stay in the journal, for the agent that owns the page.
+    const notes = [...session.journal.notes.take(), ...(dialog ? [`Dialog: ${clip(dialog.message(), 200)}`] : [])];
     return {
-      x: region.x + Math.floor((x * region.width) / width),
-      y: region.y + Math.floor((y * region.height) / height),
+      ...shot,
+      text: [closedMenu && NO_MENU, shot.text, notes.length > 0 && asUntrusted(notes)].filter(Boolean).join('\n'),
+      view: { ...viewOf(input, shot), ...place, url: clip(page.url(), 2000) },
     };
   }
 
-  /**
-   * Raises the page, gives it the keyboard, and finds it by covering it with a colour for a moment.
-   * Unlike sums over window bounds, this holds at any scale and toolbar height, and proves that it is in sight.
-   */
-  async #locate(page: Page): Promise<Region> {
-    const { driver, isPrivate } = this.#display;
-    const devtools = await this.#attach(page);
-    await page.bringToFront();
-    await devtools.send('Overlay.highlightRect', { ...WHOLE_PAGE, color: MARKER });
-    const region = await driver
-      .findMarker(isPrivate ? UNCOVERED_SHARE.private : UNCOVERED_SHARE.real)
-      .finally(() => devtools.send('Overlay.hideHighlight'));
-    if (!region) throw new ProblemError('desktopPageHidden');
-    await driver.waitForMarkerToGo(region);
-    return region;
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#finder[Symbol.asyncDispose]();
   }
 
-  async #attach(page: Page): Promise<CDPSession> {
-    const known = this.#attached.get(page);
-    if (known) return known;
-    const devtools = await page.context().newCDPSession(page);
-    this.#attached.set(page, devtools);
-    if (this.#display.isPrivate) await moveWindow(devtools, STAGE_LEFT);
-    await devtools.send('DOM.enable');
-    await devtools.send('Overlay.enable');
-    return devtools;
+  get #dialog(): Dialog | undefined {
+    return (this.session as { dialog?: Dialog }).dialog;
   }
-}
 
-/** The escalations under way in a run, by the id of the agent whose page it is. */
-export class Takeovers extends Map<string, Takeover> implements AsyncDisposable {
-  async [Symbol.asyncDispose](): Promise<void> {
-    this.clear();
+  /** Where the page is known to be without looking: nothing moves or covers a window on the private display's stage. */
+  #knownRegion(page: Page): Region | undefined {
+    return this.display.isPrivate && this.#shown === page ? this.#controls.region : undefined;
+  }
+
+  async #capture(input: ComputerInput, page: Page, context: ToolContext): Promise<ToolResult> {
+    // A page stands still behind its dialog, so it cannot show where it is.
+    const region = this.#knownRegion(page) ?? (this.#dialog ? undefined : await this.#finder.find(page));
+    if (!region) return { text: 'A dialog is open, so there is no screenshot. Press Enter for OK, or Escape.' };
+    const shot = await this.#controls.capture(input, region, context);
+    this.#shown = page;
+    return shot;
+  }
+
+  async #act(input: ComputerInput, page: Page, signal: AbortSignal): Promise<Pick<ScreenView, 'at' | 'to' | 'scroll'>> {
+    const dialog = this.#dialog;
+    if (dialog) {
+      await this.#actOnDialog(input, dialog, page, signal);
+      await this.session.during({}, async () => {});
+      return {};
+    }
+    await this.#closeBrowserMenu(page, signal);
+    const region = await this.#finder.find(page);
+    const { at, to } = this.#controls.offsetsOf(input, region);
+    const scroll = at && (await page.evaluate<Point>('({ x: Math.round(scrollX), y: Math.round(scrollY) })'));
+    const real = this.#controls.pointerInput(input, region) ?? this.#keyInput(input);
+    this.#menuMayBeOpen = input.action === 'right_click';
+    if (real) await this.#send(real, region, signal);
+    else await this.session.during({}, () => this.#keysThroughBrowser(input, page, signal));
+
+    const { scale } = this.#finder;
+    const inCss = (point?: Point): Point | undefined =>
+      point && { x: Math.round(point.x / scale), y: Math.round(point.y / scale) };
+    return { at: inCss(at), to: inCss(to), scroll };
+  }
+
+  async #send(input: Input, region: Region, signal: AbortSignal): Promise<void> {
+    let sending: Promise<void> | undefined;
+    await this.session.during({}, () => (sending = this.#controls.send(input, region, signal)));
+    // A dialog ends the wait above before the input is over.
+    await sending;
+  }
+
+  /** Real keys, where they are sure to reach the page: only the private display has a US layout and no other window. */
+  #keyInput({ action, key = '', text = '' }: ComputerInput): Input | undefined {
+    if (!this.display.isPrivate) return undefined;
+    const chords = action === 'key' ? [chordNamed(key)] : chordsWriting(text);
+    return chords && { kind: 'keys', chords };
+  }
+
+  /** The browser's own input takes any character and, unlike pasting, leaves the clipboard alone. */
+  async #keysThroughBrowser(
+    { action, key = '', text = '' }: ComputerInput,
+    page: Page,
+    signal: AbortSignal,
+  ): Promise<void> {
+    for (const piece of action === 'key' ? [keyInPage(key)] : text) {
+      signal.throwIfAborted();
+      await (action === 'key' ? page.keyboard.press(piece) : page.keyboard.type(piece));
+    }
+  }
+
+  async #actOnDialog(input: ComputerInput, dialog: Dialog, page: Page, signal: AbortSignal): Promise<void> {
+    const region = this.#knownRegion(page);
+    if (region) {
+      const real = this.#controls.pointerInput(input, region) ?? this.#keyInput(input);
+      // The menu of its text field would paste the clipboard.
+      if (input.action === 'right_click') throw new ToolError('A dialog is open.', 'Answer it first.');
+      return this.#controls.send(real ?? { kind: 'text', text: input.text ?? '' }, region, signal);
+    }
+    const key = input.action === 'key' ? keyInPage(input.key ?? '') : undefined;
+    if (key === 'Escape') return dialog.dismiss();
+    if (key === 'Enter') return dialog.accept(dialog.defaultValue());
+    if (input.action === 'type' && dialog.type() === 'prompt') return dialog.accept(input.text);
+    throw new ToolError('A dialog is open.', 'Press Enter for OK or Escape to cancel. Typing answers a prompt.');
+  }
+
+  /** The browser's own menu leads out of the page, to its developer tools and to saving files. */
+  async #closeBrowserMenu(page: Page, signal: AbortSignal): Promise<boolean> {
+    const region = this.#controls.region;
+    if (!this.#menuMayBeOpen || !region || this.#dialog || !(await this.#finder.isCovered(page))) return false;
+    await this.#controls.send({ kind: 'keys', chords: [['Escape']] }, region, signal);
+    if (await this.#finder.isCovered(page)) throw new ProblemError('desktopPageHidden');
+    return true;
   }
 }

@@ -7,7 +7,9 @@ import { type Child, supervise } from './child.ts';
 
 /** Windows open on the left half. The right half is for the one under desktop control, so that none covers it. */
 export const STAGE_LEFT = 1400;
-const SCREEN = `${STAGE_LEFT * 2}x900x24`;
+const BROWSER_SCREEN = ['-screen', '0', `${STAGE_LEFT * 2}x900x24`];
+/** Small enough to be sent unscaled. A confined program shares no memory with the server, and must not be offered any. */
+export const PROGRAM_SCREEN = ['-screen', '0', '1280x768x24', '-extension', 'MIT-SHM'];
 
 // Beside the server waits a shell, for the end of its input. That comes however Cadre ends, even by SIGKILL.
 const RUN_UNTIL_INPUT_ENDS = `
@@ -29,12 +31,16 @@ function authority(cookie: Buffer): Buffer {
 }
 
 /** A display that only holders of its cookie can use, or nothing if the server does not start. */
-export async function startXvfb(executable: string, env: NodeJS.ProcessEnv): Promise<Xvfb | undefined> {
+export async function startXvfb(
+  executable: string,
+  env: NodeJS.ProcessEnv,
+  screen = BROWSER_SCREEN,
+): Promise<Xvfb | undefined> {
   const folder = mkdtempSync(join(tmpdir(), 'cadre-display-'));
   const cookieFile = join(folder, 'Xauthority');
   writeFileSync(cookieFile, authority(randomBytes(16)), { mode: 0o600 });
 
-  const options = ['-displayfd', '1', '-auth', cookieFile, '-nolisten', 'tcp', '-noreset', '-screen', '0', SCREEN];
+  const options = ['-displayfd', '1', '-auth', cookieFile, '-nolisten', 'tcp', '-noreset', ...screen];
   // Detached, so that `kill 0` reaches only these two.
   const server = spawn('/bin/sh', ['-c', RUN_UNTIL_INPUT_ENDS, 'sh', folder, executable, ...options], {
     env,

@@ -112,4 +112,5 @@ const WHY: Record<ApprovalRequest['reason'], string> = {
   remoteType: 'it would type on a site that is not local; the user can run `cadre grants --site HOST --allow type`',
   password: 'it would use a password field; the user can run `cadre grants --site HOST --allow password`',
   desktop: "it would use the user's own desktop",
+  wholeDesktop: "it would see and use all of the user's own desktop",
 };

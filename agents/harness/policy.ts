@@ -35,7 +35,7 @@ export function decide(access: Access, situation: Situation): Decision {
       if (situation.agent.readOnly) return READ_ONLY;
       return situation.autonomy === 'suggest' ? ONLY_PROPOSALS : ask(access, 'device', situation);
     case 'desktop':
-      return beyond(situation, askEachTime('desktop'), "Using the user's own desktop");
+      return decideDesktop(access, situation);
     case 'lock':
     case 'delegate':
       return ALLOW;
@@ -86,6 +86,15 @@ function decideWrite(access: Extract<Access, { kind: 'write' }>, situation: Situ
   return inside && !cadresOwn
     ? ALLOW
     : beyond(situation, ask(access, 'outside', situation), `Writing ${path}, which is outside the workspace,`);
+}
+
+function decideDesktop({ whole }: Extract<Access, { kind: 'desktop' }>, situation: Situation): Decision {
+  const { readOnly, writes, workingDir } = situation.agent;
+  // Nothing could hold it to its limits there.
+  if (whole && (readOnly || writes || workingDir))
+    return deny("An agent that may not write everywhere may not use the user's own desktop.", 'Report this.');
+  const consent = !whole && situation.allowDesktop ? ALLOW : askEachTime(whole ? 'wholeDesktop' : 'desktop');
+  return beyond(situation, consent, "Using the user's own desktop");
 }
 
 function decideHost(host: string, situation: Situation): Decision {

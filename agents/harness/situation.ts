@@ -21,6 +21,8 @@ export interface Situation {
   sandboxed: boolean;
   /** Whether `auto` may run commands unconfined. */
   allowUnsandboxed: boolean;
+  /** Whether the user has agreed beforehand to desktop control of a page on their own desktop. */
+  allowDesktop?: boolean;
   /** Whether the user has said "always" to this in this workspace. */
   isGranted(access: Access): boolean;
   /** Another agent, at work now, that owns this path of the workspace. */

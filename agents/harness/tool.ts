@@ -25,14 +25,16 @@ export interface Caller {
   scratch(): string;
   /** The environment for child processes. It holds no model key. */
   env: NodeJS.ProcessEnv;
-  /** Closed with the run, and with Cadre. */
-  resources: { run: Resources; app: Resources };
+  /** Closed when the agent has done its present job, with the run, and with Cadre. */
+  resources: { job: Resources; run: Resources; app: Resources };
   shells: Shells;
   /** Whether this needs no approval as things stand. It never asks, so it also serves between calls and turns. */
   isAllowed(access: Access): boolean;
   saveImage(image: { mediaType: string; bytes: Uint8Array }): ImageRef;
   /** For what goes to a file or is only shown. Stored events are cleaned as they are recorded. */
   secrets: Secrets;
+  /** Does what the user's Stop does. */
+  stopTurn(): void;
   record(event: EventBody): void;
   show(event: LiveBody): void;
 }

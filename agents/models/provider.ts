@@ -50,11 +50,9 @@ export class Provider {
       } catch (error) {
         watcher.signal.throwIfAborted();
         const failure = classify(error, this.#endpoint, request.model);
-        if (
-          failure.problem.code === 'requestRejected' &&
-          !request.needsImages &&
-          this.#sendable(request).messages.some(hasImages)
-        ) {
+        if (failure.problem.code === 'requestRejected' && this.#sendable(request).messages.some(hasImages)) {
+          if (request.needsImages)
+            throw new ProblemError('noVisionModel', { ...failure.problem.params, model: request.model });
           // An image stays in the history, so otherwise one would fail every later request of the chat.
           this.#textOnly.add(request.model);
           watcher.retrying(attempt, 0, { code: 'imagesRefused', params: { model: request.model } });

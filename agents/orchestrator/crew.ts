@@ -83,6 +83,7 @@ export class Crew {
 
   async #work(job: Job, worker: Worker): Promise<Outcome> {
     const { signal } = worker;
+    await using _resources = worker.caller.resources.job;
     try {
       signal.throwIfAborted();
       await job.prepare?.(signal);
@@ -92,7 +93,7 @@ export class Crew {
         : { status: 'failed', text: '', problem: problemOf(error) };
     }
     this.#stage.journal.record({ type: 'agent.started', agentId: job.agent.agentId });
-    return job.check ? workUntilChecked(job.check, worker) : worker.work();
+    return await (job.check ? workUntilChecked(job.check, worker) : worker.work());
   }
 
   /** An agent that made no call that worked has verified nothing, whatever it says. */

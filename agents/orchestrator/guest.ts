@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
-import type { Guest, GuestResult, TurnOptions } from '../../shared/engine-api.ts';
+import type { Guest, GuestOptions, GuestResult } from '../../shared/engine-api.ts';
 import { ROOT_AGENT } from '../../shared/events.ts';
 import { builtinAgent } from '../definitions/agents.ts';
 import type { Picture } from '../files/images.ts';
 import { Harness, type Supervisor } from '../harness/harness.ts';
+import { Resources } from '../harness/resources.ts';
 import { specOf, TOOLS } from '../tools/registry.ts';
 import { loadTerms } from './plan.ts';
 import { Run, type Services } from './run.ts';
@@ -15,14 +16,28 @@ const LENT_TOOLS = [TOOLS.browser, TOOLS.computer];
 const nobodyToAsk = (): Promise<undefined> => Promise.resolve(undefined);
 
 /** Lends the browser to an agent outside Cadre. That agent keeps its own history, so nothing is stored. */
-export async function admitGuest(services: Services, workspace: string, options: TurnOptions): Promise<Guest> {
+export async function admitGuest(
+  services: Services,
+  workspace: string,
+  { allowDesktop, ...options }: GuestOptions,
+): Promise<Guest> {
   const terms = await loadTerms(services, workspace, options);
   const definition = await builtinAgent('browser');
   const run = new Run(`guest-${randomUUID()}`, workspace, services);
-  const closing = new AbortController();
+  const job = new Resources();
+  let stopping = new AbortController();
+  let hasConsent = allowDesktop;
   let latest: Promise<unknown> = Promise.resolve();
 
-  async function call(name: string, input: unknown, cancelled: AbortSignal): Promise<GuestResult> {
+  /** Cadre cannot stop the guest's own loop, so the stop key takes the consent back for good. */
+  function stop(): void {
+    hasConsent = false;
+    stopping.abort();
+    stopping = new AbortController();
+    latest = latest.then(() => job[Symbol.asyncDispose]()).catch(() => {});
+  }
+
+  async function call(name: string, input: unknown, signal: AbortSignal): Promise<GuestResult> {
     const pictures = new Map<string, Picture>();
     const standing = standingOf(
       run,
@@ -30,6 +45,9 @@ export async function admitGuest(services: Services, workspace: string, options:
       { agentId: ROOT_AGENT, definition },
       {
         isGuest: true,
+        job,
+        allowDesktop: hasConsent,
+        stopTurn: stop,
         autonomy: () => terms.settings.autonomy,
         ownerOf: () => undefined,
         saveImage(picture) {
@@ -44,7 +62,7 @@ export async function admitGuest(services: Services, workspace: string, options:
     const supervisor: Supervisor = {
       ...standing,
       tools: LENT_TOOLS,
-      signal: AbortSignal.any([cancelled, closing.signal]),
+      signal,
       ask: nobodyToAsk,
       approve: nobodyToAsk,
       changing: (_paths, work) => work(),
@@ -59,14 +77,15 @@ export async function admitGuest(services: Services, workspace: string, options:
 
   return {
     tools: LENT_TOOLS.map(specOf),
-    call(name, input, signal) {
+    call(name, input, cancelled) {
+      const signal = AbortSignal.any([cancelled, stopping.signal]);
       // They all work on one page, so their order matters.
       const result = latest.then(() => call(name, input, signal));
       latest = result.catch(() => {});
       return result;
     },
     async [Symbol.asyncDispose]() {
-      closing.abort();
+      stop();
       await latest;
       await run[Symbol.asyncDispose]();
       await rm(run.scratch, { recursive: true, force: true });

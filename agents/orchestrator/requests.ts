@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Access, Answer, Request } from '../../shared/requests.ts';
 import type { OpenRequest } from '../../shared/run-view.ts';
+import type { Presence } from '../harness/presence.ts';
 import type { Journal } from './journal.ts';
 
 interface Waiting {
@@ -15,10 +16,12 @@ export class Requests {
   readonly #waiting = new Map<string, Waiting>();
   readonly #interactive: boolean;
   readonly #grant: (access: Access) => void;
+  readonly #presence: Presence;
   #early?: { open: OpenRequest; answer: Answer };
 
-  constructor(interactive: boolean, grant: (access: Access) => void) {
+  constructor(interactive: boolean, presence: Presence, grant: (access: Access) => void) {
     this.#interactive = interactive;
+    this.#presence = presence;
     this.#grant = grant;
   }
 
@@ -38,7 +41,10 @@ export class Requests {
       this.#early = undefined;
       return given;
     }
-    if (!this.#interactive || signal.aborted) return undefined;
+    if (!this.#interactive) return undefined;
+    using _asking = this.#presence.asking();
+    if (this.#presence.input) await this.#presence.input;
+    if (signal.aborted) return undefined;
 
     const requestId = randomUUID();
     const { promise, resolve: settle } = Promise.withResolvers<Answer | undefined>();

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { UserMessage } from '../../shared/messages.ts';
+import { Presence } from '../harness/presence.ts';
 import { Resources } from '../harness/resources.ts';
 import { Shells } from '../harness/shell/shells.ts';
 import type { PreparedDraft } from './drafts.ts';
@@ -39,7 +40,9 @@ export class Run implements AsyncDisposable {
       copies: this.copies,
       onChange: (processes) => services.emit({ type: 'processes.changed', runId: id, processes }),
     });
-    this.requests = new Requests(services.interactive, (access) => services.store.rights.grant(workspace, access));
+    this.requests = new Requests(services.interactive, services.resources.get(Presence), (access) =>
+      services.store.rights.grant(workspace, access),
+    );
   }
 
   toMessage({ text, attached, pictures }: PreparedDraft): UserMessage {

@@ -16,6 +16,7 @@ export interface Stage {
   checkpoints: TurnCheckpoints;
   budget: Budget;
   owners: Owners;
+  stop(): void;
 }
 
 export function placesOf(

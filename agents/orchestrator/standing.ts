@@ -3,6 +3,7 @@ import type { AgentCreated } from '../../shared/events.ts';
 import { joinRules } from '../definitions/settings.ts';
 import type { Supervisor } from '../harness/harness.ts';
 import { decide } from '../harness/policy.ts';
+import type { Resources } from '../harness/resources.ts';
 import type { Situation } from '../harness/situation.ts';
 import type { Caller } from '../harness/tool.ts';
 import type { Terms } from './plan.ts';
@@ -10,7 +11,11 @@ import type { Run } from './run.ts';
 import { placesOf } from './stage.ts';
 
 /** What differs between an agent of a recorded turn and one outside Cadre. */
-interface Surroundings extends Pick<Caller, 'saveImage' | 'record' | 'show' | 'isGuest'>, Pick<Situation, 'ownerOf'> {
+interface Surroundings
+  extends
+    Pick<Caller, 'saveImage' | 'record' | 'show' | 'isGuest' | 'stopTurn'>,
+    Pick<Situation, 'ownerOf' | 'allowDesktop'> {
+  job: Resources;
   autonomy(): Situation['autonomy'];
 }
 
@@ -36,6 +41,7 @@ export function standingOf(
     scratch: run.scratch,
     allowedHosts: settings.allowedHosts,
     allowUnsandboxed: options.allowUnsandboxed ?? false,
+    allowDesktop: surroundings.allowDesktop,
     protectedPaths,
     isGranted: (access) => store.rights.isGranted(run.workspace, access),
     ownerOf: (path) => surroundings.ownerOf(path),
@@ -52,13 +58,14 @@ export function standingOf(
     env,
     isGuest: surroundings.isGuest,
     shells: run.shells,
-    resources: { run: run.resources, app: resources },
+    resources: { job: surroundings.job, run: run.resources, app: resources },
     isAllowed: (access) => decide(access, { ...situation(), sandboxed: false }).verdict === 'allow',
     scratch() {
       mkdirSync(scratch, { recursive: true });
       return scratch;
     },
     saveImage: (picture) => surroundings.saveImage(picture),
+    stopTurn: () => surroundings.stopTurn(),
     record: (event) => surroundings.record(event),
     show: (event) => surroundings.show(event),
   };

@@ -2,6 +2,7 @@ import { ChangeTimes } from '../harness/change-times.ts';
 import { type AgentCreated, ROOT_AGENT } from '../../shared/events.ts';
 import { changedInCopy } from '../checkpoints/copies.ts';
 import type { Supervisor } from '../harness/harness.ts';
+import { Resources } from '../harness/resources.ts';
 import { TOOLS } from '../tools/registry.ts';
 import type { Stage } from './stage.ts';
 import { standingOf } from './standing.ts';
@@ -16,6 +17,8 @@ export function supervisorFor(
   const { run, journal, plan, checkpoints, owners } = stage;
   const { agentId } = agent;
   const standing = standingOf(run, plan, agent, {
+    job: new Resources(),
+    stopTurn: () => stage.stop(),
     autonomy: () => journal.view.autonomy ?? plan.settings.autonomy,
     ownerOf: (path) => owners.ownerOf(agent, path),
     saveImage: (picture) => run.services.store.saveImage(run.id, picture),

@@ -36,7 +36,7 @@ export class ActiveTurn {
   constructor(run: Run, plan: Plan) {
     const journal = new Journal(run.id, run.services);
     const budget = new Budget({ run, journal, limits: plan.settings.limits }, this.#controller.signal);
-    const base = { run, plan, journal, budget, owners: new Owners(journal) };
+    const base = { run, plan, journal, budget, owners: new Owners(journal), stop: () => this.stop() };
     this.journal = journal;
     this.#stage = { ...base, checkpoints: new TurnCheckpoints(base) };
     this.#crew = new Crew(this.#stage);

@@ -121,9 +121,11 @@ export class Worker {
     const { agentId, definition } = this.agent;
     const imageUrl = ({ id, mediaType }: ImageRef): string =>
       `data:${mediaType};base64,${Buffer.from(run.services.store.readImage(id)?.bytes ?? []).toString('base64')}`;
+    // Going on without its screenshots, an agent would click blindly.
+    const needsImages = definition.model === 'vision' || definition.tools.includes('computer');
     await budget.require(this.signal);
     return plan.provider.call(
-      { ...request, imageUrl, model: this.#model, needsImages: definition.model === 'vision' },
+      { ...request, imageUrl, model: this.#model, needsImages },
       {
         delta,
         signal: this.signal,

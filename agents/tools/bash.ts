@@ -2,9 +2,10 @@ import { statSync } from 'node:fs';
 import { z } from 'zod';
 import type { Access } from '../../shared/requests.ts';
 import { realPath } from '../files/real-path.ts';
+import type { Needs } from '../harness/shell/job.ts';
 import { runCommand, UNTIL_SECONDS } from '../harness/shell/run-command.ts';
 import { toToolResult, waitOf } from '../harness/shell/tool-result.ts';
-import { defineTool, ToolError } from '../harness/tool.ts';
+import { type Caller, defineTool, ToolError } from '../harness/tool.ts';
 
 const LONGEST_SECONDS = 3600;
 // A wait for a background process ends by itself, and leaves it running. The call's own limit must come later.
@@ -31,6 +32,12 @@ function devicePath(path: string): string {
   throw new ToolError(`${path} is not a device.`, 'Name one such as /dev/ttyUSB0; /sys/class lists them.', 'invalid');
 }
 
+async function displayFor(caller: Caller): Promise<Needs['display']> {
+  if (!caller.definition.tools.includes('computer')) return undefined;
+  const { wayToDisplay } = await import('../desktop/programs.ts');
+  return wayToDisplay(caller);
+}
+
 export const bashTool = defineTool({
   name: 'bash',
   input: z.object({
@@ -50,7 +57,7 @@ export const bashTool = defineTool({
   ],
   seconds: ({ timeout, background, until }) => (background || until ? secondsToWait(timeout) : timeout),
   async run({ command, background, until, timeout, ports, devices, unsandboxed }, context) {
-    const needs = { unsandboxed, ports, devices: devices?.map(devicePath) };
+    const needs = { unsandboxed, ports, devices: devices?.map(devicePath), display: await displayFor(context) };
     const wait = { ...waitOf(context), until, background: background || until !== undefined };
     context.scratch();
     const result = await runCommand(command, context, { ...needs, ...wait, seconds: until ? timeout : undefined });

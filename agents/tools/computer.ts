@@ -1,13 +1,12 @@
 import { BLANK_HOST } from '../browser/address.ts';
-import { levelOf } from '../browser/input.ts';
 import { LivePages } from '../browser/live-pages.ts';
-import { computerInput } from '../desktop/input.ts';
+import { computerInput, levelOf } from '../desktop/input.ts';
 import { defineTool } from '../harness/tool.ts';
 
 export const computerTool = defineTool({
   name: 'computer',
   input: computerInput,
-  // As with `browser`, the page's own host is authorized when the call runs.
+  // As with `browser`, a page's own host, or the user's desktop, is authorized when the call runs.
   access: (input) => [{ kind: 'page', host: BLANK_HOST, level: levelOf(input) }],
   async run(input, context) {
     const { runComputer } = await import('../desktop/run.ts');

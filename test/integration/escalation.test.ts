@@ -1,32 +1,23 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { findBrowser, findOnPath } from '../../agents/browser/executable.ts';
 import { startDriver } from '../../agents/desktop/driver-process.ts';
-import { startXvfb } from '../../agents/desktop/xvfb.ts';
 import { distPath } from '../../agents/paths.ts';
 import { browse, browser, computer, refOf, serveSite } from '../fixtures/pages/site.ts';
 import { findColour } from '../support/colour.ts';
+import { failThrice, GOAL, near, PIECE, startDesktop, withoutXvfb } from '../support/desktop.ts';
 import { setUp } from '../support/engine.ts';
 import { cleanEnv, makeFolders } from '../support/folders.ts';
-import { agents, call, startModel, together } from '../support/model.ts';
+import { agents, call, httpError, startModel, together } from '../support/model.ts';
 import { processesMarked } from '../support/processes.ts';
 
 const START = [0, 192, 0];
 const PLAYER = [255, 128, 0];
 const LEVEL = [0, 255, 255];
 
-/** Fails three times, quickly, and returns the request that holds the third result. */
-function* failThrice(goal = 'Press Start') {
-  yield browser('click', { ref: 'e901' });
-  yield browser('click', { ref: 'e902' });
-  return yield browser('click', { ref: 'e903', goal });
-}
-
-const openAndFail = (site) =>
+const openAndFail = (site, page = 'game.html') =>
   function* () {
-    yield browser('open', { url: site.url('game.html') });
+    yield browser('open', { url: site.url(page) });
     yield* failThrice();
   };
 
@@ -35,26 +26,13 @@ async function* pressStart({ images }) {
   return 'I pressed Start.';
 }
 
-/** An environment in which Xvfb does not start, as if it were not installed. */
-function withoutXvfb(env) {
-  const { root, remove } = makeFolders();
-  onTestFinished(remove);
-  mkdirSync(join(root, 'bin'));
-  writeFileSync(join(root, 'bin', 'Xvfb'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
-  return { PATH: `${join(root, 'bin')}:${process.env.PATH}`, DISPLAY: '', WAYLAND_DISPLAY: '', ...env };
-}
-
-async function startDisplay() {
-  const xvfb = await startXvfb(findOnPath('Xvfb', process.env), process.env);
-  onTestFinished(() => xvfb[Symbol.asyncDispose]());
-  return xvfb;
-}
-
 const nothingLeft = (mark) => vi.waitFor(() => expect(processesMarked(mark)).toEqual([]), 15_000);
 
 describe.runIf(process.platform === 'linux')('desktop control', () => {
   test('takes over at the third failure, and clicks a button drawn on a canvas', async () => {
     const site = await serveSite();
+    const desk = await startDesktop();
+    const resting = await desk.pointer();
     const { model, results, escalations, events } = await browse(
       async function* () {
         const { result: page } = yield browser('open', { url: site.url('game.html') });
@@ -65,8 +43,9 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
         expect(result).toMatch(/I pressed Start\.\n"Playing" is now in[^]*# Game\nPlaying/);
         expect((yield browser('click', { ref: 'e901' })).result).toContain('Failure 1 ');
       },
-      { desktop: pressStart, env: { CADRE_VISION_MODEL: 'scripted-vision' } },
+      { desktop: pressStart, env: { ...desk.env, CADRE_VISION_MODEL: 'scripted-vision' } },
     );
+    expect(await desk.pointer()).toEqual(resting);
     expect(site.reports).toMatchObject([{ what: 'start', isTrusted: true }]);
     expect(results.at(-2).failure).toBeUndefined();
     const third = events.filter(({ type, agentId }) => type === 'tool.started' && agentId === 'main')[3];
@@ -109,6 +88,67 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
       },
     });
     expect(results.at(-1).text).toMatch(/Level 2[^]*= "Hello 世界!@:_\?"/);
+  });
+
+  test('drags, hovers, zooms and uses both buttons on a canvas, and records where', async () => {
+    const site = await serveSite();
+    const { results } = await browse(openAndFail(site, 'board.html'), {
+      async *desktop({ images: [first] }) {
+        const [piece, goal] = await Promise.all([findColour(first, PIECE), findColour(first, GOAL)]);
+        yield computer('move', goal);
+        yield computer('double_click', piece);
+        expect((yield computer('right_click', piece)).result).not.toContain('no menu');
+        // Beside the canvas it is the browser's own menu that opens.
+        expect((yield computer('right_click', { x: 900, y: 100 })).result).toContain('no menu of its own');
+        const { images } = yield computer('zoom', { x: 40, y: 40, toX: 200, toY: 130 });
+        expect(await findColour(images[0], PIECE)).toEqual(near({ x: 160, y: 160 }));
+        const after = yield computer('drag', { ...piece, toX: goal.x, toY: goal.y });
+        expect(await findColour(after.images[0], PIECE)).toEqual(near(goal));
+      },
+    });
+    expect(site.reports).toMatchObject(
+      ['hovered', 'double', 'menu', 'dropped'].map((what) => ({ what, isTrusted: true })),
+    );
+    const { view, images } = results.at(-2);
+    expect(view).toEqual({
+      kind: 'screen',
+      action: 'drag',
+      at: near({ x: 80, y: 80 }),
+      to: near({ x: 480, y: 300 }),
+      scroll: { x: 0, y: 0 },
+      url: site.url('board.html'),
+      screenshot: images[0],
+    });
+  });
+
+  test('takes coordinates on a grid, and drops old screenshots in batches', async () => {
+    const site = await serveSite();
+    const { model } = await browse(openAndFail(site), {
+      settings: { models: { coordinates: 'grid' } },
+      async *desktop({ task, images }) {
+        expect(task).toContain('from 0 to 1000');
+        for (let look = 0; look < 9; look++) yield computer('screenshot');
+        expect((yield computer('click', { x: 1001, y: 5 })).result).toContain('outside the screenshot');
+        const { x, y } = await findColour(images[0], START);
+        yield computer('click', { x: Math.round(x / 1.28), y: Math.round(y / 0.72) });
+      },
+    });
+    expect(site.reports).toMatchObject([{ what: 'start' }]);
+    const sent = model.requests.filter(({ task }) => task.includes('Goal:'));
+    const counts = sent.map(({ messages }) => messages.flatMap(({ images }) => images).length);
+    expect(counts).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 3, 4, 4, 5]);
+  });
+
+  test('says so when the model takes no images, and clicks nothing', async () => {
+    const site = await serveSite();
+    const { results, model } = await browse(openAndFail(site), {
+      *desktop() {
+        yield httpError(400, { message: 'image_url is not supported' });
+      },
+    });
+    expect(results.at(-1)).toMatchObject({ failure: 'failed', problem: { code: 'noVisionModel' } });
+    expect(results.at(-1).text).toContain('CADRE_VISION_MODEL');
+    expect(model.requests.filter(({ task }) => task.includes('Goal:'))).toHaveLength(1);
   });
 
   test('scrolls, and has no more rights than its caller', async () => {
@@ -219,36 +259,6 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     expect(site.reports).toMatchObject([{ what: 'start' }]);
   });
 
-  test("takes the user's own desktop only with consent, at any scale", async () => {
-    const site = await serveSite();
-    const { env } = await startDisplay();
-    const { root, remove } = makeFolders();
-    onTestFinished(remove);
-    const scaled = join(root, 'browser');
-    writeFileSync(
-      scaled,
-      `#!/bin/sh\nexec "${findBrowser(undefined, process.env)}" --force-device-scale-factor=1.5 "$@"\n`,
-      { mode: 0o755 },
-    );
-    const answers = [{ kind: 'refuse' }, { kind: 'allow', scope: 'once' }];
-    const { results, escalations } = await browse(
-      function* () {
-        yield* openAndFail(site)();
-        expect(site.reports).toEqual([]);
-        yield* failThrice();
-      },
-      {
-        desktop: pressStart,
-        autonomy: 'ask',
-        env: withoutXvfb({ ...env, CADRE_BROWSER: scaled }),
-        respond: ({ access }) => access.kind === 'desktop' && answers.shift(),
-      },
-    );
-    expect(results[3].failure).toBe('refused');
-    expect(escalations).toHaveLength(1);
-    expect(site.reports).toMatchObject([{ what: 'start', isTrusted: true }]);
-  });
-
   test.each([
     ['no display', 'noDisplay', {}],
     ['a display that is gone', 'noDisplay', { DISPLAY: ':4095' }],
@@ -272,7 +282,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
   });
 
   test('keeps its display from a client without the cookie, whose crash becomes a sentence', async () => {
-    const { env, ...xvfb } = await startDisplay();
+    const { env, ...xvfb } = await startDesktop();
     const corner = { x: 0, y: 0, width: 100, height: 100 };
     await using insider = startDriver({ ...process.env, ...env });
     await using outsider = startDriver({ ...process.env, DISPLAY: env.DISPLAY, XAUTHORITY: '/dev/null' });

@@ -52,7 +52,7 @@ function isEmpty(folder: string): boolean {
   return entries.readSync() === null;
 }
 
-export function agentView(caller: Caller, run: RunFolders, { devices = [], interactive }: Needs): AgentView {
+export function agentView(caller: Caller, run: RunFolders, { devices = [], interactive, display }: Needs): AgentView {
   const { workspace } = caller;
   const settings = join(workspace, '.cadre');
   const dotGit = join(workspace, '.git');
@@ -64,6 +64,8 @@ export function agentView(caller: Caller, run: RunFolders, { devices = [], inter
       ...owned.map(({ path }): Mount => ({ kind: 'write', path })),
       { kind: 'write', path: caller.scratch() },
       ...devices.map((path): Mount => ({ kind: 'device', path })),
+      // With a source, a socket is not covered as all others are.
+      ...(display?.files ?? []).map((path): Mount => ({ kind: 'read', path, source: path })),
     ],
   };
   const protect = (path: string): number => view.mounts.push({ kind: 'protect', path: existing(path) ?? path });

@@ -16,6 +16,8 @@ export interface Needs {
   ports?: number[];
   /** Real paths. */
   devices?: string[];
+  /** The agent's private display: the variables that lead to it, and its socket and cookie. */
+  display?: { variables: Record<string, string>; files: string[] };
 }
 
 export interface JobPlace {
@@ -42,19 +44,26 @@ export class Job extends EventEmitter<{ output: []; change: [] }> {
   /** The call that is waiting on it, through which the user can be asked. */
   attendant?: Authorize;
   readonly #place: JobPlace;
+  readonly #variables: Record<string, string>;
   readonly #notes = new Set<string>();
   readonly #decisions = new Set<Promise<unknown>>();
   #unread: BoundedOutput;
   #asking: Promise<unknown> = Promise.resolve();
   #ids?: { group: number; shell: number };
 
-  constructor(command: string, caller: Caller, { interactive = false, unsandboxed = false }: Needs, place: JobPlace) {
+  constructor(
+    command: string,
+    caller: Caller,
+    { interactive = false, unsandboxed = false, display }: Needs,
+    place: JobPlace,
+  ) {
     super();
     this.command = command;
     this.caller = caller;
     this.interactive = interactive;
     this.unsandboxed = unsandboxed;
     this.#place = place;
+    this.#variables = { ...caller.definition.env, ...display?.variables };
     this.#unread = new BoundedOutput(caller);
   }
 
@@ -77,7 +86,7 @@ export class Job extends EventEmitter<{ output: []; change: [] }> {
 
   start(): void {
     const { command, interactive } = this;
-    const { cwd, definition, secrets } = this.caller;
+    const { cwd, secrets } = this.caller;
     const redact = secrets.redactor();
     const add = (text: string, last?: boolean): void => {
       try {
@@ -93,7 +102,7 @@ export class Job extends EventEmitter<{ output: []; change: [] }> {
       this.emit('change');
     };
     this.#place.runner.run(
-      { command, cwd, interactive, variables: definition.env ?? {} },
+      { command, cwd, interactive, variables: this.#variables },
       {
         onStart: (group, shell) => (this.#ids = { group, shell }),
         onOutput: (text) => {

@@ -109,6 +109,7 @@ function Facts({ result: { view, failure } }: { result: ToolResult }): ReactNode
     }
     case 'proposal':
     case 'report':
+    case 'screen':
     case undefined:
       return null;
   }
