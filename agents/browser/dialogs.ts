@@ -32,8 +32,13 @@ export class Dialogs {
     for (const interrupt of this.#waiting) interrupt(new DialogOpen());
   }
 
-  async close(dialog: Dialog, accepts: boolean, text = dialog.defaultValue()): Promise<void> {
+  /** It may also have been answered by mouse. */
+  forget(dialog: Dialog): void {
     if (dialog === this.open) this.open = undefined;
+  }
+
+  async close(dialog: Dialog, accepts: boolean, text = dialog.defaultValue()): Promise<void> {
+    this.forget(dialog);
     if (dialog.type() !== 'beforeunload')
       this.#journal.notes.add(`${Dialogs.describe(dialog)} was ${accepts ? 'accepted' : 'cancelled'}.`);
     // It fails if the dialog has gone with its page, or was answered by mouse.

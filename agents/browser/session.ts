@@ -59,6 +59,7 @@ export class Session implements AsyncDisposable {
     this.journal.watch(context, network);
     context.on('page', (page) => this.#adopt(page));
     context.on('dialog', (dialog) => this.dialogs.receive(dialog, dialog.page() === this.#current));
+    context.on('dialogclosed', (dialog) => this.dialogs.forget(dialog));
   }
 
   get tabs(): readonly Page[] {
