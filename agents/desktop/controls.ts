@@ -2,7 +2,7 @@ import type { ToolResult, ScreenView } from '../../shared/results.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
 import type { Display } from './display.ts';
 import type { Input, Point, PointerInput, Region } from './driver-api.ts';
-import { Frame } from './frame.ts';
+import { Coordinates } from './coordinates.ts';
 import type { ComputerInput } from './input.ts';
 
 /** The smallest side that is worth enlarging. */
@@ -12,7 +12,7 @@ const SMALLEST_ZOOM = 8;
 export class Controls {
   readonly #display: Display;
   readonly #restMs: number | undefined;
-  #frame: Frame | undefined;
+  #shown: Coordinates | undefined;
 
   constructor(display: Display, restMs?: number) {
     this.#display = display;
@@ -21,12 +21,12 @@ export class Controls {
 
   /** The part of the screen that the latest screenshot shows. */
   get region(): Region | undefined {
-    return this.#frame?.region;
+    return this.#shown?.region;
   }
 
   /** What the agent has seen no longer holds, so it has to look before it acts. */
   forget(): void {
-    this.#frame = undefined;
+    this.#shown = undefined;
   }
 
   /** The settled region or, for `zoom`, a part of it. */
@@ -40,21 +40,21 @@ export class Controls {
     const image = await this.#display.driver.capture(part, { restMs: this.#restMs, enlarge: isZoom });
     const images = [context.saveImage({ mediaType: 'image/png', bytes: image.png })];
     if (isZoom) return { images, text: 'Enlarged. Coordinates are still those of the last screenshot.' };
-    this.#frame = new Frame(region, image, context.settings.models.coordinates === 'grid');
-    return { images, text: `Screenshot: ${this.#frame.description}.` };
+    this.#shown = new Coordinates(region, image, context.settings.models.coordinates === 'grid');
+    return { images, text: `Screenshot: ${this.#shown.description}.` };
   }
 
   /** Where an action's coordinates lie from the region's corner, in the pointer's units. */
   offsetsOf({ action, x, y, toX, toY }: ComputerInput, region: Region): Pick<ScreenView, 'at' | 'to'> {
-    const frame = this.#frame;
-    if (!frame) throw new ToolError('You have not seen the screen as it is now.', 'Take a screenshot first.');
-    if (frame.region.width !== region.width || frame.region.height !== region.height)
+    const shown = this.#shown;
+    if (!shown) throw new ToolError('You have not seen the screen as it is now.', 'Take a screenshot first.');
+    if (shown.region.width !== region.width || shown.region.height !== region.height)
       throw new ToolError('The window has changed since the last screenshot.', 'Take a new screenshot.');
     if (action === 'type' || action === 'key') return {};
     const middle = { x: Math.floor(region.width / 2), y: Math.floor(region.height / 2) };
-    const at = x === undefined || y === undefined ? middle : frame.offsetOf({ x, y });
+    const at = x === undefined || y === undefined ? middle : shown.offsetOf({ x, y });
     if (action !== 'drag' && action !== 'zoom') return { at };
-    return { at, to: frame.offsetOf({ x: toX ?? 0, y: toY ?? 0 }, action === 'zoom') };
+    return { at, to: shown.offsetOf({ x: toX ?? 0, y: toY ?? 0 }, action === 'zoom') };
   }
 
   /** The input for an action of the mouse; nothing for any other. */

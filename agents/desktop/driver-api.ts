@@ -36,7 +36,7 @@ export interface DriverApi {
   /** Whether someone else has moved the pointer since the last call. After the first, that also cuts input short. */
   pointerWasMoved(): Promise<boolean>;
 
-  /** For X11 with no window manager: gives the newest window the keyboard. False if no window opens. */
+  /** For X11 with no window manager: fits the newest window on the screen and gives it the keyboard. False if no window opens. */
   focusWindow(): Promise<boolean>;
   /** For X11: waits until the program that has the keyboard has read all that was sent to it. */
   waitForProgram(): Promise<void>;

@@ -11,8 +11,8 @@ import { markedRegion, toScreenshot, WHOLLY_UNCOVERED } from './pixels.ts';
 const MARKER_MS = 3000;
 const REACTION_MS = 500;
 const REST_MS = 80;
-/** A screen that is always in motion is captured after this many tries. */
-const RESTLESS_TRIES = 8;
+/** A screen that is always in motion is captured after this long. */
+const RESTLESS_MS = 700;
 
 const hands = new Hands();
 let sending: Promise<unknown> = Promise.resolve();
@@ -80,7 +80,7 @@ const api: DriverApi = {
 
   async capture(region, { restMs = REST_MS, enlarge = false } = {}) {
     let latest = await grab(region);
-    await poll(restMs * RESTLESS_TRIES, async () => {
+    await poll(RESTLESS_MS, async () => {
       const earlier = latest;
       await sleep(restMs);
       latest = await grab(region);

@@ -1,7 +1,8 @@
 import type { Dialog, Page } from 'playwright';
 import { ProblemError } from '../../shared/problems.ts';
 import type { ScreenView, ToolResult } from '../../shared/results.ts';
-import { authorizePage } from '../browser/guard.ts';
+import { Dialogs } from '../browser/dialogs.ts';
+import { authorizeFrames, authorizePage } from '../browser/guard.ts';
 import { asUntrusted } from '../browser/reply.ts';
 import type { Session } from '../browser/session.ts';
 import { clip } from '../browser/text.ts';
@@ -9,6 +10,7 @@ import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { Controls, onlyLooks, viewOf } from './controls.ts';
 import type { Display } from './display.ts';
 import type { Input, Point, Region } from './driver-api.ts';
+import { framesReached } from './frames.ts';
 import type { Hold } from './hold.ts';
 import { type ComputerInput, levelOf } from './input.ts';
 import { chordNamed, chordsWriting, keyInPage } from './keys.ts';
@@ -46,6 +48,7 @@ export class Takeover implements AsyncDisposable {
     if (!onlyLooks(input)) {
       const page = await authorizePage(session, context, levelOf(input), describe(input));
       const approved = page.url();
+      await this.#authorizeFrames(input, page, context);
       place = await hold.use(context, async () => {
         // The person may have taken it elsewhere during a pause.
         if (page.url() !== approved) throw new ToolError('The page has changed.', 'Take a new screenshot.');
@@ -58,9 +61,9 @@ export class Takeover implements AsyncDisposable {
 
     const page = await authorizePage(session, context);
     const shot = await hold.use(context, () => this.#capture(input, page, context));
-    const dialog = this.#dialog;
+    const dialog = this.session.dialog;
     // Errors stay in the journal, for the agent that owns the page.
-    const notes = [...session.journal.notes.take(), ...(dialog ? [`Dialog: ${clip(dialog.message(), 200)}`] : [])];
+    const notes = [...session.journal.notes.take(), ...(dialog ? [`${Dialogs.describe(dialog)} is open.`] : [])];
     return {
       ...shot,
       text: [closedMenu && NO_MENU, shot.text, notes.length > 0 && asUntrusted(notes)].filter(Boolean).join('\n'),
@@ -72,8 +75,23 @@ export class Takeover implements AsyncDisposable {
     return this.#finder[Symbol.asyncDispose]();
   }
 
-  get #dialog(): Dialog | undefined {
-    return (this.session as { dialog?: Dialog }).dialog;
+  /** A page may frame another site, and what is done in the frame is done to that site. */
+  async #authorizeFrames(input: ComputerInput, page: Page, context: ToolContext): Promise<void> {
+    const { region } = this.#controls;
+    if (!region || this.session.dialog || levelOf(input) === 'observe') return;
+    const { at, to } = this.#inCss(this.#controls.offsetsOf(input, region));
+    const frames = await framesReached(
+      page,
+      [at, to].filter((point) => point !== undefined),
+    );
+    await authorizeFrames(frames, context, levelOf(input), describe(input));
+  }
+
+  #inCss({ at, to }: Pick<ScreenView, 'at' | 'to'>): Pick<ScreenView, 'at' | 'to'> {
+    const { scale } = this.#finder;
+    const scaled = (point?: Point): Point | undefined =>
+      point && { x: Math.round(point.x / scale), y: Math.round(point.y / scale) };
+    return { at: scaled(at), to: scaled(to) };
   }
 
   /** Where the page is known to be without looking: nothing moves or covers a window on the private display's stage. */
@@ -83,7 +101,7 @@ export class Takeover implements AsyncDisposable {
 
   async #capture(input: ComputerInput, page: Page, context: ToolContext): Promise<ToolResult> {
     // A page stands still behind its dialog, so it cannot show where it is.
-    const region = this.#knownRegion(page) ?? (this.#dialog ? undefined : await this.#finder.find(page));
+    const region = this.#knownRegion(page) ?? (this.session.dialog ? undefined : await this.#finder.find(page));
     if (!region) return { text: 'A dialog is open, so there is no screenshot. Press Enter for OK, or Escape.' };
     const shot = await this.#controls.capture(input, region, context);
     this.#shown = page;
@@ -91,25 +109,21 @@ export class Takeover implements AsyncDisposable {
   }
 
   async #act(input: ComputerInput, page: Page, signal: AbortSignal): Promise<Pick<ScreenView, 'at' | 'to' | 'scroll'>> {
-    const dialog = this.#dialog;
+    const dialog = this.session.dialog;
     if (dialog) {
       await this.#actOnDialog(input, dialog, page, signal);
-      await this.session.during({}, async () => {});
+      if (!this.session.dialog) await this.session.during({}, async () => {});
       return {};
     }
     await this.#closeBrowserMenu(page, signal);
     const region = await this.#finder.find(page);
-    const { at, to } = this.#controls.offsetsOf(input, region);
+    const { at, to } = this.#inCss(this.#controls.offsetsOf(input, region));
     const scroll = at && (await page.evaluate<Point>('({ x: Math.round(scrollX), y: Math.round(scrollY) })'));
     const real = this.#controls.pointerInput(input, region) ?? this.#keyInput(input);
     this.#menuMayBeOpen = input.action === 'right_click';
     if (real) await this.#send(real, region, signal);
     else await this.session.during({}, () => this.#keysThroughBrowser(input, page, signal));
-
-    const { scale } = this.#finder;
-    const inCss = (point?: Point): Point | undefined =>
-      point && { x: Math.round(point.x / scale), y: Math.round(point.y / scale) };
-    return { at: inCss(at), to: inCss(to), scroll };
+    return { at, to, scroll };
   }
 
   async #send(input: Input, region: Region, signal: AbortSignal): Promise<void> {
@@ -146,17 +160,18 @@ export class Takeover implements AsyncDisposable {
       if (input.action === 'right_click') throw new ToolError('A dialog is open.', 'Answer it first.');
       return this.#controls.send(real ?? { kind: 'text', text: input.text ?? '' }, region, signal);
     }
+    const { dialogs } = this.session;
     const key = input.action === 'key' ? keyInPage(input.key ?? '') : undefined;
-    if (key === 'Escape') return dialog.dismiss();
-    if (key === 'Enter') return dialog.accept(dialog.defaultValue());
-    if (input.action === 'type' && dialog.type() === 'prompt') return dialog.accept(input.text);
+    if (key === 'Escape') return dialogs.close(dialog, false);
+    if (key === 'Enter') return dialogs.close(dialog, true);
+    if (input.action === 'type' && dialog.type() === 'prompt') return dialogs.close(dialog, true, input.text);
     throw new ToolError('A dialog is open.', 'Press Enter for OK or Escape to cancel. Typing answers a prompt.');
   }
 
   /** The browser's own menu leads out of the page, to its developer tools and to saving files. */
   async #closeBrowserMenu(page: Page, signal: AbortSignal): Promise<boolean> {
     const region = this.#controls.region;
-    if (!this.#menuMayBeOpen || !region || this.#dialog || !(await this.#finder.isCovered(page))) return false;
+    if (!this.#menuMayBeOpen || !region || this.session.dialog || !(await this.#finder.isCovered(page))) return false;
     await this.#controls.send({ kind: 'keys', chords: [['Escape']] }, region, signal);
     if (await this.#finder.isCovered(page)) throw new ProblemError('desktopPageHidden');
     return true;

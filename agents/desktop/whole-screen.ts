@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ProblemError } from '../../shared/problems.ts';
 import type { ToolResult } from '../../shared/results.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
@@ -9,8 +10,8 @@ import type { ComputerInput } from './input.ts';
 import { chordOf, chordsWriting } from './keys.ts';
 import { ProgramDisplays } from './programs.ts';
 
-/** Longer than a page's, since a program does not say when it is busy. */
-const REST_MS = 200;
+/** Longer than a page's, since a program does not say when it is busy, and GTK shows a button as pressed for 250 ms. */
+const REST_MS = 300;
 const NO_WINDOW = 'No window is open. This display is yours alone: start a program with `bash`, in the background.';
 
 interface Seat {
@@ -33,8 +34,9 @@ export class WholeScreen implements AsyncDisposable {
       if (isPrivate && !(await driver.focusWindow())) throw new ToolError(NO_WINDOW, 'Then take a screenshot.');
       const region = await driver.wholeScreen();
       const place = input.action === 'screenshot' ? {} : controls.offsetsOf(input, region);
-      if (!onlyLooks(input)) {
-        await controls.send(inputFor(input, region, controls, isPrivate), region, context.signal);
+      for (const [index, step] of stepsOf(input).entries()) {
+        if (index > 0) await sleep(REST_MS);
+        await controls.send(inputFor(step, region, controls, isPrivate), region, context.signal);
         if (process.platform === 'linux') await driver.waitForProgram();
         // A dialog that has just opened.
         if (isPrivate) await driver.focusWindow();
@@ -62,6 +64,17 @@ export class WholeScreen implements AsyncDisposable {
     this.#seat = { display, hold: await takeHold(display, context), controls: new Controls(display, REST_MS) };
     return this.#seat;
   }
+}
+
+/** A dialog takes a moment to check what was typed, and ignores an Enter that comes sooner. */
+function stepsOf(input: ComputerInput): ComputerInput[] {
+  const { action, text = '' } = input;
+  if (onlyLooks(input)) return [];
+  if (action !== 'type' || !/.\n$/.test(text)) return [input];
+  return [
+    { action, text: text.slice(0, -1) },
+    { action: 'key', key: 'Enter' },
+  ];
 }
 
 function inputFor(input: ComputerInput, region: Region, controls: Controls, isPrivate: boolean): Input {

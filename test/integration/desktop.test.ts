@@ -41,7 +41,10 @@ describe.runIf(process.platform === 'linux')('a program on a private display', (
     const cadre = await setUp(
       agents({
         async *Write() {
-          yield call('bash', { command: 'printf copied | xclip -selection clipboard; l3afpad', background: true, timeout: 1 });
+          yield call('bash', {
+            command: 'printf copied | xclip -selection clipboard; echo Copied; l3afpad',
+            until: 'Copied',
+          });
           expect((yield computer('type', { text: 'blind' })).result).toContain('Take a screenshot first');
           const before = yield computer('screenshot');
           const after = yield computer('type', { text: `${TEXT}\n` });
@@ -51,7 +54,7 @@ describe.runIf(process.platform === 'linux')('a program on a private display', (
           const dialog = "xdotool search --sync --onlyvisible --name 'Save As'";
           yield call('bash', { command: `${dialog} >/dev/null` });
           yield computer('key', { key: 'Control+a' });
-          yield computer('type', { text: `${cadre.workspace}/笔记.txt\n` });
+          yield computer('type', { text: '笔记.txt\n' });
           await until(() => expect(cadre.read('笔记.txt')).toBe(`${TEXT}\n${POEM}`));
           expect((yield call('bash', { command: 'xclip -selection clipboard -o' })).result).toBe('copied');
           // The user's display is as far out of a command's reach as ever.

@@ -121,6 +121,20 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     });
   });
 
+  test("answers the browser's own dialog", async () => {
+    const site = await serveSite();
+    const { results } = await browse(openAndFail(site, 'board.html'), {
+      async *desktop({ images: [first] }) {
+        const { result } = yield computer('click', await findColour(first, START));
+        expect(result).toContain('"New name?" is open');
+        yield computer('type', { text: 'Hello 世界!@:_?' });
+        expect((yield computer('key', { key: 'Enter' })).result).not.toContain('is open');
+      },
+    });
+    await vi.waitFor(() => expect(site.reports).toMatchObject([{ what: 'renamed', value: 'Hello 世界!@:_?' }]));
+    expect(results.at(-1).failure).toBeUndefined();
+  });
+
   test('takes coordinates on a grid, and drops old screenshots in batches', async () => {
     const site = await serveSite();
     const { model } = await browse(openAndFail(site), {

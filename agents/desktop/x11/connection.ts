@@ -34,6 +34,8 @@ interface Client extends EventEmitter<{ event: [XEvent]; error: [Error] }> {
   GrabKey(...request: [window: number, ownerEvents: 0, modifiers: number, key: number, 1, 1, Done<void>]): void;
   CreateWindow(id: number, parent: number, ...rest: [number, number, number, number, 0, 0, 0, 0, object]): void;
   ChangeWindowAttributes(window: number, values: object): void;
+  GetGeometry(window: number, done: Done<{ xPos: number; yPos: number; width: number; height: number }>): void;
+  MoveResizeWindow(window: number, x: number, y: number, width: number, height: number): void;
   MapWindow(window: number): void;
   RaiseWindow(window: number): void;
   ClearArea(window: number, x: 0, y: 0, width: 0, height: 0, exposures: 0): void;

@@ -19,21 +19,25 @@ export async function typeText(text: string, mayGoOn: () => Promise<void>): Prom
   // GTK takes the lowest code for no key at all.
   const spare = keys.slice(1).flatMap(({ code, symbols }) => (symbols.some(Boolean) ? [] : [code]));
   if (spare.length === 0) throw new Error('The keyboard layout has no key to spare for typing.');
-  const capsLock = keyMask & CAPS_LOCK.mask ? keys.find(({ symbols }) => symbols[0] === CAPS_LOCK.symbol) : undefined;
+  const keyOf = (symbol: number): number | undefined => keys.find(({ symbols }) => symbols[0] === symbol)?.code;
+  const capsLock = keyMask & CAPS_LOCK.mask ? keyOf(CAPS_LOCK.symbol) : undefined;
   const lent = new Map<string, number>();
 
   function tap(code: number): void {
     for (const type of [fake.KeyPress, fake.KeyRelease]) fake.FakeInput(type, code, 0, 0, 0, 0);
   }
 
-  if (capsLock) tap(capsLock.code);
+  if (capsLock) tap(capsLock);
   try {
     for (const characters of batchesOf(text, spare.length)) {
       lent.clear();
       for (const [index, character] of [...new Set(characters)].entries()) {
-        const code = spare[index] ?? 0;
+        const symbol = symbolOf(character);
+        // Programs know Enter and Tab by their keys.
+        const own = character in CONTROL_SYMBOLS ? keyOf(symbol) : undefined;
+        const code = own ?? spare[index] ?? 0;
         lent.set(character, code);
-        X.ChangeKeyboardMapping(code, 2, [symbolOf(character), symbolOf(character)]);
+        if (own === undefined) X.ChangeKeyboardMapping(code, 2, [symbol, symbol]);
       }
       try {
         for (const character of characters) {
@@ -47,7 +51,7 @@ export async function typeText(text: string, mayGoOn: () => Promise<void>): Prom
     }
   } finally {
     for (const code of spare) X.ChangeKeyboardMapping(code, 2, [0, 0]);
-    if (capsLock) tap(capsLock.code);
+    if (capsLock) tap(capsLock);
     await pointer();
   }
 }

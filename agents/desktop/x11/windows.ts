@@ -32,9 +32,23 @@ async function topWindow(): Promise<number | undefined> {
   return children[ordinary.lastIndexOf(true)];
 }
 
+/** With no title bar to drag, what lies off the screen would be out of reach. */
+async function fitOnScreen(window: number): Promise<void> {
+  const was = await reply<{ xPos: number; yPos: number; width: number; height: number }>((done) =>
+    X.GetGeometry(window, done),
+  );
+  const width = Math.min(was.width, SCREEN.pixel_width);
+  const height = Math.min(was.height, SCREEN.pixel_height);
+  const x = Math.max(0, Math.min(was.xPos, SCREEN.pixel_width - width));
+  const y = Math.max(0, Math.min(was.yPos, SCREEN.pixel_height - height));
+  if (x !== was.xPos || y !== was.yPos || width !== was.width || height !== was.height)
+    X.MoveResizeWindow(window, x, y, width, height);
+}
+
 /** All that is needed of a window manager. A real one would bring a menu that starts programs outside the sandbox. */
 export async function focusWindow(): Promise<boolean> {
   const top = await poll(lastTop === undefined ? FIRST_WINDOW_MS : 0, topWindow);
+  if (top !== undefined) await fitOnScreen(top).catch(() => {});
   // A program may have passed the keyboard on among its own windows.
   if (top !== undefined && (top !== lastTop || (await focusedWindow()) <= POINTER_ROOT)) {
     X.SetInputFocus(top, POINTER_ROOT);

@@ -4,7 +4,7 @@ import type { Point, Region, Size } from './driver-api.ts';
 const GRID = 1000;
 
 /** A screenshot and the part of the screen that it shows: what the model's coordinates mean. */
-export class Frame {
+export class Coordinates {
   readonly region: Region;
   readonly #image: Size;
   readonly #isGrid: boolean;
