@@ -30,12 +30,16 @@ export function openBanner(main: BrowserWindow, stop: () => void): Banner {
   banner.setIgnoreMouseEvents(true);
   const hasKey = globalShortcut.register(STOP_KEY, stop);
   // Left open, it would keep Cadre from quitting.
-  const close = (): void => void (banner.isDestroyed() || banner.destroy());
+  const close = (): void => {
+    if (!banner.isDestroyed()) banner.destroy();
+  };
   main.once('closed', close);
 
   const contents = main.webContents;
   let isDeaf = true;
-  const screenInput = (event: Event): void => void (isDeaf && event.preventDefault());
+  const screenInput = (event: Event): void => {
+    if (isDeaf) event.preventDefault();
+  };
   contents.on('before-input-event', screenInput).on('before-mouse-event', screenInput);
 
   return {

@@ -65,6 +65,7 @@ export interface ScreenView {
   to?: { x: number; y: number };
   /** How far the page had been scrolled before the action. */
   scroll?: { x: number; y: number };
+  /** Left out, as is `key`, when it went into a password field. */
   text?: string;
   key?: string;
   direction?: string;

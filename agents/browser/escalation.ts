@@ -38,7 +38,7 @@ async function handOver(failures: Failure[], session: Session, context: ToolCont
   await using hold = await takeHold(display, context);
   await using takeover = new Takeover(session, display);
   const { text, images } = await untilAborted(takeover.run({ action: 'screenshot' }, hold, context), signal);
-  const url = (await session.page()).url();
+  const url = session.passwords.hide((await session.page()).url());
   context.record({ type: 'browser.escalated', agentId, callId, url, failures: failures.map(describeFailure) });
 
   const attempts = failures.map(

@@ -11,7 +11,7 @@ async function isReached(frame: Frame, points: Point[]): Promise<boolean> {
 }
 
 /** The frames that lie at these CSS pixels or, with none, have the keyboard. One that cannot tell counts. */
-export async function framesReached(page: Page, points: Point[]): Promise<Frame[]> {
+export async function framesAt(page: Page, points: Point[]): Promise<Frame[]> {
   const frames = page.frames().filter((frame) => frame.parentFrame() && /^(https?|blob):/.test(frame.url()));
   const reached = await Promise.all(frames.map((frame) => isReached(frame, points).catch(() => !frame.isDetached())));
   return frames.filter((_, index) => reached[index]);

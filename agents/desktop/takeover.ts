@@ -1,8 +1,8 @@
-import type { Dialog, Page } from 'playwright';
+import type { Dialog, Frame, Page } from 'playwright';
 import { ProblemError } from '../../shared/problems.ts';
 import type { ScreenView, ToolResult } from '../../shared/results.ts';
 import { Dialogs } from '../browser/dialogs.ts';
-import { authorizeFrames, authorizePage } from '../browser/guard.ts';
+import { authorizeFrames, authorizeKeys, authorizePage } from '../browser/guard.ts';
 import { asUntrusted } from '../browser/reply.ts';
 import type { Session } from '../browser/session.ts';
 import { clip } from '../browser/text.ts';
@@ -10,7 +10,7 @@ import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { Controls, onlyLooks, viewOf } from './controls.ts';
 import type { Display } from './display.ts';
 import type { Input, Point, Region } from './driver-api.ts';
-import { framesReached } from './frames.ts';
+import { framesAt } from './frames.ts';
 import type { Hold } from './hold.ts';
 import { type ComputerInput, levelOf } from './input.ts';
 import { chordNamed, chordsWriting, keyInPage } from './keys.ts';
@@ -45,10 +45,13 @@ export class Takeover implements AsyncDisposable {
     const { session } = this;
     let place: Pick<ScreenView, 'at' | 'to' | 'scroll'> = {};
     let closedMenu = false;
+    let isSecret = false;
     if (!onlyLooks(input)) {
-      const page = await authorizePage(session, context, levelOf(input), describe(input));
+      isSecret = await this.#authorizeKeys(input, context);
+      const detail = isSecret ? 'type into a password field' : describe(input);
+      const page = await authorizePage(session, context, levelOf(input), detail);
       const approved = page.url();
-      await this.#authorizeFrames(input, page, context);
+      await authorizeFrames(await this.#framesReached(input, page), context, levelOf(input), detail);
       place = await hold.use(context, async () => {
         // The person may have taken it elsewhere during a pause.
         if (page.url() !== approved) throw new ToolError('The page has changed.', 'Take a new screenshot.');
@@ -64,27 +67,35 @@ export class Takeover implements AsyncDisposable {
     const dialog = this.session.dialog;
     // Errors stay in the journal, for the agent that owns the page.
     const notes = [...session.journal.notes.take(), ...(dialog ? [`${Dialogs.describe(dialog)} is open.`] : [])];
-    return {
-      ...shot,
-      text: [closedMenu && NO_MENU, shot.text, notes.length > 0 && asUntrusted(notes)].filter(Boolean).join('\n'),
-      view: { ...viewOf(input, shot), ...place, url: clip(page.url(), 2000) },
-    };
+    const text = [closedMenu && NO_MENU, shot.text, notes.length > 0 && asUntrusted(notes)].filter(Boolean).join('\n');
+    const view = viewOf(isSecret ? { action: input.action } : input, shot);
+    const url = session.passwords.hide(clip(page.url(), 2000));
+    return { ...shot, text: session.passwords.hide(text), view: { ...view, ...place, url } };
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.#finder[Symbol.asyncDispose]();
   }
 
-  /** A page may frame another site, and what is done in the frame is done to that site. */
-  async #authorizeFrames(input: ComputerInput, page: Page, context: ToolContext): Promise<void> {
+  /** Whether the action writes in a password field. If so it has been allowed. */
+  async #authorizeKeys(input: ComputerInput, context: ToolContext): Promise<boolean> {
+    const { action, text = '', key = '' } = input;
+    if (levelOf(input) !== 'type' || this.session.dialog) return false;
+    // What followed would go to a field that has not been looked at.
+    if (action === 'type' && /\t/.test(text))
+      throw new ToolError('A tab could leave the field or the page.', 'Click the next field instead.', 'refused');
+    const written = action === 'type' ? text.replace(/\n$/, '') : key.length === 1 ? key : '';
+    return authorizeKeys(written, this.session, context);
+  }
+
+  async #framesReached(input: ComputerInput, page: Page): Promise<Frame[]> {
     const { region } = this.#controls;
-    if (!region || this.session.dialog || levelOf(input) === 'observe') return;
+    if (!region || this.session.dialog || levelOf(input) === 'observe') return [];
     const { at, to } = this.#inCss(this.#controls.offsetsOf(input, region));
-    const frames = await framesReached(
+    return framesAt(
       page,
       [at, to].filter((point) => point !== undefined),
     );
-    await authorizeFrames(frames, context, levelOf(input), describe(input));
   }
 
   #inCss({ at, to }: Pick<ScreenView, 'at' | 'to'>): Pick<ScreenView, 'at' | 'to'> {
@@ -156,8 +167,9 @@ export class Takeover implements AsyncDisposable {
     const region = this.#knownRegion(page);
     if (region) {
       const real = this.#controls.pointerInput(input, region) ?? this.#keyInput(input);
-      // The menu of its text field would paste the clipboard.
-      if (input.action === 'right_click') throw new ToolError('A dialog is open.', 'Answer it first.');
+      // The menu of its field would paste the clipboard, and keys after its last would reach the page unchecked.
+      if (input.action === 'right_click' || /\t|\n[^]/.test(input.text ?? ''))
+        throw new ToolError('A dialog is open.', 'Answer it first, with one line at most.');
       return this.#controls.send(real ?? { kind: 'text', text: input.text ?? '' }, region, signal);
     }
     const { dialogs } = this.session;

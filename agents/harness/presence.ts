@@ -37,7 +37,11 @@ export class Presence implements AsyncDisposable {
   /** No input starts until the result is disposed of. */
   asking(): Disposable {
     this.#requests++;
-    return { [Symbol.dispose]: () => void this.#requests-- };
+    return {
+      [Symbol.dispose]: () => {
+        this.#requests--;
+      },
+    };
   }
 
   /** Only for when nothing is being asked. */

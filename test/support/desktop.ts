@@ -7,10 +7,12 @@ import { promisify } from 'node:util';
 import { expect, onTestFinished } from 'vitest';
 import { findOnPath } from '../../agents/browser/executable.ts';
 import { startXvfb } from '../../agents/desktop/xvfb.ts';
-import { browser } from '../fixtures/pages/site.ts';
+import { browser, computer } from '../fixtures/pages/site.ts';
+import { findColour } from './colour.ts';
 import { makeFolders } from './folders.ts';
 
-/** The colours of `board.html`. */
+/** Colours on `game.html` and `board.html`. */
+export const START = [0, 192, 0];
 export const PIECE = [0, 0, 255];
 export const GOAL = [255, 224, 0];
 
@@ -22,6 +24,17 @@ export function* failThrice(goal = 'Press Start') {
   yield browser('click', { ref: 'e901' });
   yield browser('click', { ref: 'e902' });
   return yield browser('click', { ref: 'e903', goal });
+}
+
+export const openAndFail = (site, page = 'game.html') =>
+  function* () {
+    yield browser('open', { url: site.url(page) });
+    yield* failThrice();
+  };
+
+export async function* pressStart({ images }) {
+  yield computer('click', await findColour(images[0], START));
+  return 'I pressed Start.';
 }
 
 /** A folder with one shell script in it. Gives the script's path. */
