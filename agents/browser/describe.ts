@@ -26,7 +26,9 @@ function bodyOf({ text, handle, state }: Line): string {
   return body.replace(/\[(e\d+)\]/g, '($1)');
 }
 
-const keyOf = (line: Line): string => `${line.handle?.serial} ${line.text} ${line.state}`;
+// Having scrolled to a target is no change.
+const keyOf = ({ handle, text, state }: Line): string =>
+  `${handle?.serial} ${text} ${handle?.role === 'scrollable' ? '' : state}`;
 const sizeOf = (lines: Line[]): number =>
   lines.reduce((sum, { text, state = '', handle }) => sum + Buffer.byteLength(text + state) + (handle ? 16 : 1), 0);
 
@@ -72,6 +74,19 @@ export function differ(before: Outline, after: Outline, except?: Handle): boolea
   return keys(before) !== keys(after);
 }
 
+/** A lone figure, or a line that has only moved, means little without the words before it. */
+function placed(line: Line, lines: Line[], came: Line[], moved: Set<string>): Line {
+  const isMoved = moved.has(keyOf(line));
+  if (!isMoved && (line.handle || /\p{L}/u.test(line.text))) return line;
+  const at = lines.indexOf(line);
+  if (came.includes(lines[at - 1] ?? line)) return line;
+  const words = lines.slice(0, at).findLast(({ text }) => /^[^(]*\p{L}/u.test(text));
+  const remark = words ? ` (after ${JSON.stringify(clip(words.text, 40))})` : '';
+  return line.handle
+    ? { ...line, state: `${line.state ?? ''}${remark}`.trim() }
+    : { ...line, text: line.text + remark };
+}
+
 /** The lines that came and went, or the whole view if that says it better. */
 export function describeChange(before: Outline, after: Outline): string[] {
   const hasMoved = before.screens.above !== after.screens.above;
@@ -91,12 +106,15 @@ export function describeChange(before: Outline, after: Outline): string[] {
     }
   }
   const stayed = new Set(came.map(({ handle }) => handle));
+  const moved = new Set(went.map(keyOf));
   const lost = went.filter(({ handle }) => !handle || !stayed.has(handle));
   const gone =
     lost.length > MAX_REMOVED_LINES ? [`(${lost.length} lines)`] : lost.map((line) => clip(bodyOf(line), 80));
   const isLarge = sizeOf(came) > MAX_CHANGE_BYTES;
   const above = isLarge ? came.filter(({ place }) => place === 'above') : [];
-  const shown = isLarge ? came.filter(({ place }) => place !== 'above') : came;
+  const shown = isLarge
+    ? came.filter(({ place }) => place !== 'above')
+    : came.map((line) => placed(line, after.lines, came, moved));
   const room = Math.max(MAX_CHANGE_BYTES, sizeOf(came.filter(({ place }) => place === 'within')));
   return [
     ...gone.map((text) => `- ${text}`),

@@ -66,7 +66,7 @@ const fields = z.object({
     .optional(),
   mouse: z.enum(['double', 'right']).optional(),
   key: words,
-  direction: z.enum(['up', 'down', 'left', 'right']).optional(),
+  direction: z.enum(['up', 'down', 'left', 'right', 'top', 'bottom']).optional(),
   index: z.int().optional(),
   path: words,
   code: words,

@@ -71,7 +71,7 @@ export interface Inspection {
   styles: Record<string, string>;
 }
 
-export type Direction = 'up' | 'down' | 'left' | 'right';
+export type Direction = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 
 export interface PageApi {
   outline(request: OutlineRequest): PageOutline;

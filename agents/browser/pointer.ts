@@ -12,7 +12,14 @@ import { poll } from './waiting.ts';
 const READY_MS = 600;
 const VERDICT_MS = 1000;
 const DRAG_STEPS = 8;
-const WHEEL = { up: [0, -600], down: [0, 600], left: [-600, 0], right: [600, 0] } as const;
+const WHEEL = {
+  up: [0, -600],
+  down: [0, 600],
+  left: [-600, 0],
+  right: [600, 0],
+  top: [0, -1e5],
+  bottom: [0, 1e5],
+} as const;
 
 type Ready = Extract<Aim, { kind: 'ready' }>;
 

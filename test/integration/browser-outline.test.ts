@@ -93,4 +93,16 @@ test('behind a modal dialog nothing is listed, and a list with its own bar scrol
   expect(linesIn(first).slice(0, 3)).toEqual(['Dialog:', '[e1] scrollable #list 0 of 7900 px', 'Item number 0']);
   expect(first).not.toMatch(/Behind|number 5/);
   expect(await go('scroll', { ref: 'e1' })).toMatch(/90 of 7900 px\nItem number 4\n/);
+  expect(await go('scroll', { ref: 'e1', direction: 'bottom' })).toContain('Item number 399');
+});
+
+test('shows a change that is only a class, a lone figure or a move', async () => {
+  const { go, first } = await visit(`<style>#cell { width: 30px; height: 30px; cursor: pointer }</style>
+    <div id="cell" onclick="this.className = 'mark-x'"></div>
+    <p>Wings</p><p id="count">0</p><button onclick="count.textContent++">+</button>
+    <ul onclick="this.append(event.target)"><li>Ann<li>Bob<li>Cy</ul>`);
+  expect(first).toMatch(/clickable "Ann"\n.*clickable "Bob"\n.*clickable "Cy"/);
+  expect(await go('click', { ref: 'e1' })).toContain('+ [e1] clickable #cell.mark-x');
+  expect(await go('click', { text: '+' })).toContain('+ 1 (after "Wings")');
+  expect(await go('click', { text: 'Ann' })).toContain('clickable "Ann" (after "Cy")');
 });

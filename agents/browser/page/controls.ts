@@ -27,9 +27,9 @@ const BY_INPUT_TYPE = new Map(
 const TYPES_WORTH_SAYING = /^(password|file|date|datetime-local|month|week|time|color)$/;
 const ARIA_STATES = ['checked', 'selected', 'pressed', 'expanded', 'invalid'];
 
-export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
-export const isEditor = (element: Element): element is HTMLElement =>
+const isEditor = (element: Element): element is HTMLElement =>
   element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
 
 export const isDisabled = (element: Element): boolean =>
@@ -62,13 +62,14 @@ export function nameOf(element: Element, shown = ''): string {
   return names.find(hasWords) ?? names.find(Boolean) ?? '';
 }
 
-/** For a control with no name, such as an icon: what its author calls it. */
+/** For a control with no name, such as an icon: what its author calls it. Its classes may be all that shows its state. */
 export function hintOf(element: Element): string {
-  if (element.id) return `#${clip(element.id, 30)}`;
+  const isField = element.matches('input, select, textarea');
   const inner = element.querySelector('i[class], svg[class], span[class]');
-  const classes = [...(inner ?? element).classList].slice(-2);
-  const hint = element.getAttribute('name') ?? classes.map((name) => `.${name}`).join('');
-  return clip(hint || (element.getAttribute('href') ?? element.getAttribute('src') ?? element.localName), 40);
+  const classes = isField ? [] : [...(inner ?? element).classList].slice(-2).map((name) => `.${name}`);
+  const own = element.id ? `#${clip(element.id, 30)}` : (element.getAttribute('name') ?? '');
+  const hint = own + classes.join('');
+  return clip(hint || (element.getAttribute('href') ?? element.getAttribute('src') ?? element.localName), 60);
 }
 
 const valued = (value: string): string => (value ? `= ${JSON.stringify(clip(value, 300))}` : '');

@@ -50,7 +50,7 @@ export const hearsPresses = (element: Element): boolean =>
   listening.has(element) || Boolean((element as HTMLElement).onclick ?? (element as HTMLElement).onmousedown);
 
 /** Closed ones too. */
-export const shadowOf = (element: Element): ShadowRoot | undefined => element.shadowRoot ?? shadowRoots.get(element);
+const shadowOf = (element: Element): ShadowRoot | undefined => element.shadowRoot ?? shadowRoots.get(element);
 
 /** As they are rendered: through shadow roots and slots. */
 export function childrenOf(element: Element): Iterable<Node> {

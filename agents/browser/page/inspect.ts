@@ -38,6 +38,8 @@ function markupOf(node: Node): string {
 export function markup(id: number | undefined): { html: string; contentType: string } {
   const element = id === undefined ? document.body : elementOf(id);
   // Whoever names a cell means its table.
+  if (element instanceof HTMLTextAreaElement)
+    return { html: `<pre>${escaped(element.value)}</pre>`, contentType: 'text/html' };
   const html = element ? markupOf(element.closest('table') ?? element) : '';
   return { html, contentType: document.contentType };
 }

@@ -3,7 +3,7 @@ import { elementAt, elementOf, lineageOf } from './elements.ts';
 
 const SCROLLS = /^(auto|scroll)$/;
 /** A little of what was in sight stays so. */
-const STEP = 0.9;
+const SCREENS = { up: -0.9, down: 0.9, left: -0.9, right: 0.9, top: -1e5, bottom: 1e5 };
 
 /** How far down an element with a scroll bar of its own is. */
 export function describeScroller(element: Element, style: CSSStyleDeclaration): string | undefined {
@@ -17,10 +17,10 @@ export function describeScroller(element: Element, style: CSSStyleDeclaration): 
 }
 
 function move(element: Element, direction: Direction): boolean {
-  const isVertical = direction === 'up' || direction === 'down';
+  const isVertical = direction !== 'left' && direction !== 'right';
   const isRoot = element === document.scrollingElement;
   if (!isRoot && !SCROLLS.test(getComputedStyle(element)[isVertical ? 'overflowY' : 'overflowX'])) return false;
-  const step = direction === 'up' || direction === 'left' ? -STEP : STEP;
+  const step = SCREENS[direction];
   const { scrollTop, scrollLeft } = element;
   const by = isVertical
     ? { top: step * Math.min(element.clientHeight, innerHeight) }
@@ -36,5 +36,12 @@ export function scroll(id: number | undefined, direction: Direction): boolean {
   const page = document.scrollingElement ? [document.scrollingElement] : [];
   const isInDialog = around.some((element) => element.matches('dialog, [role=dialog]'));
   const candidates = id === undefined && !isInDialog ? [...page, ...around] : [...around, ...page];
-  return candidates.some((element) => move(element, direction));
+  // The end of a list is not a reason to move the page instead.
+  const named =
+    id === undefined ? undefined : around.find((element) => describeScroller(element, getComputedStyle(element)));
+  const isVertical = direction !== 'left' && direction !== 'right';
+  return (
+    (named && isVertical ? [named] : candidates).some((element) => move(element, direction)) ||
+    Boolean(named && isVertical)
+  );
 }

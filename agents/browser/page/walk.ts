@@ -205,19 +205,21 @@ export class Walk {
     this.lines.push(line, ...nested);
   }
 
-  /** It has no role, but answers to the pointer. Its first line of text stands for it. */
+  /** It has no role, but answers to the pointer. Its first line of text stands for it, or in a list each item's. */
   #clickable(seen: Seen, scope: Scope): void {
     const { element, box } = seen;
     const start = this.lines.end();
     this.#children(seen, scope);
     const inner = this.lines.takeFrom(start);
-    const first = inner.find(({ pieces }) => pieces);
     const role = (element as HTMLElement).draggable || /^(grab|move)$/.test(scope.cursor) ? 'draggable' : 'clickable';
-    if (first?.pieces?.[0]) {
+    const texts = inner.filter(({ pieces }) => pieces);
+    for (const [first] of Map.groupBy(texts, ({ row }) => row).values()) {
+      if (!first?.pieces?.[0]) continue;
       // Pressing the middle of several lines might mean any of them.
       const id = idOf(inner.length === 1 ? element : first.pieces[0].element);
       Object.assign(first, { id, role, text: first.text.replace(/^#+ /, ''), pieces: undefined });
-    } else if (inner.length === 0 && box.width > 1 && box.height > 1) {
+    }
+    if (inner.length === 0 && box.width > 1 && box.height > 1) {
       const text = clip(nameOf(element), MAX_NAME);
       inner.push({ ...this.#lineOf(seen, scope), role, text, state: text ? '' : hintOf(element) });
     }
