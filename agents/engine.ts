@@ -4,7 +4,9 @@ import type { Engine, EndpointTrial, ModelStatus } from '../shared/engine-api.ts
 import type { AnyEvent } from '../shared/events.ts';
 import { problemOf } from '../shared/problems.ts';
 import { OPENAI_URL, type Settings } from '../shared/settings.ts';
+import { createLogins } from './browser/login-api.ts';
 import { createUndo } from './checkpoints/undo.ts';
+import { createChecks } from './checks/api.ts';
 import { loadAgents } from './definitions/agents.ts';
 import { homeFolder, workspaceFolder } from './definitions/home.ts';
 import { loadLayers, loadSettings, settingsFile, type Workspace } from './definitions/settings.ts';
@@ -45,6 +47,8 @@ export function createEngine(options: EngineOptions): Engine {
 
   return {
     ...createUndo(services, orchestrator),
+    ...createChecks(services),
+    ...createLogins(services),
 
     subscribe(listener) {
       listeners.add(listener);

@@ -3,7 +3,9 @@ import manifest from '../package.json' with { type: 'json' };
 import { SITE_RIGHTS } from '../shared/requests.ts';
 import { AUTONOMY_LEVELS } from '../shared/settings.ts';
 import { listAgents } from './agents.ts';
+import type { CheckFlags } from './checks.ts';
 import { WRONG_USAGE } from './exit-codes.ts';
+import { login, logins } from './logins.ts';
 import { type GrantFlags, grants, trust } from './rights.ts';
 import { apply, printJson, resume, run, type RunFlags } from './run.ts';
 import { addUndoCommand } from './undo.ts';
@@ -111,6 +113,41 @@ export async function main(argv: string[]): Promise<number> {
     .action(async (flags: RunFlags) => {
       const { serveMcp } = await import('./mcp.ts');
       exitCode = await serveMcp(flags);
+    });
+
+  program
+    .command('check')
+    .description('replay saved browser checks, with no model')
+    .argument('[names...]', 'those in .cadre/checks (default: all)')
+    .addOption(cwdOption())
+    .addOption(autonomyOption())
+    .option('--allow-host <host>', 'a host that the pages may reach; may be repeated', addHost)
+    .option('--allow-unsandboxed', 'let `auto` start a server that no sandbox confines')
+    .option('--evidence <dir>', 'where to put the screenshots of failures (default: a temporary folder)')
+    .option('--save <name>', "save a chat's browser session as a check, instead")
+    .option('--from <id>', "the chat to save from (default: the folder's latest)")
+    .action(async (names: string[], flags: CheckFlags, command: Command) => {
+      if (flags.save === undefined ? flags.from : names.length > 0)
+        command.error('error: give either names, or --save with any --from');
+      const { replayChecks, saveCheck } = await import('./checks.ts');
+      exitCode = await (flags.save === undefined ? replayChecks(names, flags) : saveCheck(flags.save, flags));
+    });
+
+  program
+    .command('login')
+    .description('sign in to a site yourself, and save the login for agents that you give it to')
+    .argument('<name>', 'what to call it')
+    .argument('<url>', 'where to sign in')
+    .action(async (name: string, url: string) => {
+      exitCode = await login(name, url);
+    });
+
+  program
+    .command('logins')
+    .description('list the saved logins')
+    .option('--remove <name>', 'delete one')
+    .action(async (flags: { remove?: string }) => {
+      exitCode = await logins(flags);
     });
 
   addUndoCommand(program, (code) => (exitCode = code));

@@ -24,6 +24,7 @@ export function createHandlers({ engine, keys, window, page, launchFolder }: Hos
     runsChanged: () => void page.$callEvent('runsChanged'),
   });
   const untaken = [launchFolder];
+  let signedIn = Promise.withResolvers<void>();
 
   return {
     takeLaunchFolder: () => untaken.pop(),
@@ -57,6 +58,16 @@ export function createHandlers({ engine, keys, window, page, launchFolder }: Hos
     setTrust: (workspace, trusted) => engine.setTrust(workspace, trusted),
     listGrants: (workspace) => engine.listGrants(workspace),
     revokeGrant: (workspace, id) => engine.revokeGrant(workspace, id),
+
+    browserStatus: () => engine.browserStatus(),
+    listLogins: () => engine.listLogins(),
+    async signIn(name, address) {
+      signedIn = Promise.withResolvers();
+      await engine.signIn(name, address, signedIn.promise);
+    },
+    finishSignIn: () => signedIn.resolve(),
+    removeLogin: (name) => engine.removeLogin(name),
+    saveCheck: (runId, name) => engine.saveCheck(runId, name),
 
     listRuns: (workspace) => engine.listRuns(workspace),
     watchRun: (runId) => feed.watch(runId),

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { AgentCatalog } from './agent.ts';
+import type { CheckApi } from './checks.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
+import type { LoginApi } from './logins.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Grant, SiteRight } from './requests.ts';
 import type { ToolResult } from './results.ts';
@@ -67,7 +69,7 @@ export interface Turn {
   ended: Promise<Outcome>;
 }
 
-export interface GuestResult extends Pick<ToolResult, 'text' | 'failure'> {
+export interface GuestResult extends Pick<ToolResult, 'text' | 'failure' | 'problem'> {
   images: { mediaType: string; bytes: Uint8Array }[];
 }
 
@@ -79,7 +81,7 @@ export interface Guest extends AsyncDisposable {
 }
 
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
-export interface Engine extends UndoApi {
+export interface Engine extends UndoApi, CheckApi, LoginApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;
 

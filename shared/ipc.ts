@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { AgentCatalog } from './agent.ts';
+import type { SavedCheck } from './checks.ts';
 import type { Command } from './commands.ts';
 import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
+import type { BrowserStatus, Login } from './logins.ts';
 import type { Problem } from './problems.ts';
 import { answerSchema, type Grant } from './requests.ts';
 import { autonomySchema, type Language, type Settings, settingsSchema } from './settings.ts';
@@ -57,6 +59,13 @@ export const CALL_ARGUMENTS = {
   listGrants: z.tuple([path]),
   revokeGrant: z.tuple([path, z.int()]),
 
+  browserStatus: z.tuple([]),
+  listLogins: z.tuple([]),
+  signIn: z.tuple([z.string(), z.string()]),
+  finishSignIn: z.tuple([]),
+  removeLogin: z.tuple([z.string()]),
+  saveCheck: z.tuple([id, z.string()]),
+
   listRuns: z.tuple([path]),
   watchRun: z.tuple([id.optional()]),
   renameRun: z.tuple([id, z.string().trim().min(1).max(200)]),
@@ -99,6 +108,9 @@ interface Results extends UndoResults {
   sandboxProblem: Problem | undefined;
   readTrust: Trust;
   listGrants: Grant[];
+  browserStatus: BrowserStatus;
+  listLogins: Login[];
+  saveCheck: SavedCheck;
   listRuns: RunSummary[];
   forwardPort: number;
   /** The new run's id. */

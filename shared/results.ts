@@ -1,3 +1,4 @@
+import type { Recording } from './checks.ts';
 import type { ImageRef } from './messages.ts';
 import type { Problem } from './problems.ts';
 
@@ -42,6 +43,7 @@ export interface ToolResult {
   text: string;
   images?: ImageRef[];
   view?: ToolView;
+  recording?: Recording;
   /** Present when the call did not succeed. `unknown` means that Cadre ended while it ran. */
   failure?: FailureKind;
   /** Present when the remedy lies with the user, so that it can be shown in their language. */

@@ -1,8 +1,10 @@
 import { createInstance, type i18n, type ResourceKey } from 'i18next';
 import en from '../resources/locales/en/problems.json';
 import zh from '../resources/locales/zh-CN/problems.json';
+import enBrowser from '../resources/locales/en/problems-browser.json';
 import enSandbox from '../resources/locales/en/problems-sandbox.json';
 import enUndo from '../resources/locales/en/problems-undo.json';
+import zhBrowser from '../resources/locales/zh-CN/problems-browser.json';
 import zhSandbox from '../resources/locales/zh-CN/problems-sandbox.json';
 import zhUndo from '../resources/locales/zh-CN/problems-undo.json';
 import type { Problem } from './problems.ts';
@@ -16,8 +18,8 @@ export function createTranslator(language: Language, texts?: Record<Language, Re
     fallbackLng: 'en',
     initAsync: false,
     resources: {
-      en: { translation: texts?.en ?? {}, problems: { ...en, ...enSandbox, ...enUndo } },
-      'zh-CN': { translation: texts?.['zh-CN'] ?? {}, problems: { ...zh, ...zhSandbox, ...zhUndo } },
+      en: { translation: texts?.en ?? {}, problems: { ...en, ...enBrowser, ...enSandbox, ...enUndo } },
+      'zh-CN': { translation: texts?.['zh-CN'] ?? {}, problems: { ...zh, ...zhBrowser, ...zhSandbox, ...zhUndo } },
     },
     // Nothing translated is used as HTML: React and the terminal both take it as text.
     interpolation: { escapeValue: false },

@@ -30,6 +30,7 @@ async function fail(failure: Failure, snapshot: Snapshot, session: Session, cont
 
   session.failures.push(failure);
   const count = session.failures.length;
+  session.recorder.hasEscalated = count >= FAILURES_TO_ESCALATE;
   if (count >= FAILURES_TO_ESCALATE) return escalate(failure, session, context);
   const again = session.failures.some(({ goal }) => goal) ? 'try again' : 'try again with a `goal`';
   return failed(

@@ -13,7 +13,7 @@ const LOOKS_LIKE_PATH = /^([./~]|[a-z]:[/\\])|^[^.:]+(\.[^./:]+)*\.(html?|svg|pd
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+($|[/?#]))/i;
 
 /** What a model wrote as an address: a URL, a host without its scheme, or a file's path. */
-function parseAddress(written: string, { cwd }: Folders): URL | undefined {
+export function parseAddress(written: string, { cwd }: Folders): URL | undefined {
   const text = written.trim();
   const bare = URL.parse(`http://${text}`);
   const isLocalHost = bare !== null && (isLoopback(bare.hostname) || bare.hostname === '0.0.0.0');

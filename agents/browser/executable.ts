@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import { ProblemError } from '../../shared/problems.ts';
+import { installCommand, thisSystem } from './install.ts';
 
 const NAMES = [
   'google-chrome-stable',
@@ -61,6 +62,7 @@ export function findBrowser(chosen: string | undefined, env: NodeJS.ProcessEnv):
     return path;
   }
   const found = NAMES.map((name) => findOnPath(name, env)).find(Boolean) ?? standardPlaces(env).find(isExecutable);
-  if (found === undefined) throw new ProblemError('noBrowser');
-  return found;
+  if (found !== undefined) return found;
+  const command = installCommand(thisSystem(findOnPath('brew', env) !== undefined));
+  throw command ? new ProblemError('noBrowser', { command }) : new ProblemError('noBrowserPackage');
 }

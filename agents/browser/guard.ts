@@ -146,6 +146,7 @@ export async function authorizeKeys(keys: string, session: Session, context: Too
     Promise.all(frames.map((frame) => inPage(frame, 'focusedField').catch(() => undefined))),
   );
   const frame = frames[kinds.indexOf('password')];
+  session.recorder.keysAreSecret = frame !== undefined;
   if (!frame) return false;
   await authorizePassword(frame, context, 'press keys in a password field');
   session.passwords.addKeys(keys);

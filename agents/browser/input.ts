@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PLAIN_NAME } from '../../shared/logins.ts';
 import type { BrowserLevel } from '../../shared/requests.ts';
 import type { Wanted } from './targets.ts';
 
@@ -44,6 +45,7 @@ const LEVELS = {
   network: 'observe',
   inspect: 'observe',
   patrol: 'observe',
+  save: 'observe',
 } as const satisfies Record<string, BrowserLevel>;
 type Action = keyof typeof LEVELS;
 
@@ -120,6 +122,7 @@ export const browserInput = fields
     if (NEED_TARGETS.has(action) && !hasTarget(input)) need(takesValue(action) ? 'ref or label' : 'ref or text');
     if (input.fields?.some(({ ref, label }) => !ref?.trim() && !label?.trim())) need('a ref or label in each field');
     if (action === 'wait' && !(expect || text || gone)?.trim()) need('expect or gone');
+    if (action === 'save' && !PLAIN_NAME.test(text ?? '')) need('a name in text, of letters, digits, - and _');
     if (action === 'drag' && !input.to?.trim()) need('a ref or text in to');
   });
 

@@ -16,7 +16,7 @@ const spellingsOf = (secret: string): string[] => [
 ];
 
 /** Hiding a password such as "admin" wherever it stands would mangle the page, and so give it away. */
-const isDistinctive = (secret: string): boolean => secret.length >= 6 && /[^a-z]/.test(secret.slice(1));
+export const isDistinctive = (secret: string): boolean => secret.length >= 6 && /[^a-z]/.test(secret.slice(1));
 
 export class Passwords {
   readonly #known = new Set<string>();
@@ -34,19 +34,15 @@ export class Passwords {
     if (this.#keys) this.#known.add(this.#keys);
   }
 
-  has(text: string): boolean {
-    return this.#known.has(text);
-  }
-
   /** `isData` is for a request or a response, where even a plain word is hidden when it is a whole value. */
-  hide(text: string, { isData = false, as = HIDDEN } = {}): string {
+  hide(text: string, { isData = false } = {}): string {
     let clean = text;
     for (const secret of [...this.#known].sort((a, b) => b.length - a.length)) {
       const any = `(?:${spellingsOf(secret)
         .map((spelling) => spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
         .join('|')})`;
       const asValue = isData ? `(?<=^|[="\\n>])${any}(?=$|[&"\\s<])` : `(?<=[?&][^\\s=&]+=)${any}(?=$|[&#:"\\s])`;
-      clean = clean.replace(new RegExp(isDistinctive(secret) ? any : asValue, 'g'), () => as);
+      clean = clean.replace(new RegExp(isDistinctive(secret) ? any : asValue, 'g'), HIDDEN);
     }
     return clean;
   }

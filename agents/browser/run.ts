@@ -1,4 +1,5 @@
 import type { ToolResult } from '../../shared/results.ts';
+import { save } from '../checks/save.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { untilAborted } from '../harness/until-aborted.ts';
 import { act } from './act.ts';
@@ -15,7 +16,7 @@ import { type Session, Sessions } from './session.ts';
 import { Obstacle } from './targets.ts';
 import { VIEWS } from './views.ts';
 
-const OTHERS = { ...VIEWS, ...DIAGNOSES, evaluate, patrol, read };
+const OTHERS = { ...VIEWS, ...DIAGNOSES, evaluate, patrol, read, save };
 /** These answer or leave a dialog. */
 const WORK_UNDER_DIALOG = new Set<BrowserInput['action']>(['dialog', 'open', 'patrol', 'snapshot', 'tab']);
 
@@ -36,5 +37,7 @@ async function runAction(input: BrowserInput, session: Session, context: ToolCon
 
 export async function runBrowser(input: BrowserInput, context: ToolContext): Promise<ToolResult> {
   const session = await untilAborted(context.resources.run.get(Sessions).of(context), context.signal);
-  return hidePasswords(await untilAborted(runAction(input, session, context), context.signal), session);
+  session.recorder.begin();
+  const result = await untilAborted(runAction(input, session, context), context.signal);
+  return hidePasswords(session.recorder.finish(input, result, context), session);
 }

@@ -1,9 +1,11 @@
 import type { BrowserContext, Dialog, Frame, Page } from 'playwright';
+import { Recorder } from '../checks/recorder.ts';
 import type { Caller } from '../harness/tool.ts';
 import { Browsers, type Chromium } from './chromium.ts';
 import { DialogOpen, Dialogs } from './dialogs.ts';
 import { pageScript } from './in-page.ts';
 import { Journal } from './journal.ts';
+import { readLogin, secretsIn } from './logins.ts';
 import { Network } from './network.ts';
 import { Passwords } from './passwords.ts';
 import { settle } from './settle.ts';
@@ -29,6 +31,7 @@ export class Session implements AsyncDisposable {
   readonly journal = new Journal();
   readonly refs = new Refs();
   readonly passwords = new Passwords();
+  readonly recorder = new Recorder(this);
   readonly dialogs = new Dialogs(this.journal);
   /** Whether its pages are being kept from files outside the workspace. */
   filtersFiles = false;
@@ -177,11 +180,15 @@ export class Sessions implements AsyncDisposable {
     }
 
     await known?.[Symbol.asyncDispose]();
+    const { login } = caller.definition;
+    const signedIn = login === undefined ? undefined : readLogin(caller.home, login);
     using opened = new DisposableStack();
     const network = opened.use(await Network.open(caller));
     const context = await chromium.newContext(network.proxyUrl);
+    if (signedIn) await context.setStorageState(signedIn);
     await context.addInitScript(pageScript());
     const session = new Session(chromium, context, network);
+    for (const secret of signedIn ? secretsIn(signedIn) : []) session.passwords.add(secret);
     opened.move();
     if (known) session.journal.notes.add('The browser was restarted, so its pages are gone.');
     this.#byAgent.set(caller.agentId, session);

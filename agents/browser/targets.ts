@@ -94,6 +94,7 @@ async function byName(wanted: Wanted, session: Session, context: ToolContext): P
 
 export async function findTarget(wanted: Wanted, session: Session, context: ToolContext): Promise<Target> {
   const handle = await (wanted.ref ? byRef(wanted.ref, session) : byName(wanted, session, context));
+  session.recorder.aimAt(handle, wanted.name);
   const label = [nameOf(handle, 60), wanted.ref && !handle.name && handle.ref].filter(Boolean).join(' ');
   return { handle, label, refresh: () => look(session, context, { whole: true }) };
 }

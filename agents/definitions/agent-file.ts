@@ -1,6 +1,7 @@
 import { basename, extname } from 'node:path';
 import { z } from 'zod';
 import { type AgentDefinition, TOOL_NAMES, type ToolName } from '../../shared/agent.ts';
+import { PLAIN_NAME } from '../../shared/logins.ts';
 import type { Problem } from '../../shared/problems.ts';
 import { BROWSER_LEVELS } from '../../shared/requests.ts';
 import { commandRulesSchema } from '../../shared/settings.ts';
@@ -36,6 +37,7 @@ const fieldsSchema = z.object({
   workingDir: words.min(1).optional(),
   writes: list(/[,，、](?![^{]*\})/).optional(),
   browser: z.enum(BROWSER_LEVELS).default('type'),
+  login: z.coerce.string().trim().regex(PLAIN_NAME, 'expected the name of a saved login').optional(),
   env: z
     .record(z.string().regex(/^[A-Za-z_]\w*$/), z.union([z.string(), z.number(), z.boolean()]).transform(String))
     .optional(),

@@ -13,16 +13,19 @@ const waitingIn = (file: string, fields: Record<string, unknown>): Trust['waitin
     .filter(([, value]) => value !== undefined && !(typeof value === 'object' && Object.keys(value ?? {}).length === 0))
     .map(([field, value]) => ({ file, field, value: JSON.stringify(value) }));
 
-/** A variable such as `BASH_ENV` runs code, and an allowance skips a question. */
+/** A variable such as `BASH_ENV` runs code, an allowance skips a question, and a login acts as the user. */
 export function splitAgent(agent: AgentDefinition): Split<AgentDefinition> {
   const waiting =
     agent.source === 'workspace'
-      ? waitingIn(agent.file, { env: agent.env, 'permissions.allow': agent.permissions?.allow })
+      ? waitingIn(agent.file, { env: agent.env, login: agent.login, 'permissions.allow': agent.permissions?.allow })
       : [];
   if (waiting.length === 0) return { narrowed: agent, waiting };
   const permissions = agent.permissions && { ...agent.permissions, allow: [] };
   const warnings = waiting.map(({ field }) => ({ code: 'needsTrust' as const, params: { file: agent.file, field } }));
-  return { narrowed: { ...agent, env: undefined, permissions, warnings: [...agent.warnings, ...warnings] }, waiting };
+  return {
+    narrowed: { ...agent, env: undefined, login: undefined, permissions, warnings: [...agent.warnings, ...warnings] },
+    waiting,
+  };
 }
 
 export function splitSettings(file: string, layer: SettingsPatch, base: Settings): Split<SettingsPatch> {

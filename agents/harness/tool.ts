@@ -19,6 +19,8 @@ export interface Caller {
   settings: Settings;
   /** The run's workspace, or the copy of it that this agent works in. */
   workspace: string;
+  /** Cadre's own folder. */
+  home: string;
   /** Where relative paths and commands start: the workspace, or the agent's `workingDir`. */
   cwd: string;
   /** The agent's own folder for throwaway files, made at the first call of this. */
@@ -34,6 +36,8 @@ export interface Caller {
   /** For what goes to a file or is only shown. Stored events are cleaned as they are recorded. */
   secrets: Secrets;
   record(event: EventBody): void;
+  /** The run so far, less what was undone. */
+  recorded(): readonly EventBody[];
   show(event: LiveBody): void;
 }
 

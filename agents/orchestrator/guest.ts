@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import type { Guest, GuestResult, TurnOptions } from '../../shared/engine-api.ts';
-import { ROOT_AGENT } from '../../shared/events.ts';
+import { type EventBody, ROOT_AGENT } from '../../shared/events.ts';
 import { builtinAgent } from '../definitions/agents.ts';
 import type { Picture } from '../files/images.ts';
 import { Harness, type Supervisor } from '../harness/harness.ts';
+import type { Tool } from '../harness/tool.ts';
 import { specOf, TOOLS } from '../tools/registry.ts';
 import { loadTerms } from './plan.ts';
 import { Run, type Services } from './run.ts';
@@ -15,9 +16,15 @@ const LENT_TOOLS = [TOOLS.browser, TOOLS.computer];
 const nobodyToAsk = (): Promise<undefined> => Promise.resolve(undefined);
 
 /** Lends the browser to an agent outside Cadre. That agent keeps its own history, so nothing is stored. */
-export async function admitGuest(services: Services, workspace: string, options: TurnOptions): Promise<Guest> {
+export async function admitGuest(
+  services: Services,
+  workspace: string,
+  options: TurnOptions,
+  { tools = LENT_TOOLS, login }: { tools?: Tool[]; login?: string } = {},
+): Promise<Guest> {
   const terms = await loadTerms(services, workspace, options);
-  const definition = await builtinAgent('browser');
+  const definition = { ...(await builtinAgent('browser')), login };
+  const recorded: EventBody[] = [];
   const run = new Run(`guest-${randomUUID()}`, workspace, services);
   const closing = new AbortController();
   let latest: Promise<unknown> = Promise.resolve();
@@ -37,13 +44,17 @@ export async function admitGuest(services: Services, workspace: string, options:
           pictures.set(id, picture);
           return { id, mediaType: picture.mediaType };
         },
-        record: () => {},
+        record(event) {
+          // Only what a check is made from.
+          if (event.type === 'tool.ended') recorded.push({ ...event, result: { ...event.result, text: '' } });
+        },
+        recorded: () => recorded,
         show: () => {},
       },
     );
     const supervisor: Supervisor = {
       ...standing,
-      tools: LENT_TOOLS,
+      tools,
       signal: AbortSignal.any([cancelled, closing.signal]),
       ask: nobodyToAsk,
       approve: nobodyToAsk,
@@ -53,8 +64,13 @@ export async function admitGuest(services: Services, workspace: string, options:
       userMessages: () => [],
     };
     const toolCall = { id: randomUUID(), name, arguments: JSON.stringify(input ?? {}) };
-    const { text, images = [], failure } = await new Harness(supervisor).callTool(toolCall);
-    return { text: services.secrets.redact(text), images: images.flatMap(({ id }) => pictures.get(id) ?? []), failure };
+    const { text, images = [], failure, problem } = await new Harness(supervisor).callTool(toolCall);
+    return {
+      text: services.secrets.redact(text),
+      images: images.flatMap(({ id }) => pictures.get(id) ?? []),
+      failure,
+      problem,
+    };
   }
 
   return {

@@ -10,7 +10,8 @@ import type { Run } from './run.ts';
 import { placesOf } from './stage.ts';
 
 /** What differs between an agent of a recorded turn and one outside Cadre. */
-interface Surroundings extends Pick<Caller, 'saveImage' | 'record' | 'show' | 'isGuest'>, Pick<Situation, 'ownerOf'> {
+interface Surroundings
+  extends Pick<Caller, 'saveImage' | 'record' | 'recorded' | 'show' | 'isGuest'>, Pick<Situation, 'ownerOf'> {
   autonomy(): Situation['autonomy'];
 }
 
@@ -47,6 +48,7 @@ export function standingOf(
     definition,
     workspace,
     cwd,
+    home,
     settings,
     secrets,
     env,
@@ -60,6 +62,7 @@ export function standingOf(
     },
     saveImage: (picture) => surroundings.saveImage(picture),
     record: (event) => surroundings.record(event),
+    recorded: () => surroundings.recorded(),
     show: (event) => surroundings.show(event),
   };
   return { caller, situation };

@@ -1,5 +1,6 @@
 import { ChangeTimes } from '../harness/change-times.ts';
 import { type AgentCreated, ROOT_AGENT } from '../../shared/events.ts';
+import { withoutUndone } from '../../shared/undo.ts';
 import { changedInCopy } from '../checkpoints/copies.ts';
 import type { Supervisor } from '../harness/harness.ts';
 import { TOOLS } from '../tools/registry.ts';
@@ -20,6 +21,7 @@ export function supervisorFor(
     ownerOf: (path) => owners.ownerOf(agent, path),
     saveImage: (picture) => run.services.store.saveImage(run.id, picture),
     record: (event) => journal.record(event),
+    recorded: () => withoutUndone(run.services.store.readEvents(run.id)),
     show: (event) => journal.show(event),
   });
 

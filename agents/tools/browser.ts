@@ -1,6 +1,7 @@
 import type { Access } from '../../shared/requests.ts';
 import { accessToSee, addressToOpen, BLANK_HOST } from '../browser/address.ts';
 import { browserInput, levelOf } from '../browser/input.ts';
+import { checkFile } from '../checks/place.ts';
 import { realPath } from '../files/real-path.ts';
 import { defineTool } from '../harness/tool.ts';
 
@@ -12,6 +13,11 @@ export const browserTool = defineTool({
     const { action, url, path = '' } = input;
     if (action === 'open') return accessToSee(addressToOpen(url ?? '', caller), caller);
     const page: Access = { kind: 'page', host: BLANK_HOST, level: levelOf(input) };
+    if (action === 'save')
+      return [
+        page,
+        { kind: 'write', path: realPath(caller.cwd, checkFile(caller.workspace, input.text ?? '')), check: true },
+      ];
     if (action === 'evaluate') return [{ ...page, script: true }];
     return action === 'upload' ? [page, { kind: 'read', path: realPath(caller.cwd, path) }] : [page];
   },

@@ -5,6 +5,7 @@ import { Button } from '../ui/Button.tsx';
 import { Choice, type ChoiceProps } from '../ui/Choice.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Page, Section } from '../ui/Page.tsx';
+import { BrowserSettings } from './BrowserSettings.tsx';
 import { LANGUAGE_NAMES } from './language-names.ts';
 import { ModelForm } from './ModelForm.tsx';
 import { Permissions } from './Permissions.tsx';
@@ -23,6 +24,7 @@ export default function SettingsScreen(): ReactNode {
         <VisionModel saved={preferences.visionModel} />
       </Section>
       {workspace && <Permissions workspace={workspace} />}
+      <BrowserSettings />
       <Section title={t('settings.appearance')}>
         <ChoiceRow
           label={t('settings.language')}

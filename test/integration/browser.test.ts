@@ -194,6 +194,7 @@ test('asks once about a host that a redirect, a link or a local page needs, and 
     async function* () {
       const redirect = site.url('redirect?to=http://shop.test/shop.html');
       expect((yield browser('open', { url: redirect })).result).toContain('# Tea shop');
+      expect((yield browser('open', { url: 'ads.html' })).result).toContain('Requests to ads.test are blocked');
       expect((yield browser('open', { url: 'index.html' })).result).toContain('Loaded');
       expect((yield browser('open', { url: 'index.html' })).result).toContain('Requests to ads.test are blocked');
       expect((yield browser('click', { text: 'Manual' })).result).toContain('How to order');
@@ -202,11 +203,13 @@ test('asks once about a host that a redirect, a link or a local page needs, and 
       autonomy: 'ask',
       env: behind(site),
       files: {
+        'ads.html': '<script src="http://ads.test/slow"></script>',
         'index.html': `<p id="state"></p><a href="http://docs.test/help.html">Manual</a>
           <script src="http://ads.test/slow"></script>
           <script src="http://cdn.test/slow" onload="state.textContent = 'Loaded'"></script>`,
       },
-      respond: ({ access: { host } }) => asked.push(host) && (host === 'ads.test' ? { kind: 'refuse' } : ALLOW_ONCE),
+      respond: ({ access: { hosts, host = hosts.join() } }) =>
+        asked.push(host) && (host === 'ads.test' ? { kind: 'refuse' } : ALLOW_ONCE),
     },
   );
   expect(outcome.status).toBe('done');
@@ -303,7 +306,7 @@ test.skipIf(isInstalledOffPath())('says so when there is no browser', async () =
     },
     { env: { PATH: '' } },
   );
-  expect(results[0].problem).toEqual({ code: 'noBrowser' });
+  expect(results[0].problem).toEqual({ code: 'noBrowser', params: { command: expect.stringContaining('chrom') } });
 });
 
 test('has no desktop control outside an escalation', async () => {

@@ -1,4 +1,4 @@
-import { Ellipsis, Pencil, Trash2 } from 'lucide-react';
+import { Ellipsis, ListChecks, Pencil, Trash2 } from 'lucide-react';
 import { memo, type ReactNode, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { RunSummary } from '../../../shared/engine-api.ts';
@@ -9,12 +9,13 @@ import { Dialog } from '../../ui/Dialog.tsx';
 import { Input } from '../../ui/Field.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { StatusIcon } from '../../ui/StatusIcon.tsx';
+import { SaveCheck } from './SaveCheck.tsx';
 
 type Props = Pick<RunSummary, 'id' | 'title' | 'status'> & { current: boolean };
 
 export const ChatRow = memo(function ChatRow({ id, title: stored, status, current }: Props): ReactNode {
   const { t } = useTranslation();
-  const [mode, setMode] = useState<'renaming' | 'deleting'>();
+  const [mode, setMode] = useState<'renaming' | 'saving' | 'deleting'>();
   const title = stored || t('chats.untitled');
   const finish = (): void => setMode(undefined);
 
@@ -46,9 +47,11 @@ export const ChatRow = memo(function ChatRow({ id, title: stored, status, curren
           onCloseAutoFocus={(event) => mode && event.preventDefault()}
         >
           <MenuItem icon={Pencil} label={t('chats.rename')} onSelect={() => setMode('renaming')} />
+          <MenuItem icon={ListChecks} label={t('checks.save')} onSelect={() => setMode('saving')} />
           <MenuItem icon={Trash2} label={t('chats.delete')} onSelect={() => setMode('deleting')} />
         </Menu>
       </div>
+      {mode === 'saving' && <SaveCheck runId={id} onClose={finish} />}
       {mode === 'deleting' && (
         <Dialog label={t('chats.deleteTitle')} onClose={finish} className="w-100 p-5">
           <h2 className="text-base font-semibold">{t('chats.deleteTitle')}</h2>
