@@ -5,6 +5,7 @@ import type { AnyEvent } from '../shared/events.ts';
 import { problemOf } from '../shared/problems.ts';
 import { OPENAI_URL, type Settings } from '../shared/settings.ts';
 import { createLogins } from './browser/login-api.ts';
+import { createPagesApi } from './browser/live.ts';
 import { createUndo } from './checkpoints/undo.ts';
 import { createChecks } from './checks/api.ts';
 import { loadAgents } from './definitions/agents.ts';
@@ -19,6 +20,7 @@ import { titleOf } from './orchestrator/drafts.ts';
 import { admitGuest } from './orchestrator/guest.ts';
 import { Orchestrator } from './orchestrator/orchestrator.ts';
 import { workspaceAt } from './orchestrator/plan.ts';
+import { createProofApi } from './proof/proof.ts';
 import { Store } from './store/store.ts';
 
 export interface EngineOptions extends KeySources {
@@ -49,6 +51,11 @@ export function createEngine(options: EngineOptions): Engine {
     ...createUndo(services, orchestrator),
     ...createChecks(services),
     ...createLogins(services),
+    ...createPagesApi((runId) => orchestrator.run(runId)),
+    ...createProofApi(
+      (runId) => orchestrator.read(runId),
+      (id) => store.readImage(id),
+    ),
 
     subscribe(listener) {
       listeners.add(listener);

@@ -6,6 +6,7 @@ import { listAgents } from './agents.ts';
 import type { CheckFlags } from './checks.ts';
 import { WRONG_USAGE } from './exit-codes.ts';
 import { login, logins } from './logins.ts';
+import { addProofCommand } from './proof.ts';
 import { type GrantFlags, grants, trust } from './rights.ts';
 import { apply, printJson, resume, run, type RunFlags } from './run.ts';
 import { addUndoCommand } from './undo.ts';
@@ -151,6 +152,7 @@ export async function main(argv: string[]): Promise<number> {
     });
 
   addUndoCommand(program, (code) => (exitCode = code));
+  addProofCommand(program, (code) => (exitCode = code));
 
   try {
     await program.parseAsync(argv);

@@ -5,7 +5,9 @@ import type { Command } from './commands.ts';
 import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
 import type { BrowserStatus, Login } from './logins.ts';
+import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
+import type { TurnProof } from './proof.ts';
 import { answerSchema, type Grant } from './requests.ts';
 import { autonomySchema, type Language, type Settings, settingsSchema } from './settings.ts';
 import type { UndoApi } from './undo.ts';
@@ -81,6 +83,12 @@ export const CALL_ARGUMENTS = {
   setAutonomy: z.tuple([id, autonomySchema]),
   applyProposals: z.tuple([id, z.array(z.strictObject({ agentId: id, key: id }))]),
 
+  watchPage: z.tuple([z.strictObject({ runId: id, agentId: id }).optional()]),
+  holdPage: z.tuple([id, id, z.boolean()]),
+  sendToPage: z.tuple([id, id, pageInputSchema]),
+  readProof: z.tuple([id]),
+  exportProof: z.tuple([id, settingsSchema.shape.language.unwrap().exclude(['system'])]),
+
   listTurns: z.tuple([id]),
   listChanges: z.tuple([id, scope]),
   readChange: z.tuple([id, path, scope]),
@@ -113,6 +121,9 @@ interface Results extends UndoResults {
   saveCheck: SavedCheck;
   listRuns: RunSummary[];
   forwardPort: number;
+  readProof: TurnProof[];
+  /** Where it was saved, unless the user thought better of it. */
+  exportProof: string | undefined;
   /** The new run's id. */
   start: string;
 }
@@ -128,6 +139,7 @@ export interface WindowApi {
   runAdvanced(runId: string, events: AnyEvent[]): void;
   /** Some run began, ended, or started or stopped waiting on the user. */
   runsChanged(): void;
+  pageChanged(agentId: string, news: PageNews): void;
   runCommand(command: Command): void;
   openFolder(folder: string): void;
   showProblem(problem: Problem): void;

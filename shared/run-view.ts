@@ -1,7 +1,7 @@
 import type { BackgroundProcess } from './sandbox.ts';
-import type { EndStatus, Outcome, Sender } from './events.ts';
+import { type EndStatus, type Outcome, ROOT_AGENT, type Sender } from './events.ts';
 import type { TurnOptions } from './engine-api.ts';
-import type { ToolCall, Usage, UserMessage } from './messages.ts';
+import type { ImageRef, ToolCall, Usage, UserMessage } from './messages.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Request } from './requests.ts';
 import type { DiffView, TodoItem, ToolResult } from './results.ts';
@@ -95,8 +95,16 @@ export interface RunView {
   /** Every `write` and `edit`, oldest first. */
   changes: { agentId: string; diff: DiffView }[];
   processes: BackgroundProcess[];
+  /** How pages looked when their agents left them, oldest first. */
+  captures: { seq: number; agentId: string; url: string; image: ImageRef }[];
+  /** The agents whose pages a person has taken over. */
+  held: string[];
   spend: Spend;
 }
+
+/** A subagent goes by its id, such as `explore-1`, because several may share a name. */
+export const labelOf = (view: RunView, agentId: string): string =>
+  (agentId === ROOT_AGENT && view.agents[agentId]?.name) || agentId;
 
 export const NO_SPEND: Spend = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, cost: 0, unpriced: false };
 
@@ -108,5 +116,7 @@ export const EMPTY_RUN: RunView = {
   facts: [],
   changes: [],
   processes: [],
+  captures: [],
+  held: [],
   spend: NO_SPEND,
 };

@@ -92,6 +92,7 @@ export async function act(
   let remark: string | void;
   try {
     for (const each of wanted) targets.push(await findTarget(each, session, context));
+    session.facts.targets = targets.map(({ label }) => label);
     const isSecretKey = await authorizePress(input, session, context);
     action = deed.describe(
       isSecretKey
@@ -100,7 +101,7 @@ export async function act(
             input,
             targets.map(({ handle }) => handle),
           ),
-      targets.map(({ label }) => label),
+      session.facts.targets,
     );
     const page = await authorizePage(session, context, levelOf(input), action);
     const frames = await framesReached(page, targets, session);

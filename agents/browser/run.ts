@@ -7,7 +7,8 @@ import { DEEDS } from './deeds.ts';
 import { DIAGNOSES } from './diagnosis.ts';
 import { DialogOpen } from './dialogs.ts';
 import { evaluate } from './evaluate.ts';
-import type { BrowserInput } from './input.ts';
+import { type BrowserInput, levelOf } from './input.ts';
+import { LivePages } from './live-pages.ts';
 import { patrol } from './patrol.ts';
 import { read } from './read.ts';
 import { replyWithDialog } from './reply.ts';
@@ -37,7 +38,14 @@ async function runAction(input: BrowserInput, session: Session, context: ToolCon
 
 export async function runBrowser(input: BrowserInput, context: ToolContext): Promise<ToolResult> {
   const session = await untilAborted(context.resources.run.get(Sessions).of(context), context.signal);
-  session.recorder.begin();
-  const result = await untilAborted(runAction(input, session, context), context.signal);
-  return hidePasswords(session.recorder.finish(input, result, context), session);
+  async function run(asked: BrowserInput): Promise<ToolResult> {
+    session.facts = {};
+    session.recorder.begin();
+    const result = await untilAborted(runAction(asked, session, context), context.signal);
+    const view = result.view?.kind === 'page' ? { ...result.view, ...session.facts } : result.view;
+    return hidePasswords(session.recorder.finish(asked, { ...result, view }, context), session);
+  }
+  const instead = levelOf(input) === 'observe' ? undefined : () => run({ action: 'snapshot' });
+  const page = context.resources.run.get(LivePages).of(context, session);
+  return page.attend(context, { run: () => run(input), instead });
 }

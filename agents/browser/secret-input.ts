@@ -1,13 +1,12 @@
 // Where an action meets a password: the ways to one that name no field, and how such an action is told.
 import type { ToolResult } from '../../shared/results.ts';
+import { MASK } from '../../shared/secret-names.ts';
 import type { ToolContext } from '../harness/tool.ts';
 import { authorizeKeys, authorizePassword } from './guard.ts';
 import { type BrowserInput, levelOf } from './input.ts';
 import { look } from './look.ts';
 import { soundsSecret } from './passwords.ts';
 import type { Session } from './session.ts';
-
-const MASK = '••••';
 
 /** The call as it may be shown. A field that was not found has only its name to go by. */
 export function withoutSecrets(input: BrowserInput, fields: { name?: string; isPassword?: boolean }[]): BrowserInput {
@@ -34,6 +33,7 @@ export async function authorizeScript(session: Session, context: ToolContext): P
 export function hidePasswords(result: ToolResult, { passwords }: Session): ToolResult {
   const { text, view } = result;
   if (view?.kind !== 'page') return { ...result, text: passwords.hide(text) };
-  const consoleErrors = view.consoleErrors.map((line) => passwords.hide(line));
-  return { ...result, text: passwords.hide(text), view: { ...view, url: passwords.hide(view.url), consoleErrors } };
+  const hideText = (key: string, value: unknown): unknown =>
+    typeof value === 'string' && key !== 'kind' ? passwords.hide(value) : value;
+  return { ...result, text: passwords.hide(text), view: JSON.parse(JSON.stringify(view, hideText)) };
 }

@@ -79,20 +79,20 @@ export class Recorder {
     if (wasMet && (stated.gone || stated.expect)) steps.push({ ...steps.pop(), ...stated });
 
     const isFresh = steps.length > 0 && latest && (action === 'open' || action === 'reload');
+    const shows = newWords(isFresh ? undefined : this.#before, latest);
     const recording: Recording = {
       steps,
-      shows: newWords(isFresh ? undefined : this.#before, latest),
+      shows: shows && this.conceal(shows) === shows ? shows : undefined,
       loaded: isFresh ? this.#loaded(new URL(latest.url), context) : undefined,
     };
     if (steps.length === 0 && !this.#followsDesktop) return result;
     this.#followsDesktop = false;
-    const conceal = (words: string, key: string): string =>
-      FREE_TEXT.test(key) ? this.#variables.conceal(words) : words;
+    const conceal = (words: string, key: string): string => (FREE_TEXT.test(key) ? this.conceal(words) : words);
     return { ...result, recording: mapTexts(recording, conceal) };
   }
 
   conceal(text: string): string {
-    return this.#variables.conceal(text);
+    return this.#session.passwords.hide(this.#variables.conceal(text));
   }
 
   /** For an action of desktop control that was done. */
