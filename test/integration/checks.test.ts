@@ -37,7 +37,7 @@ test('a session becomes a readable check, which starts its server, passes, and f
   const port = await freePort();
   const world = await drive({
     tools: "['*', browser]",
-    env: { CADRE_HEADLESS: '1' },
+    env: { CADRE_HEADLESS: '1', CADRE_CHECK_PASSWORD: PASSWORD },
     files: { 'shop.html': shop('green', 'black'), 'server.js': SERVER },
   });
   const go = (action, args) => world.step(call('browser', { action, ...args }));
@@ -73,14 +73,12 @@ steps:
   await world.engine.deleteRun(world.runId);
 
   const requests = world.model.requests.length;
-  const check = (...args) =>
-    cadre(world, ['check', 'buy', '--autonomy', 'auto', ...args], { CADRE_CHECK_PASSWORD: PASSWORD });
   writeFileSync(join(world.workspace, 'shop.html'), shop('black', 'white', 'green'));
-  expect(await check()).toMatchObject({ code: 0, stdout: expect.stringMatching(/^PASS buy \(6 steps/) });
+  expect(await replay(world, 'buy', { autonomy: 'auto' })).toEqual({ steps: 6, ms: expect.any(Number) });
 
   const broken = shop('black').replace("'Second'", `console.warn(p.value) + missing()`);
   writeFileSync(join(world.workspace, 'shop.html'), broken);
-  const { code, stdout } = await check('--evidence', 'out');
+  const { code, stdout } = await cadre(world, ['check', 'buy', '--autonomy', 'auto', '--evidence', 'out']);
   expect(code).toBe(1);
   expect(stdout).toMatch(
     /Step 4: click: .*More.*\n {2}"Second" did not appear[^]*warning: \[hidden\][^]*missing is not defined/,
