@@ -51,7 +51,8 @@ export class Replayer {
     const others = session?.journal.logged.filter((line) => !line.startsWith('error')) ?? [];
     const blocked = session?.journal.requests.filter(({ outcome }) => outcome === 'blocked') ?? [];
     const lines = [
-      ...[...others.slice(-MOST_CONSOLE_LINES), ...blocked.map(({ request }) => `blocked: ${request.url()}`)],
+      ...others.slice(-MOST_CONSOLE_LINES),
+      ...blocked.map(({ request }) => `blocked: ${request.url()}`),
       ...this.errors().map((error) => `error: ${error}`),
     ];
     return {
