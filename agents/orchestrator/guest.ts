@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
-import type { Guest, GuestResult, TurnOptions } from '../../shared/engine-api.ts';
+import type { Guest, GuestOptions, GuestResult } from '../../shared/engine-api.ts';
 import { type EventBody, ROOT_AGENT } from '../../shared/events.ts';
 import { builtinAgent } from '../definitions/agents.ts';
 import type { Picture } from '../files/images.ts';
 import { Harness, type Supervisor } from '../harness/harness.ts';
+import { Resources } from '../harness/resources.ts';
 import type { Tool } from '../harness/tool.ts';
 import { specOf, TOOLS } from '../tools/registry.ts';
 import { loadTerms } from './plan.ts';
@@ -19,17 +20,27 @@ const nobodyToAsk = (): Promise<undefined> => Promise.resolve(undefined);
 export async function admitGuest(
   services: Services,
   workspace: string,
-  options: TurnOptions,
+  { allowDesktop, ...options }: GuestOptions,
   { tools = LENT_TOOLS, login }: { tools?: Tool[]; login?: string } = {},
 ): Promise<Guest> {
   const terms = await loadTerms(services, workspace, options);
   const definition = { ...(await builtinAgent('browser')), login };
   const recorded: EventBody[] = [];
   const run = new Run(`guest-${randomUUID()}`, workspace, services);
-  const closing = new AbortController();
+  const job = new Resources();
+  let stopping = new AbortController();
+  let hasConsent = allowDesktop;
   let latest: Promise<unknown> = Promise.resolve();
 
-  async function call(name: string, input: unknown, cancelled: AbortSignal): Promise<GuestResult> {
+  /** Cadre cannot stop the guest's own loop, so the stop key takes the consent back for good. */
+  function stop(): void {
+    hasConsent = false;
+    stopping.abort();
+    stopping = new AbortController();
+    latest = latest.then(() => job[Symbol.asyncDispose]()).catch(() => {});
+  }
+
+  async function call(name: string, input: unknown, signal: AbortSignal): Promise<GuestResult> {
     const pictures = new Map<string, Picture>();
     const standing = standingOf(
       run,
@@ -37,6 +48,9 @@ export async function admitGuest(
       { agentId: ROOT_AGENT, definition },
       {
         isGuest: true,
+        job,
+        allowDesktop: hasConsent,
+        stopTurn: stop,
         autonomy: () => terms.settings.autonomy,
         ownerOf: () => undefined,
         saveImage(picture) {
@@ -55,7 +69,7 @@ export async function admitGuest(
     const supervisor: Supervisor = {
       ...standing,
       tools,
-      signal: AbortSignal.any([cancelled, closing.signal]),
+      signal,
       ask: nobodyToAsk,
       approve: nobodyToAsk,
       changing: (_paths, work) => work(),
@@ -75,14 +89,15 @@ export async function admitGuest(
 
   return {
     tools: LENT_TOOLS.map(specOf),
-    call(name, input, signal) {
+    call(name, input, cancelled) {
+      const signal = AbortSignal.any([cancelled, stopping.signal]);
       // They all work on one page, so their order matters.
       const result = latest.then(() => call(name, input, signal));
       latest = result.catch(() => {});
       return result;
     },
     async [Symbol.asyncDispose]() {
-      closing.abort();
+      stop();
       await latest;
       await run[Symbol.asyncDispose]();
       await rm(run.scratch, { recursive: true, force: true });
