@@ -80,6 +80,10 @@ export function describeBrowserCall(
 export const describeExpected = ({ text, gone, met }: NonNullable<PageFacts['expected']>, say: Say): string =>
   say(`expected.${gone ? 'gone' : 'there'}-${met ? 'met' : 'unmet'}`, { text: quoted(text) });
 
+/** It never got as far as an expectation, so it tells of the agent's aim as much as of the page. */
+const isFailedAction = (check: Check): boolean =>
+  check.kind === 'page' && check.verdict === 'failed' && !check.view.expected;
+
 /** `title` says what was checked, and `facts` how. */
 export function describeCheck(check: Check, say: Say): { title: string; facts: string[] } {
   const facts = [check.agent, check.outdated ? say('proof.outdated') : ''].filter(Boolean);
@@ -93,7 +97,8 @@ export function describeCheck(check: Check, say: Say): { title: string; facts: s
   const { label = '', subject = '' } = describeBrowserCall(check.call, check.view, say) ?? {};
   const action = `${label} ${subject}`.trim();
   const { expected } = check.view;
-  return expected ? { title: describeExpected(expected, say), facts: [action, ...facts] } : { title: action, facts };
+  if (expected) return { title: describeExpected(expected, say), facts: [action, ...facts] };
+  return { title: action, facts: [say(isFailedAction(check) ? 'proof.attempt' : 'proof.noVerdict'), ...facts] };
 }
 
 export const describeConsole = ({ consoleErrors: { length } }: ProofPage, say: Say): string =>
@@ -104,7 +109,8 @@ export function describeTally({ checks, pages }: TurnProof, say: Say): string {
   const standing = checks.filter(({ outdated }) => !outdated);
   const counts = [
     ['proof.passes', standing.filter(({ verdict }) => verdict === 'passed').length],
-    ['proof.failures', standing.filter(({ verdict }) => verdict === 'failed').length],
+    ['proof.failures', standing.filter((check) => check.verdict === 'failed' && !isFailedAction(check)).length],
+    ['proof.attempts', standing.filter(isFailedAction).length],
     ['proof.errors', pages.flatMap(({ outdated, consoleErrors }) => (outdated ? [] : consoleErrors)).length],
   ] as const;
   return counts.flatMap(([key, count]) => (count > 0 ? [say(key, { count })] : [])).join(' · ');

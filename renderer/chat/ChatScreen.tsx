@@ -10,6 +10,7 @@ import { useLayout } from '../state/layout.ts';
 import { useReview } from '../state/review.ts';
 import { Bar, BarTitle } from '../ui/Page.tsx';
 import { HeldPages } from './browser/HeldPages.tsx';
+import { useRoom } from './browser/use-room.ts';
 import { ChatComposer } from './composer/ChatComposer.tsx';
 import { ChatList } from './list/ChatList.tsx';
 import { NewChat } from './NewChat.tsx';
@@ -28,6 +29,7 @@ const UndoDialog = lazy(() => import('./undo/UndoDialog.tsx'));
 export function ChatScreen({ workspace }: { workspace: string }): ReactNode {
   const { t } = useTranslation();
   const layout = useLayout();
+  const side = useRoom(layout.roomy);
   return (
     <div className="flex min-h-0 flex-1">
       {layout.list && <ChatList workspace={workspace} />}
@@ -41,7 +43,7 @@ export function ChatScreen({ workspace }: { workspace: string }): ReactNode {
               aria-label={t('panel.resize')}
               className="w-px bg-line outline-offset-0 data-[separator=hover]:bg-accent"
             />
-            <Panel id="side" defaultSize="37%" minSize={340}>
+            <Panel id="side" panelRef={side} defaultSize="37%" minSize={340}>
               <Suspense>
                 <SidePanel />
               </Suspense>

@@ -14,10 +14,12 @@ function isPanelOpen({ view, panelOpen }: { view: RunView; panelOpen?: boolean }
   return panelOpen ?? (isWide && Object.keys(view.agents).length > 1);
 }
 
-export function useLayout(): { list: boolean; panel: boolean } {
+/** `roomy` is for a page that the person works, which would be too small to read in the panel's usual width. */
+export function useLayout(): { list: boolean; panel: boolean; roomy: boolean } {
   const isWide = useSyncExternalStore(subscribe, () => wide.matches);
   const panel = useChat((chat) => isPanelOpen(chat, isWide));
-  return { list: isWide || !panel, panel };
+  const roomy = useChat(({ view, panelTab }) => panel && panelTab === 'browser' && view.held.length > 0);
+  return { list: (isWide || !panel) && !roomy, panel, roomy };
 }
 
 export const togglePanel = (): void => useChat.setState((chat) => ({ panelOpen: !isPanelOpen(chat, wide.matches) }));

@@ -58,8 +58,9 @@ test('the person takes a page over and hands it back, and the proof says so', as
   await page.keyboard.press('Enter');
   await expect(question).toBeHidden();
 
+  await page.keyboard.press('ControlOrMeta+j');
+  await expect(page.getByText('You have taken over the page of default')).toBeVisible();
   await command('Show the proof');
-  await expect(page.getByText('You have the page of default')).toBeVisible();
   expect(model.requests).toHaveLength(2);
   await page.getByRole('button', { name: 'Hand back' }).click();
   await expect(chat).toContainText('All 99 tests pass.');

@@ -3,6 +3,7 @@ import { ArrowLeft, Hand, MousePointerClick, RotateCw } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useShallow } from 'zustand/react/shallow';
+import { ROOT_AGENT } from '../../../shared/events.ts';
 import { labelOf } from '../../../shared/run-view.ts';
 import { shortcutOf } from '../../app/commands.ts';
 import { useChat } from '../../state/chat.ts';
@@ -22,6 +23,7 @@ import { StatusIcon } from '../../ui/StatusIcon.tsx';
 import { Activity } from '../AgentTree.tsx';
 import { reveal } from '../reveal.ts';
 import { openCallOf, statusOf } from '../run-facts.ts';
+import { Transcript } from '../transcript/Transcript.tsx';
 import { LiveScreen } from './LiveScreen.tsx';
 import { PageDialog } from './PageDialog.tsx';
 
@@ -34,6 +36,12 @@ export function BrowserPanel(): ReactNode {
     <>
       <Owner agentId={agentId} />
       <AgentPage key={`${runId}/${agentId}`} runId={runId} agentId={agentId} />
+      {/* The root agent's own is in the chat. */}
+      {agentId !== ROOT_AGENT && (
+        <div className="flex min-h-0 flex-1 flex-col overflow-hidden border-t">
+          <Transcript key={`${runId}/${agentId}`} agentId={agentId} />
+        </div>
+      )}
     </>
   );
 }
@@ -119,7 +127,10 @@ function AgentPage({ runId, agentId }: { runId: string; agentId: string }): Reac
         )}
       </div>
       {page?.dialog && <PageDialog key={page.dialog.message} agentId={agentId} {...page.dialog} />}
-      <div role="status" className="flex flex-col gap-2 text-xs *:flex *:gap-2 *:rounded-lg *:px-2 *:py-1.5">
+      <div
+        role="status"
+        className="flex flex-col gap-2 text-xs empty:absolute *:flex *:gap-2 *:rounded-lg *:px-2 *:py-1.5"
+      >
         {escalated && (
           <p className="bg-accent-wash text-accent">
             <MousePointerClick className="mt-0.5" />

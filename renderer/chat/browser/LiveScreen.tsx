@@ -41,7 +41,9 @@ function Controls({ agentId }: { agentId: string }): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null);
   const isMoving = useRef(false);
   const isAsking = useWatched(({ page }) => page?.dialog !== undefined);
-  useEffect(() => void (isAsking || box.current?.focus()), [isAsking]);
+  useEffect(() => {
+    if (!isAsking) box.current?.focus();
+  }, [isAsking]);
   const send = (input: PageInput): void => void sendToPage(agentId, input);
 
   function move(event: MouseEvent): void {
@@ -68,7 +70,7 @@ function Controls({ agentId }: { agentId: string }): ReactNode {
     <textarea
       ref={box}
       aria-label={t('browser.controls')}
-      className="absolute inset-0 size-full cursor-default resize-none overflow-hidden rounded-b-lg bg-transparent caret-transparent"
+      className="absolute inset-0 size-full cursor-default resize-none overflow-hidden overscroll-contain rounded-b-lg bg-transparent caret-transparent outline-warn focus-visible:outline-1 focus-visible:-outline-offset-1"
       onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
       onMouseMove={move}
       onMouseDown={press(true)}
