@@ -1,60 +1,18 @@
-import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { findBrowser, findOnPath } from '../../agents/browser/executable.ts';
-import { startDriver } from '../../agents/desktop/driver-process.ts';
-import { startXvfb } from '../../agents/desktop/xvfb.ts';
-import { distPath } from '../../agents/paths.ts';
+import { describe, expect, test, vi } from 'vitest';
 import { browse, browser, computer, refOf, serveSite } from '../fixtures/pages/site.ts';
 import { findColour } from '../support/colour.ts';
+import { failThrice, GOAL, near, openAndFail, PIECE, pressStart, START, startDesktop } from '../support/desktop.ts';
 import { setUp } from '../support/engine.ts';
-import { cleanEnv, makeFolders } from '../support/folders.ts';
-import { agents, call, startModel, together } from '../support/model.ts';
-import { processesMarked } from '../support/processes.ts';
+import { agents, call, httpError, together } from '../support/model.ts';
 
-const START = [0, 192, 0];
 const PLAYER = [255, 128, 0];
 const LEVEL = [0, 255, 255];
-
-/** Fails three times, quickly, and returns the request that holds the third result. */
-function* failThrice(goal = 'Press Start') {
-  yield browser('click', { ref: 'e901' });
-  yield browser('click', { ref: 'e902' });
-  return yield browser('click', { ref: 'e903', goal });
-}
-
-const openAndFail = (site) =>
-  function* () {
-    yield browser('open', { url: site.url('game.html') });
-    yield* failThrice();
-  };
-
-async function* pressStart({ images }) {
-  yield computer('click', await findColour(images[0], START));
-  return 'I pressed Start.';
-}
-
-/** An environment in which Xvfb does not start, as if it were not installed. */
-function withoutXvfb(env) {
-  const { root, remove } = makeFolders();
-  onTestFinished(remove);
-  mkdirSync(join(root, 'bin'));
-  writeFileSync(join(root, 'bin', 'Xvfb'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
-  return { PATH: `${join(root, 'bin')}:${process.env.PATH}`, DISPLAY: '', WAYLAND_DISPLAY: '', ...env };
-}
-
-async function startDisplay() {
-  const xvfb = await startXvfb(findOnPath('Xvfb', process.env), process.env);
-  onTestFinished(() => xvfb[Symbol.asyncDispose]());
-  return xvfb;
-}
-
-const nothingLeft = (mark) => vi.waitFor(() => expect(processesMarked(mark)).toEqual([]), 15_000);
 
 describe.runIf(process.platform === 'linux')('desktop control', () => {
   test('takes over at the third failure, and clicks a button drawn on a canvas', async () => {
     const site = await serveSite();
+    const desk = await startDesktop();
+    const resting = await desk.pointer();
     const { model, results, escalations, events } = await browse(
       async function* () {
         const { result: page } = yield browser('open', { url: site.url('game.html') });
@@ -65,8 +23,9 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
         expect(result).toMatch(/I pressed Start\.\n"Playing" is now in[^]*# Game\nPlaying/);
         expect((yield browser('click', { ref: 'e901' })).result).toContain('Failure 1 ');
       },
-      { desktop: pressStart, env: { CADRE_VISION_MODEL: 'scripted-vision' } },
+      { desktop: pressStart, env: { ...desk.env, CADRE_VISION_MODEL: 'scripted-vision' } },
     );
+    expect(await desk.pointer()).toEqual(resting);
     expect(site.reports).toMatchObject([{ what: 'start', isTrusted: true }]);
     expect(results.at(-2).failure).toBeUndefined();
     const third = events.filter(({ type, agentId }) => type === 'tool.started' && agentId === 'main')[3];
@@ -111,6 +70,112 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     expect(results.at(-1).text).toMatch(/Level 2[^]*= "Hello 世界!@:_\?"/);
   });
 
+  test('drags, hovers, zooms and uses both buttons on a canvas, and records where', async () => {
+    const site = await serveSite();
+    const { results } = await browse(openAndFail(site, 'board.html'), {
+      async *desktop({ images: [first] }) {
+        const [piece, goal] = await Promise.all([findColour(first, PIECE), findColour(first, GOAL)]);
+        yield computer('move', goal);
+        yield computer('double_click', piece);
+        expect((yield computer('right_click', piece)).result).not.toContain('no menu');
+        // Beside the canvas it is the browser's own menu that opens.
+        expect((yield computer('right_click', { x: 900, y: 100 })).result).toContain('no menu of its own');
+        const { images } = yield computer('zoom', { x: 40, y: 40, toX: 200, toY: 130 });
+        expect(await findColour(images[0], PIECE)).toEqual(near({ x: 160, y: 160 }));
+        const after = yield computer('drag', { ...piece, toX: goal.x, toY: goal.y });
+        expect(await findColour(after.images[0], PIECE)).toEqual(near(goal));
+      },
+    });
+    expect(site.reports).toMatchObject(
+      ['hovered', 'double', 'menu', 'dropped'].map((what) => ({ what, isTrusted: true })),
+    );
+    const { view, images } = results.at(-2);
+    expect(view).toEqual({
+      kind: 'screen',
+      action: 'drag',
+      at: near({ x: 80, y: 80 }),
+      to: near({ x: 480, y: 300 }),
+      scroll: { x: 0, y: 0 },
+      url: site.url('board.html'),
+      screenshot: images[0],
+    });
+  });
+
+  test("answers the browser's own dialog", async () => {
+    const site = await serveSite();
+    const { results } = await browse(openAndFail(site, 'board.html'), {
+      async *desktop({ images: [first] }) {
+        const { result } = yield computer('click', await findColour(first, START));
+        expect(result).toContain('"New name?" is open');
+        yield computer('type', { text: 'Hello 世界!@:_?' });
+        expect((yield computer('key', { key: 'Enter' })).result).not.toContain('is open');
+      },
+    });
+    await vi.waitFor(() => expect(site.reports).toMatchObject([{ what: 'renamed', value: 'Hello 世界!@:_?' }]));
+    expect(results.at(-1).failure).toBeUndefined();
+  });
+
+  test('asks before it clicks in a remote frame or types a password, and records no password', async () => {
+    const site = await serveSite();
+    const asked = [];
+    const { results } = await browse(
+      function* () {
+        yield browser('open', { url: 'index.html' });
+        yield* failThrice();
+      },
+      {
+        autonomy: 'ask',
+        env: { http_proxy: site.url('') },
+        settings: { allowedHosts: ['shop.test'] },
+        files: {
+          'index.html': `<input type="password" style="background: #00ffff" /><br />
+            <iframe src="http://shop.test/board.html" width="700" height="500"></iframe>`,
+        },
+        respond: ({ access }) =>
+          asked.push(access) && (access.kind === 'password' ? { kind: 'allow', scope: 'once' } : { kind: 'refuse' }),
+        async *desktop({ images: [first] }) {
+          expect((yield computer('double_click', await findColour(first, PIECE))).result).toContain('refused');
+          yield computer('click', await findColour(first, LEVEL));
+          yield computer('type', { text: 'hunter-22' });
+        },
+      },
+    );
+    expect(asked).toMatchObject([{ kind: 'page', host: 'shop.test', level: 'click' }, { kind: 'password' }]);
+    expect(site.reports).toEqual([]);
+    expect(results.at(-1).text).toContain('filled');
+    expect(JSON.stringify([asked, results])).not.toContain('hunter');
+  });
+
+  test('takes coordinates on a grid, and drops old screenshots in batches', async () => {
+    const site = await serveSite();
+    const { model } = await browse(openAndFail(site), {
+      settings: { models: { coordinates: 'grid' } },
+      async *desktop({ task, images }) {
+        expect(task).toContain('from 0 to 1000');
+        for (let look = 0; look < 9; look++) yield computer('screenshot');
+        expect((yield computer('click', { x: 1001, y: 5 })).result).toContain('outside the screenshot');
+        const { x, y } = await findColour(images[0], START);
+        yield computer('click', { x: Math.round(x / 1.28), y: Math.round(y / 0.72) });
+      },
+    });
+    expect(site.reports).toMatchObject([{ what: 'start' }]);
+    const sent = model.requests.filter(({ task }) => task.includes('Goal:'));
+    const counts = sent.map(({ messages }) => messages.flatMap(({ images }) => images).length);
+    expect(counts).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 3, 4, 4, 5]);
+  });
+
+  test('says so when the model takes no images, and clicks nothing', async () => {
+    const site = await serveSite();
+    const { results, model } = await browse(openAndFail(site), {
+      *desktop() {
+        yield httpError(400, { message: 'image_url is not supported' });
+      },
+    });
+    expect(results.at(-1)).toMatchObject({ failure: 'failed', problem: { code: 'noVisionModel' } });
+    expect(results.at(-1).text).toContain('CADRE_VISION_MODEL');
+    expect(model.requests.filter(({ task }) => task.includes('Goal:'))).toHaveLength(1);
+  });
+
   test('scrolls, and has no more rights than its caller', async () => {
     const site = await serveSite();
     const { results } = await browse(
@@ -128,7 +193,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
       },
     );
     expect(results.at(-3).failure).toBe('refused');
-    expect(results.at(-1).text).toContain('lines above');
+    expect(results.at(-1).text).toContain('More above');
   });
 
   test('lets two agents escalate at once, one after the other', async () => {
@@ -217,140 +282,5 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     expect((await ended).status).toBe('stopped');
     await cadre.run('Second', { agent: 'browser' });
     expect(site.reports).toMatchObject([{ what: 'start' }]);
-  });
-
-  test("takes the user's own desktop only with consent, at any scale", async () => {
-    const site = await serveSite();
-    const { env } = await startDisplay();
-    const { root, remove } = makeFolders();
-    onTestFinished(remove);
-    const scaled = join(root, 'browser');
-    writeFileSync(
-      scaled,
-      `#!/bin/sh\nexec "${findBrowser(undefined, process.env)}" --force-device-scale-factor=1.5 "$@"\n`,
-      { mode: 0o755 },
-    );
-    const answers = [{ kind: 'refuse' }, { kind: 'allow', scope: 'once' }];
-    const { results, escalations } = await browse(
-      function* () {
-        yield* openAndFail(site)();
-        expect(site.reports).toEqual([]);
-        yield* failThrice();
-      },
-      {
-        desktop: pressStart,
-        autonomy: 'ask',
-        env: withoutXvfb({ ...env, CADRE_BROWSER: scaled }),
-        respond: ({ access }) => access.kind === 'desktop' && answers.shift(),
-      },
-    );
-    expect(results[3].failure).toBe('refused');
-    expect(escalations).toHaveLength(1);
-    expect(site.reports).toMatchObject([{ what: 'start', isTrusted: true }]);
-  });
-
-  test.each([
-    ['no display', 'noDisplay', {}],
-    ['a display that is gone', 'noDisplay', { DISPLAY: ':4095' }],
-    ['Wayland', 'desktopWayland', { WAYLAND_DISPLAY: 'wayland-9' }],
-  ])('with %s, gives the remedy and goes on', async (_, code, env) => {
-    const site = await serveSite();
-    const { results, escalations } = await browse(
-      function* () {
-        yield* openAndFail(site)();
-        yield browser('click', { text: 'Count' });
-      },
-      { env: withoutXvfb(env) },
-    );
-    expect(results[3]).toMatchObject({
-      failure: 'failed',
-      problem: { code },
-      text: expect.stringContaining('install Xvfb'),
-    });
-    expect(results[4].failure).toBeUndefined();
-    expect(escalations).toEqual([]);
-  });
-
-  test('keeps its display from a client without the cookie, whose crash becomes a sentence', async () => {
-    const { env, ...xvfb } = await startDisplay();
-    const corner = { x: 0, y: 0, width: 100, height: 100 };
-    await using insider = startDriver({ ...process.env, ...env });
-    await using outsider = startDriver({ ...process.env, DISPLAY: env.DISPLAY, XAUTHORITY: '/dev/null' });
-    await expect(insider.api.capture(corner)).resolves.toMatchObject({ width: 100, height: 100 });
-    await expect(outsider.api.capture(corner)).rejects.toMatchObject({ problem: { code: 'desktopDriverFailed' } });
-    await xvfb[Symbol.asyncDispose]();
-    expect(existsSync(env.XAUTHORITY)).toBe(false);
-  });
-
-  test('replaces a tab, a display or a driver that has died, and leaves nothing when closed', async () => {
-    const site = await serveSite();
-    // As TMPDIR it is in the environment of every child, and in Chromium's arguments as the place of its profile.
-    const { root: mark, remove } = makeFolders();
-    vi.stubEnv('TMPDIR', mark);
-    onTestFinished(() => {
-      vi.unstubAllEnvs();
-      remove();
-    });
-    async function kill(pattern) {
-      const doomed = processesMarked(mark).filter(({ command }) => pattern.test(command));
-      expect(doomed).not.toEqual([]);
-      for (const { pid } of doomed) process.kill(pid, 'SIGKILL');
-      await vi.waitUntil(() => doomed.every(({ pid }) => !existsSync(`/proc/${pid}`)), 15_000);
-    }
-    const { engine, outcome } = await browse(
-      async function* () {
-        yield browser('open', { url: site.url('shop.html') });
-        await kill(/--type=renderer/);
-        expect((yield browser('snapshot')).result).toContain('A tab crashed');
-        expect((yield browser('open', { url: site.url('shop.html') })).result).toContain('Tea shop');
-        await kill(/^\S*Xvfb /);
-        await nothingLeft(mark);
-        expect((yield browser('open', { url: site.url('game.html') })).result).toContain('browser was restarted');
-        yield* failThrice();
-      },
-      {
-        async *desktop(first) {
-          await kill(/desktop-driver/);
-          yield* pressStart(first);
-        },
-      },
-    );
-    expect(outcome.status).toBe('done');
-    expect(site.reports).toMatchObject([{ what: 'start' }]);
-    await engine.close();
-    await nothingLeft(mark);
-  });
-
-  test('leaves no process behind when Cadre is killed', async () => {
-    const site = await serveSite();
-    const takenOver = Promise.withResolvers();
-    const model = await startModel(
-      agents({
-        Browse: openAndFail(site),
-        *'Goal:'() {
-          takenOver.resolve();
-          yield { text: 'Looking', end: 'hang' };
-        },
-      }),
-    );
-    const { root, workspace, home, remove } = makeFolders();
-    const cadre = spawn(
-      process.execPath,
-      [distPath('cli.js'), 'run', '--agent', 'browser', '--cwd', workspace, 'Browse'],
-      {
-        env: { ...cleanEnv(), ...model.env, CADRE_HOME: home, TMPDIR: root },
-        stdio: 'ignore',
-      },
-    );
-    onTestFinished(async () => {
-      cadre.kill('SIGKILL');
-      await model.close();
-      remove();
-    });
-    await takenOver.promise;
-    const commands = processesMarked(root).map(({ command }) => command);
-    for (const part of ['Xvfb', 'desktop-driver', '--type=renderer']) expect(commands.join('\n')).toContain(part);
-    cadre.kill('SIGKILL');
-    await nothingLeft(root);
   });
 });
