@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { AgentCatalog } from './agent.ts';
+import type { CheckApi } from './checks.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
+import type { LoginApi } from './logins.ts';
 import type { PagesApi } from './pages.ts';
 import type { Problem } from './problems.ts';
 import type { ProofApi } from './proof.ts';
@@ -69,12 +71,12 @@ export interface Turn {
   ended: Promise<Outcome>;
 }
 
-export interface GuestOptions extends Pick<TurnOptions, 'autonomy' | 'allowedHosts'> {
+export interface GuestOptions extends Pick<TurnOptions, 'autonomy' | 'allowedHosts' | 'allowUnsandboxed'> {
   /** Consent to desktop control of a page on the user's own desktop, since there is nobody to ask later. */
   allowDesktop?: boolean;
 }
 
-export interface GuestResult extends Pick<ToolResult, 'text' | 'failure'> {
+export interface GuestResult extends Pick<ToolResult, 'text' | 'failure' | 'problem'> {
   images: { mediaType: string; bytes: Uint8Array }[];
 }
 
@@ -86,7 +88,7 @@ export interface Guest extends AsyncDisposable {
 }
 
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
-export interface Engine extends UndoApi, PagesApi, ProofApi {
+export interface Engine extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;
 

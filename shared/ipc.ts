@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { AgentCatalog } from './agent.ts';
+import type { SavedCheck } from './checks.ts';
 import type { Command } from './commands.ts';
 import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
+import type { BrowserStatus, Login } from './logins.ts';
 import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
 import type { TurnProof } from './proof.ts';
@@ -59,6 +61,13 @@ export const CALL_ARGUMENTS = {
   listGrants: z.tuple([path]),
   revokeGrant: z.tuple([path, z.int()]),
 
+  browserStatus: z.tuple([]),
+  listLogins: z.tuple([]),
+  signIn: z.tuple([z.string(), z.string()]),
+  finishSignIn: z.tuple([]),
+  removeLogin: z.tuple([z.string()]),
+  saveCheck: z.tuple([id, z.string()]),
+
   listRuns: z.tuple([path]),
   watchRun: z.tuple([id.optional()]),
   renameRun: z.tuple([id, z.string().trim().min(1).max(200)]),
@@ -107,6 +116,9 @@ interface Results extends UndoResults {
   sandboxProblem: Problem | undefined;
   readTrust: Trust;
   listGrants: Grant[];
+  browserStatus: BrowserStatus;
+  listLogins: Login[];
+  saveCheck: SavedCheck;
   listRuns: RunSummary[];
   forwardPort: number;
   readProof: TurnProof[];

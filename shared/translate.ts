@@ -1,8 +1,10 @@
 import { createInstance, type i18n, type ResourceKey } from 'i18next';
 import en from '../resources/locales/en/problems.json';
 import zh from '../resources/locales/zh-CN/problems.json';
+import enBrowser from '../resources/locales/en/problems-browser.json';
 import enSandbox from '../resources/locales/en/problems-sandbox.json';
 import enUndo from '../resources/locales/en/problems-undo.json';
+import zhBrowser from '../resources/locales/zh-CN/problems-browser.json';
 import zhSandbox from '../resources/locales/zh-CN/problems-sandbox.json';
 import zhUndo from '../resources/locales/zh-CN/problems-undo.json';
 import enPages from '../resources/locales/en/pages.json';
@@ -18,8 +20,12 @@ export function createTranslator(language: Language, texts?: Record<Language, Re
     fallbackLng: 'en',
     initAsync: false,
     resources: {
-      en: { translation: texts?.en ?? {}, pages: enPages, problems: { ...en, ...enSandbox, ...enUndo } },
-      'zh-CN': { translation: texts?.['zh-CN'] ?? {}, pages: zhPages, problems: { ...zh, ...zhSandbox, ...zhUndo } },
+      en: { translation: texts?.en ?? {}, pages: enPages, problems: { ...en, ...enBrowser, ...enSandbox, ...enUndo } },
+      'zh-CN': {
+        translation: texts?.['zh-CN'] ?? {},
+        pages: zhPages,
+        problems: { ...zh, ...zhBrowser, ...zhSandbox, ...zhUndo },
+      },
     },
     // React and the terminal take what is translated as text, and an exported proof escapes it itself.
     interpolation: { escapeValue: false },

@@ -1,4 +1,5 @@
 import type { ToolResult } from '../../shared/results.ts';
+import { save } from '../checks/save.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { untilAborted } from '../harness/until-aborted.ts';
 import { act } from './act.ts';
@@ -16,7 +17,7 @@ import { type Session, Sessions } from './session.ts';
 import { Obstacle } from './targets.ts';
 import { VIEWS } from './views.ts';
 
-const OTHERS = { ...VIEWS, ...DIAGNOSES, evaluate, patrol, read };
+const OTHERS = { ...VIEWS, ...DIAGNOSES, evaluate, patrol, read, save };
 /** These answer or leave a dialog. */
 const WORK_UNDER_DIALOG = new Set<BrowserInput['action']>(['dialog', 'open', 'patrol', 'snapshot', 'tab']);
 
@@ -39,9 +40,10 @@ export async function runBrowser(input: BrowserInput, context: ToolContext): Pro
   const session = await untilAborted(context.resources.run.get(Sessions).of(context), context.signal);
   async function run(asked: BrowserInput): Promise<ToolResult> {
     session.facts = {};
+    session.recorder.begin();
     const result = await untilAborted(runAction(asked, session, context), context.signal);
     const view = result.view?.kind === 'page' ? { ...result.view, ...session.facts } : result.view;
-    return hidePasswords({ ...result, view }, session);
+    return hidePasswords(session.recorder.finish(asked, { ...result, view }, context), session);
   }
   const instead = levelOf(input) === 'observe' ? undefined : () => run({ action: 'snapshot' });
   const page = context.resources.run.get(LivePages).of(context, session);

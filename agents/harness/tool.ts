@@ -19,6 +19,8 @@ export interface Caller {
   settings: Settings;
   /** The run's workspace, or the copy of it that this agent works in. */
   workspace: string;
+  /** Cadre's own folder. */
+  home: string;
   /** Where relative paths and commands start: the workspace, or the agent's `workingDir`. */
   cwd: string;
   /** The agent's own folder for throwaway files, made at the first call of this. */
@@ -36,6 +38,8 @@ export interface Caller {
   /** Does what the user's Stop does. */
   stopTurn(): void;
   record(event: EventBody): void;
+  /** The run so far, less what was undone. */
+  recorded(): readonly EventBody[];
   show(event: LiveBody): void;
 }
 

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import type { Guest, GuestOptions, GuestResult } from '../../shared/engine-api.ts';
-import { ROOT_AGENT } from '../../shared/events.ts';
+import { type EventBody, ROOT_AGENT } from '../../shared/events.ts';
 import { builtinAgent } from '../definitions/agents.ts';
 import type { Picture } from '../files/images.ts';
 import { Harness, type Supervisor } from '../harness/harness.ts';
 import { Resources } from '../harness/resources.ts';
+import type { Tool } from '../harness/tool.ts';
 import { specOf, TOOLS } from '../tools/registry.ts';
 import { loadTerms } from './plan.ts';
 import { Run, type Services } from './run.ts';
@@ -20,9 +21,11 @@ export async function admitGuest(
   services: Services,
   workspace: string,
   { allowDesktop, ...options }: GuestOptions,
+  { tools = LENT_TOOLS, login }: { tools?: Tool[]; login?: string } = {},
 ): Promise<Guest> {
   const terms = await loadTerms(services, workspace, options);
-  const definition = await builtinAgent('browser');
+  const definition = { ...(await builtinAgent('browser')), login };
+  const recorded: EventBody[] = [];
   const run = new Run(`guest-${randomUUID()}`, workspace, services);
   const job = new Resources();
   let stopping = new AbortController();
@@ -55,13 +58,17 @@ export async function admitGuest(
           pictures.set(id, picture);
           return { id, mediaType: picture.mediaType };
         },
-        record: () => {},
+        record(event) {
+          // Only what a check is made from.
+          if (event.type === 'tool.ended') recorded.push({ ...event, result: { ...event.result, text: '' } });
+        },
+        recorded: () => recorded,
         show: () => {},
       },
     );
     const supervisor: Supervisor = {
       ...standing,
-      tools: LENT_TOOLS,
+      tools,
       signal,
       ask: nobodyToAsk,
       approve: nobodyToAsk,
@@ -71,8 +78,13 @@ export async function admitGuest(
       userMessages: () => [],
     };
     const toolCall = { id: randomUUID(), name, arguments: JSON.stringify(input ?? {}) };
-    const { text, images = [], failure } = await new Harness(supervisor).callTool(toolCall);
-    return { text: services.secrets.redact(text), images: images.flatMap(({ id }) => pictures.get(id) ?? []), failure };
+    const { text, images = [], failure, problem } = await new Harness(supervisor).callTool(toolCall);
+    return {
+      text: services.secrets.redact(text),
+      images: images.flatMap(({ id }) => pictures.get(id) ?? []),
+      failure,
+      problem,
+    };
   }
 
   return {

@@ -13,7 +13,7 @@ import { placesOf } from './stage.ts';
 /** What differs between an agent of a recorded turn and one outside Cadre. */
 interface Surroundings
   extends
-    Pick<Caller, 'saveImage' | 'record' | 'show' | 'isGuest' | 'stopTurn'>,
+    Pick<Caller, 'saveImage' | 'record' | 'recorded' | 'show' | 'isGuest' | 'stopTurn'>,
     Pick<Situation, 'ownerOf' | 'allowDesktop'> {
   job: Resources;
   autonomy(): Situation['autonomy'];
@@ -53,6 +53,7 @@ export function standingOf(
     definition,
     workspace,
     cwd,
+    home,
     settings,
     secrets,
     env,
@@ -67,6 +68,7 @@ export function standingOf(
     saveImage: (picture) => surroundings.saveImage(picture),
     stopTurn: () => surroundings.stopTurn(),
     record: (event) => surroundings.record(event),
+    recorded: () => surroundings.recorded(),
     show: (event) => surroundings.show(event),
   };
   return { caller, situation };
