@@ -164,6 +164,7 @@ export class Session implements AsyncDisposable {
     devtools.on('Page.windowOpen', () => {
       this.#arrivingTab = this.context.waitForEvent('page', { timeout: NEW_TAB_MS }).catch(() => {});
     });
+    devtools.on('Page.javascriptDialogClosed', (answer) => (this.recorder.lastAnswer = answer));
     await devtools.send('Page.enable');
   }
 

@@ -34,8 +34,8 @@ function sessionOf(events: EventBody[], agentId: string): Entry[] {
     if (event.type !== 'tool.ended') continue;
     const { recording, view } = event.result;
     isOutdated ||= view?.kind === 'diff' || recording?.isSaved === true;
-    if (view?.kind !== 'page' || ownerOf(event.agentId, events) !== agentId) continue;
-    const entry = { steps: [], ...recording, hadErrors: view.consoleErrors.length > 0 };
+    if ((view?.kind !== 'page' && !recording) || ownerOf(event.agentId, events) !== agentId) continue;
+    const entry = { steps: [], ...recording, hadErrors: view?.kind === 'page' && view.consoleErrors.length > 0 };
     if (entry.loaded) {
       const steps = entries.flatMap((each) => each.steps);
       const isIdle = steps.every((step) => !asserts(step) && step.open === entry.loaded?.url);
@@ -55,19 +55,22 @@ function sessionOf(events: EventBody[], agentId: string): Entry[] {
 function withAssertions(entries: Entry[]): Step[] {
   const steps: Step[] = [];
   let shows: string | undefined;
-  const settle = (): void => {
-    const last = steps.at(-1);
-    if (!last || asserts(last)) return;
+  let isDesktopUnproved = false;
+  function settle(): void {
     if (shows) steps.push({ expect: shows });
-    else if (last.desktop) steps.push({ redrawn: true });
-  };
-  for (const entry of entries) {
-    const [next] = entry.steps;
-    if (steps.at(-1)?.desktop && next && actionOf(next) && !next.desktop && !next.dialog) settle();
-    steps.push(...entry.steps);
-    shows = entry.shows ?? (next ? undefined : shows);
+    else if (isDesktopUnproved) steps.push({ redrawn: true });
+    isDesktopUnproved = false;
   }
-  settle();
+  for (const entry of entries) {
+    for (const step of entry.steps) {
+      if (isDesktopUnproved && actionOf(step) && !step.desktop && !step.dialog) settle();
+      steps.push(step);
+      isDesktopUnproved = !asserts(step) && (isDesktopUnproved || step.desktop !== undefined);
+      shows = undefined;
+    }
+    shows = entry.shows ?? shows;
+  }
+  if (!steps.slice(-1).every(asserts)) settle();
   return steps;
 }
 

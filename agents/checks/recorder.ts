@@ -12,6 +12,7 @@ import { type Snapshot, wordsOf } from '../browser/snapshot.ts';
 import { comparable } from '../browser/text.ts';
 import { realPath, shortPath } from '../files/real-path.ts';
 import type { ToolContext } from '../harness/tool.ts';
+import { type DesktopDeed, desktopStep } from './desktop-step.ts';
 import { isSteady, locatorOf } from './locators.ts';
 import { mapTexts, Variables } from './variables.ts';
 
@@ -40,6 +41,8 @@ export class Recorder {
   keysAreSecret = false;
   /** Whether the call under way failed for the third time, so that whatever was done was desktop control's doing. */
   hasEscalated = false;
+  /** How a dialog was closed, which a click on it does not tell. */
+  lastAnswer: { result: boolean; userInput: string } | undefined;
   readonly #session: Session;
   readonly #variables = new Variables();
   #aimed: { locator: Locator; isSecret: boolean }[] = [];
@@ -59,6 +62,7 @@ export class Recorder {
     this.#failures = this.#session.failures.length;
     this.keysAreSecret = false;
     this.hasEscalated = false;
+    this.lastAnswer = undefined;
   }
 
   /** Before the action, while the element is still as it was named. */
@@ -95,17 +99,23 @@ export class Recorder {
     return this.#session.passwords.hide(this.#variables.conceal(text));
   }
 
-  /** For an action of desktop control that was done. */
-  desktop(step: Step): Recording {
-    const { text } = step;
-    const isSecret = this.keysAreSecret;
-    this.keysAreSecret = false;
+  /** For an action of desktop control that was done. With no `deed` it went to a dialog, and only the answer counts. */
+  desktop(deed: DesktopDeed | undefined, isSecret: boolean): Recording {
+    const answer = this.lastAnswer;
+    this.lastAnswer = undefined;
     this.#followsDesktop = true;
-    if (text === undefined) return { steps: [step] };
-    if (step.desktop === 'key') return { steps: isSecret ? this.#secretKey() : [step] };
+    if (!deed) return { steps: answer ? [this.#answering(answer.result, answer.userInput || undefined)] : [] };
+    if (isSecret && deed.action === 'key') return { steps: this.#secretKey() };
+    this.#isKeying = false;
+    const conceal = (line: string): string =>
+      isSecret ? this.#variables.for(line, 'password') : this.#variables.concealTyped(line);
     return {
-      steps: [{ ...step, text: isSecret ? this.#variables.for(text, 'password') : this.#variables.concealTyped(text) }],
+      steps: desktopStep(deed.action === 'type' ? { ...deed, text: deed.text?.replace(/.+/g, conceal) } : deed),
     };
+  }
+
+  #answering(accepts: boolean | undefined, text: string | undefined): Step {
+    return { dialog: accepts ? 'accept' : 'dismiss', text: text && this.#variables.concealTyped(text) };
   }
 
   /** An action that missed its `expect` is kept if it changed the page, since the later ones start from there. */
@@ -163,7 +173,7 @@ export class Recorder {
       case 'scroll':
         return [{ scroll: input.direction ?? 'down', in: first }];
       case 'dialog':
-        return [{ dialog: accept ? 'accept' : 'dismiss', text: input.text && this.#variables.concealTyped(text) }];
+        return [this.#answering(accept, input.text)];
       case 'back':
       case 'reload':
         return [{ go: action }];

@@ -35,11 +35,10 @@ export const save: Action = async ({ text = '', expect }, session, context) => {
   const file = realPath(workspace, checkFile(workspace, text));
   const events = [...context.recorded()];
   if (expect?.trim()) {
-    const { met, snapshot } = await lookFor(expect, session, context);
+    const { met } = await lookFor(expect, session, context);
     if (!met) throw new ToolError(`${JSON.stringify(expect)} is not on the page.`, 'Save a session that has passed.');
-    const view = { kind: 'page' as const, url: snapshot.url, title: '', consoleErrors: [] };
     const recording = { steps: [{ expect: session.recorder.conceal(expect) }] };
-    events.push({ type: 'tool.ended', agentId, callId, result: { text: '', view, recording } });
+    events.push({ type: 'tool.ended', agentId, callId, result: { text: '', recording } });
   }
   let check: Check;
   try {

@@ -46,6 +46,7 @@ export class Takeover implements AsyncDisposable {
     let place: Pick<ScreenView, 'at' | 'to' | 'scroll'> = {};
     let closedMenu = false;
     let isSecret = false;
+    const wentToDialog = session.dialog !== undefined;
     if (!onlyLooks(input)) {
       isSecret = await this.#authorizeKeys(input, context);
       const detail = isSecret ? 'type into a password field' : describe(input);
@@ -70,7 +71,9 @@ export class Takeover implements AsyncDisposable {
     const text = [closedMenu && NO_MENU, shot.text, notes.length > 0 && asUntrusted(notes)].filter(Boolean).join('\n');
     const view = viewOf(isSecret ? { action: input.action } : input, shot);
     const url = session.passwords.hide(clip(page.url(), 2000));
-    return { ...shot, text: session.passwords.hide(text), view: { ...view, ...place, url } };
+    const keys = input.action === 'key' ? keyInPage(input.key ?? '') : input.text;
+    const recording = session.recorder.desktop(wentToDialog ? undefined : { ...input, ...place, text: keys }, isSecret);
+    return { ...shot, text: session.passwords.hide(text), view: { ...view, ...place, url }, recording };
   }
 
   [Symbol.asyncDispose](): Promise<void> {

@@ -2,7 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { browse, serveSite } from '../fixtures/pages/site.ts';
 import { cadre } from '../support/cli.ts';
+import { openAndFail, pressStart } from '../support/desktop.ts';
 import { setUp } from '../support/engine.ts';
 import { writeFiles } from '../support/folders.ts';
 import { call } from '../support/model.ts';
@@ -105,6 +107,20 @@ test('a check begins at the load after the last edit, and keeps secrets out of a
   - expect: Gone
 `);
 });
+
+test.runIf(process.platform === 'linux')(
+  'what desktop control did is saved with an assertion, and replayed',
+  async () => {
+    const site = await serveSite();
+    const world = await browse(openAndFail(site), { desktop: pressStart });
+    await world.engine.saveCheck(world.outcome.runId, 'start');
+    expect(world.read('.cadre/checks/start.yaml')).toMatch(
+      /^steps:\n {2}- open: .*\n {2}- desktop: click\n {4}at: \[ \d+, \d+ \]\n {2}- expect: Playing\n$/,
+    );
+    expect((await replay(world, 'start')).failure).toBeUndefined();
+    expect(site.reports).toMatchObject([{ what: 'start' }, { what: 'start', isTrusted: true }]);
+  },
+);
 
 test('a desktop step is replayed at its place in the page, and a console error fails a check', async () => {
   const steps = (at, more = '') =>
