@@ -2,6 +2,7 @@
 import type { ToolResult } from '../../shared/results.ts';
 import { MASK } from '../../shared/secret-names.ts';
 import type { ToolContext } from '../harness/tool.ts';
+import { hostOf } from './address.ts';
 import { authorizeKeys, authorizePassword } from './guard.ts';
 import { type BrowserInput, levelOf } from './input.ts';
 import { look } from './look.ts';
@@ -23,6 +24,9 @@ export async function authorizePress(input: BrowserInput, session: Session, cont
 
 /** A script can fill or read any password field of its page. */
 export async function authorizeScript(session: Session, context: ToolContext): Promise<void> {
+  const page = await session.page();
+  const host = hostOf(new URL(page.url()));
+  if (page.frames().length === 1 && context.isAllowed({ kind: 'password', host })) return;
   const { lines } = await look(session, context, { whole: true });
   for (const { handle } of lines) {
     if (handle?.isPassword) await authorizePassword(handle.frame, context, 'run a script beside a password field');

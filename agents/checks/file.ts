@@ -1,16 +1,21 @@
-import { Document, isNode, parseDocument, visit } from 'yaml';
+import { Document, isMap, isNode, parseDocument, visit } from 'yaml';
 import type { Check, Step } from '../../shared/checks.ts';
 import { messageOf, ProblemError } from '../../shared/problems.ts';
 import { lineAt } from '../definitions/definition-file.ts';
 import { checkSchema } from './schema.ts';
 
 export function parseCheck(file: string, content: string): Check {
-  const text = content.replace(/\r\n?/g, '\n');
+  // As it comes when copied from a web page or a chat. Lines keep their numbers.
+  const text = content
+    .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00A0', ' ')
+    .replace(/^```\w*$/gm, '');
   const broken = (offset: number, detail: string): ProblemError =>
     new ProblemError('checkBroken', { file, line: lineAt(text, offset), detail });
   const document = parseDocument(text, { schema: 'failsafe', prettyErrors: false });
   const [error] = document.errors;
   if (error) throw broken(error.pos[0], error.message);
+  if (!isMap(document.contents)) throw broken(0, 'expected “steps:” with a list under it');
   let written: unknown;
   try {
     written = document.toJS();

@@ -108,6 +108,48 @@ test('a check begins at the load after the last edit, and keeps secrets out of a
 `);
 });
 
+test('every kind of action that an MCP client records is replayed', async () => {
+  const world = await setUp(() => 'Unused', {
+    env: { CADRE_HEADLESS: '1', CADRE_CHECK_PASSWORD: 'ab' },
+    files: {
+      'next.html': 'Next page',
+      'all.html': `<p id=out></p><script>const did = (what) => out.append(what + ' ')</script>
+        <select aria-label=Size onchange="did(value)"><option>S<option>L</select>
+        <input type=checkbox aria-label=Gift onchange="did('gift')"><input type=file aria-label=File onchange="did(files[0].name)">
+        <input type=password aria-label=Word onkeyup="value === 'ab' && did('keyed')">
+        <p onmouseenter="did('hovered'); this.onmouseenter = null" ondblclick="did('twice')">Plain words</p>
+        <p draggable=true>Card</p><p ondragover="event.preventDefault()" ondrop="did('dropped')">Bin</p>
+        <button onclick="did(prompt('Name?'))">Ask</button><a href=next.html target=_blank>Next</a><p style="height: 200vh">`,
+    },
+  });
+  const calls = [
+    ['open', { url: 'all.html' }],
+    ['resize', { width: 800, height: 600 }],
+    ['select', { label: 'Size', text: 'L' }],
+    ['fill', { fields: [{ label: 'Gift', text: 'true' }] }],
+    ['upload', { text: 'File', path: 'next.html' }],
+    ['click', { text: 'Word' }],
+    ['press', { key: 'a' }],
+    ['press', { key: 'b' }],
+    ['hover', { text: 'Plain words' }],
+    ['click', { text: 'Plain words', mouse: 'double' }],
+    ['drag', { text: 'Card', to: 'Bin' }],
+    ['click', { text: 'Ask' }],
+    ['dialog', { accept: true, text: 'Ann' }],
+    ['click', { text: 'Next', expect: 'Next page' }],
+    ['tab', { index: 0 }],
+    ['scroll', { direction: 'down' }],
+    ['save', { text: 'all', expect: 'L gift next.html keyed hovered twice dropped Ann' }],
+  ];
+  await using guest = await world.engine.admitGuest(world.workspace, { autonomy: 'auto' });
+  for (const [action, args] of calls)
+    expect((await guest.call('browser', { action, ...args }, new AbortController().signal)).text).not.toContain(
+      'Error',
+    );
+  expect(world.read('.cadre/checks/all.yaml').match(/press: .*/g)).toEqual(['press: ${CADRE_CHECK_PASSWORD}']);
+  expect((await replay(world, 'all', { autonomy: 'auto' })).failure).toBeUndefined();
+});
+
 test.runIf(process.platform === 'linux')(
   'what desktop control did is saved with an assertion, and replayed',
   async () => {

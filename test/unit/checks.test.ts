@@ -16,6 +16,7 @@ test('a check is read as it is written, and written as it is read', () => {
     { resize: [400, 800] },
   ]);
   expect(parseCheck('f', formatCheck(check))).toEqual(check);
+  expect(parseCheck('f', `\`\`\`yaml\n${formatCheck(check).replaceAll(' ', '\u00A0')}\`\`\``)).toEqual(check);
 });
 
 test.each([
