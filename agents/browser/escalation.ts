@@ -35,6 +35,8 @@ async function displayFor({ chromium: { display } }: Session, context: ToolConte
 async function handOver(failures: Failure[], session: Session, context: ToolContext): Promise<Report> {
   const { agentId, callId, signal } = context;
   const display = await displayFor(session, context);
+  // An agent that has `computer` too may itself be holding the user's desktop.
+  await context.resources.job[Symbol.asyncDispose]();
   await using hold = await takeHold(display, context);
   await using takeover = new Takeover(session, display);
   const { text, images } = await untilAborted(takeover.run({ action: 'screenshot' }, hold, context), signal);

@@ -27,7 +27,7 @@ export interface Caller {
   scratch(): string;
   /** The environment for child processes. It holds no model key. */
   env: NodeJS.ProcessEnv;
-  /** Closed when the agent has done its present job, with the run, and with Cadre. */
+  /** Closed when the agent ends its job or hands work over, with the run, and with Cadre. */
   resources: { job: Resources; run: Resources; app: Resources };
   shells: Shells;
   /** Whether this needs no approval as things stand. It never asks, so it also serves between calls and turns. */

@@ -58,7 +58,11 @@ export class Crew {
     setMaxListeners(0, signal);
     using seat = job.needsSeat ? new Seat(this.#seats, signal) : undefined;
     const delegate = (waitingCall: string, assignment: Assignment, stopped: AbortSignal): Promise<Report> => {
-      const wait = (): Promise<Report> => this.#delegation.run(worker, waitingCall, assignment, stopped);
+      const wait = async (): Promise<Report> => {
+        // Its subagent may need what it holds, such as the user's desktop.
+        await worker.caller.resources.job[Symbol.asyncDispose]();
+        return this.#delegation.run(worker, waitingCall, assignment, stopped);
+      };
       // An escalation carries on its caller's work, in its caller's seat.
       return seat && !assignment.escalation ? seat.vacatedFor(wait) : wait();
     };

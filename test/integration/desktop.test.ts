@@ -45,6 +45,7 @@ describe.runIf(process.platform === 'linux')('a program on a private display', (
             command: 'printf copied | xclip -selection clipboard; echo Copied; l3afpad',
             until: 'Copied',
           });
+          yield call('bash', { command: 'xdotool search --sync --onlyvisible --class l3afpad' });
           expect((yield computer('type', { text: 'blind' })).result).toContain('Take a screenshot first');
           const before = yield computer('screenshot');
           const after = yield computer('type', { text: `${TEXT}\n` });
@@ -189,6 +190,24 @@ describe.runIf(process.platform === 'linux')("the user's own desktop", () => {
     );
     await cadre.run('Both', { autonomy: 'ask' });
     expect(order).toEqual(['answered', expect.stringContaining('nothing was done'), 'first is done', 'second looked']);
+  });
+
+  test('passes from an agent to its own subagent', async () => {
+    const desk = await startDesktop();
+    const cadre = await setUp(
+      agents({
+        *Lead() {
+          yield computer('screenshot');
+          yield call('task', { agent: 'operator', prompt: 'Help' });
+        },
+        *Help() {
+          yield computer('screenshot');
+        },
+      }),
+      { homeFiles: operator('computer, task'), env: desk.env, respond: () => ALLOW },
+    );
+    await cadre.run('Lead', { agent: 'operator', autonomy: 'ask' });
+    expect(resultsOf(cadre).map(({ view }) => view.kind)).toEqual(['screen', 'screen', 'report']);
   });
 
   test.each([
