@@ -33,7 +33,7 @@ export interface Step {
   upload?: Locator;
   download?: Locator;
   press?: string;
-  scroll?: 'up' | 'down' | 'left' | 'right';
+  scroll?: Step['direction'] | 'top' | 'bottom';
   dialog?: 'accept' | 'dismiss';
   go?: 'back' | 'reload';
   tab?: number;
@@ -51,7 +51,7 @@ export interface Step {
   /** In CSS pixels from the top left of the page, however it is scrolled. */
   at?: [x: number, y: number];
   until?: [x: number, y: number];
-  direction?: Step['scroll'];
+  direction?: 'up' | 'down' | 'left' | 'right';
 
   expect?: string;
   gone?: string;

@@ -76,7 +76,7 @@ const stepSchema = z
     upload: locator,
     download: locator,
     press: z.string().min(1),
-    scroll: direction,
+    scroll: z.enum([...direction.options, 'top', 'bottom']),
     dialog: z.enum(['accept', 'dismiss']),
     go: z.enum(['back', 'reload']),
     tab: number,
