@@ -4,7 +4,7 @@ import type { ImageRef, ToolCall } from './messages.ts';
 import type { PageView } from './results.ts';
 import type { Language } from './settings.ts';
 
-export type Verdict = NonNullable<Outcome['checked']>;
+type Verdict = NonNullable<Outcome['checked']>;
 
 /** What a pass needed besides the DOM. */
 export type Help = 'desktop' | 'person';

@@ -4,23 +4,28 @@ import type { Session } from './session.ts';
 import { clip } from './text.ts';
 
 const POLL_MS = 100;
-/** The browser sends no more frames until the last are acknowledged, so this limits their rate. */
-const FRAME_MS = 80;
+const FRAME_MS = 40;
 
 /** Sends a page's frames as it paints them. Returns the way to stop. */
-function cast(page: Page, show: (jpeg: Uint8Array) => void): () => void {
+function cast(page: Page, show: (jpeg: Uint8Array) => void, onFailure: () => void): () => void {
   let isOn = true;
+  let waiting: string | undefined;
+  function flush(): void {
+    if (isOn && waiting) show(Buffer.from(waiting, 'base64'));
+    waiting = undefined;
+  }
   const attached = page.context().newCDPSession(page);
-  // Each step fails only if the page has closed, which the watch finds out by itself.
   attached
     .then((devtools) => {
       devtools.on('Page.screencastFrame', ({ data, sessionId }) => {
-        if (isOn) show(Buffer.from(data, 'base64'));
-        setTimeout(() => void devtools.send('Page.screencastFrameAck', { sessionId }).catch(() => {}), FRAME_MS);
+        // At once: the browser drops frames while others are unacknowledged, and one of those may be the last.
+        devtools.send('Page.screencastFrameAck', { sessionId }).catch(() => {});
+        if (waiting === undefined) setTimeout(flush, FRAME_MS);
+        waiting = data;
       });
       return devtools.send('Page.startScreencast', { format: 'jpeg', quality: 80, maxWidth: 1920, maxHeight: 1920 });
     })
-    .catch(() => {});
+    .catch(() => isOn && onFailure());
   return () => {
     isOn = false;
     attached.then((devtools) => devtools.detach()).catch(() => {});
@@ -40,6 +45,11 @@ export function watchPage(sessionNow: () => Session | undefined, listener: (news
   let casting: { page: Page; stop: () => void } | undefined;
   let told = '';
 
+  function stopCasting(): void {
+    casting?.stop();
+    casting = undefined;
+  }
+
   function look(): void {
     const session = sessionNow();
     const page = session?.current;
@@ -47,14 +57,15 @@ export function watchPage(sessionNow: () => Session | undefined, listener: (news
     if (told !== JSON.stringify(news)) listener(news);
     told = JSON.stringify(news);
     if (page === casting?.page) return;
-    casting?.stop();
-    casting = page && { page, stop: cast(page, (jpeg) => listener({ kind: 'frame', jpeg })) };
+    stopCasting();
+    // It cannot start between two documents, and is then tried again at the next look.
+    casting = page && { page, stop: cast(page, (jpeg) => listener({ kind: 'frame', jpeg }), stopCasting) };
   }
 
   const timer = setInterval(look, POLL_MS).unref();
   look();
   return () => {
     clearInterval(timer);
-    casting?.stop();
+    stopCasting();
   };
 }

@@ -53,7 +53,8 @@ test('a held page keeps calls waiting off the clock, and a password typed there 
   expect(await posted.promise).toBe(PASSWORD);
   const news = [];
   const stopWatching = engine.watchPage(runId, 'main', (each) => news.push(each));
-  await vi.waitUntil(() => news.some(({ page }) => page?.url.endsWith('/in')) && news.some(({ jpeg }) => jpeg), 10_000);
+  await vi.waitUntil(() => news.some(({ page }) => page?.url.endsWith('/in')), 10_000);
+  await vi.waitUntil(() => news.some(({ jpeg }) => jpeg), 10_000);
   stopWatching();
   expect(events.at(-1).type).toBe('tool.started');
   await engine.holdPage(runId, 'main', false);
