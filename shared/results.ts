@@ -62,7 +62,8 @@ export interface ScreenView {
   action: (typeof COMPUTER_ACTIONS)[number];
   /** On a page, in CSS pixels from the viewport's corner; otherwise from the screen's. A click in a page's dialog has none. */
   at?: { x: number; y: number };
-  /** Where a drag ended. */
+  /** What a drag passed through, and where it ended. */
+  via?: { x: number; y: number }[];
   to?: { x: number; y: number };
   /** How far the page had been scrolled before the action. */
   scroll?: { x: number; y: number };

@@ -45,7 +45,7 @@ export class Controls {
   }
 
   /** Where an action's coordinates lie from the region's corner, in the pointer's units. */
-  offsetsOf({ action, x, y, toX, toY }: ComputerInput, region: Region): Pick<ScreenView, 'at' | 'to'> {
+  offsetsOf({ action, x, y, toX, toY, via }: ComputerInput, region: Region): Pick<ScreenView, 'at' | 'via' | 'to'> {
     const shown = this.#shown;
     if (!shown) throw new ToolError('You have not seen the screen as it is now.', 'Take a screenshot first.');
     if (shown.region.width !== region.width || shown.region.height !== region.height)
@@ -54,7 +54,8 @@ export class Controls {
     const middle = { x: Math.floor(region.width / 2), y: Math.floor(region.height / 2) };
     const at = x === undefined || y === undefined ? middle : shown.offsetOf({ x, y });
     if (action !== 'drag' && action !== 'zoom') return { at };
-    return { at, to: shown.offsetOf({ x: toX ?? 0, y: toY ?? 0 }, action === 'zoom') };
+    const to = shown.offsetOf({ x: toX ?? 0, y: toY ?? 0 }, action === 'zoom');
+    return { at, via: via?.map((point) => shown.offsetOf(point)), to };
   }
 
   /** The input for an action of the mouse; nothing for any other. */
@@ -63,7 +64,8 @@ export class Controls {
     const offsets = this.offsetsOf(input, region);
     const onScreen = ({ x, y }: Point = { x: 0, y: 0 }): Point => ({ x: region.x + x, y: region.y + y });
     const at = onScreen(offsets.at);
-    if (kind === 'drag') return { kind, at, to: onScreen(offsets.to) };
+    if (kind === 'drag')
+      return { kind, at, via: offsets.via?.map((point) => onScreen(point)) ?? [], to: onScreen(offsets.to) };
     if (kind === 'scroll') return { kind, at, direction };
     return kind === 'type' || kind === 'key' || kind === 'zoom' || kind === 'screenshot' ? undefined : { kind, at };
   }

@@ -53,7 +53,7 @@ export const DIRECTIONS = ['up', 'down', 'left', 'right'] as const;
 
 export type PointerInput =
   | { kind: 'move' | 'click' | 'double_click' | 'right_click'; at: Point }
-  | { kind: 'drag'; at: Point; to: Point }
+  | { kind: 'drag'; at: Point; via: Point[]; to: Point }
   | { kind: 'scroll'; at: Point; direction: (typeof DIRECTIONS)[number] };
 
 export type Input = PointerInput | { kind: 'keys'; chords: Chord[] } | { kind: 'text'; text: string };

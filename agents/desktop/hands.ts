@@ -64,7 +64,7 @@ export class Hands {
     else if (input.kind === 'right_click') await mouse.click(Button.RIGHT);
     else if (input.kind === 'double_click') await mouse.doubleClick(Button.LEFT);
     else if (input.kind === 'scroll') await mouse[SCROLLS[input.direction]](SCROLL_STEPS);
-    else if (input.kind === 'drag') await this.#drag(input.at, input.to);
+    else if (input.kind === 'drag') await this.#drag(input.at, [...input.via, input.to]);
   }
 
   async #watchPointer(): Promise<void> {
@@ -88,14 +88,17 @@ export class Hands {
     if (this.#resting) this.#resting = point;
   }
 
-  async #drag(from: Point, to: Point): Promise<void> {
+  async #drag(start: Point, path: Point[]): Promise<void> {
+    const steps = Math.max(2, Math.ceil(DRAG_STEPS / path.length));
     await mouse.pressButton(Button.LEFT);
     try {
-      for (let step = 1; step <= DRAG_STEPS; step++) {
-        const along = (axis: 'x' | 'y'): number =>
-          Math.round(from[axis] + ((to[axis] - from[axis]) * step) / DRAG_STEPS);
-        await sleep(DRAG_STEP_MS);
-        await this.#moveTo({ x: along('x'), y: along('y') });
+      for (const [index, to] of path.entries()) {
+        const from = path[index - 1] ?? start;
+        for (let step = 1; step <= steps; step++) {
+          const along = (axis: 'x' | 'y'): number => Math.round(from[axis] + ((to[axis] - from[axis]) * step) / steps);
+          await sleep(DRAG_STEP_MS);
+          await this.#moveTo({ x: along('x'), y: along('y') });
+        }
       }
       // The drop target has to answer before the button comes up.
       await sleep(DRAG_STEP_MS * 4);

@@ -5,6 +5,7 @@ import { requireArguments } from '../browser/input.ts';
 import { DIRECTIONS } from './driver-api.ts';
 
 const LONGEST_TEXT = 5000;
+const MOST_WAYPOINTS = 100;
 
 const fields = z.object({
   action: z.enum(COMPUTER_ACTIONS),
@@ -12,6 +13,10 @@ const fields = z.object({
   y: z.number().optional(),
   toX: z.number().optional(),
   toY: z.number().optional(),
+  via: z
+    .array(z.object({ x: z.number(), y: z.number() }))
+    .max(MOST_WAYPOINTS)
+    .optional(),
   text: z
     .string()
     .refine((text) => text.length <= LONGEST_TEXT, `type at most ${LONGEST_TEXT} characters at once`)

@@ -43,7 +43,7 @@ export class Takeover implements AsyncDisposable {
   /** Does one action, and returns the page once it has settled. */
   async run(input: ComputerInput, hold: Hold, context: ToolContext): Promise<ToolResult> {
     const { session } = this;
-    let place: Pick<ScreenView, 'at' | 'to' | 'scroll'> = {};
+    let place: Pick<ScreenView, 'at' | 'via' | 'to' | 'scroll'> = {};
     let closedMenu = false;
     let isSecret = false;
     const wentToDialog = session.dialog !== undefined;
@@ -94,18 +94,17 @@ export class Takeover implements AsyncDisposable {
   async #framesReached(input: ComputerInput, page: Page): Promise<Frame[]> {
     const { region } = this.#controls;
     if (!region || this.session.dialog || levelOf(input) === 'observe') return [];
-    const { at, to } = this.#inCss(this.#controls.offsetsOf(input, region));
+    const { at, via, to } = this.#inCss(this.#controls.offsetsOf(input, region));
     return framesAt(
       page,
-      [at, to].filter((point) => point !== undefined),
+      [at, ...(via ?? []), to].filter((point) => point !== undefined),
     );
   }
 
-  #inCss({ at, to }: Pick<ScreenView, 'at' | 'to'>): Pick<ScreenView, 'at' | 'to'> {
+  #inCss({ at, via, to }: Pick<ScreenView, 'at' | 'via' | 'to'>): Pick<ScreenView, 'at' | 'via' | 'to'> {
     const { scale } = this.#finder;
-    const scaled = (point?: Point): Point | undefined =>
-      point && { x: Math.round(point.x / scale), y: Math.round(point.y / scale) };
-    return { at: scaled(at), to: scaled(to) };
+    const scaled = ({ x, y }: Point): Point => ({ x: Math.round(x / scale), y: Math.round(y / scale) });
+    return { at: at && scaled(at), via: via?.map(scaled), to: to && scaled(to) };
   }
 
   /** Where the page is known to be without looking: nothing moves or covers a window on the private display's stage. */
@@ -122,7 +121,11 @@ export class Takeover implements AsyncDisposable {
     return shot;
   }
 
-  async #act(input: ComputerInput, page: Page, signal: AbortSignal): Promise<Pick<ScreenView, 'at' | 'to' | 'scroll'>> {
+  async #act(
+    input: ComputerInput,
+    page: Page,
+    signal: AbortSignal,
+  ): Promise<Pick<ScreenView, 'at' | 'via' | 'to' | 'scroll'>> {
     const dialog = this.session.dialog;
     if (dialog) {
       await this.#actOnDialog(input, dialog, page, signal);
@@ -131,13 +134,13 @@ export class Takeover implements AsyncDisposable {
     }
     await this.#closeBrowserMenu(page, signal);
     const region = await this.#finder.find(page);
-    const { at, to } = this.#inCss(this.#controls.offsetsOf(input, region));
+    const { at, via, to } = this.#inCss(this.#controls.offsetsOf(input, region));
     const scroll = at && (await page.evaluate<Point>('({ x: Math.round(scrollX), y: Math.round(scrollY) })'));
     const real = this.#controls.pointerInput(input, region) ?? this.#keyInput(input);
     this.#menuMayBeOpen = input.action === 'right_click';
     if (real) await this.#send(real, region, signal);
     else await this.session.during({}, () => this.#keysThroughBrowser(input, page, signal));
-    return { at, to, scroll };
+    return { at, via, to, scroll };
   }
 
   async #send(input: Input, region: Region, signal: AbortSignal): Promise<void> {

@@ -82,7 +82,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
         expect((yield computer('right_click', { x: 900, y: 100 })).result).toContain('no menu of its own');
         const { images } = yield computer('zoom', { x: 40, y: 40, toX: 200, toY: 130 });
         expect(await findColour(images[0], PIECE)).toEqual(near({ x: 160, y: 160 }));
-        const after = yield computer('drag', { ...piece, toX: goal.x, toY: goal.y });
+        const after = yield computer('drag', { ...piece, via: [{ x: 400, y: 60 }], toX: goal.x, toY: goal.y });
         expect(await findColour(after.images[0], PIECE)).toEqual(near(goal));
       },
     });
@@ -94,6 +94,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
       kind: 'screen',
       action: 'drag',
       at: near({ x: 80, y: 80 }),
+      via: [{ x: 400, y: 60 }],
       to: near({ x: 480, y: 300 }),
       scroll: { x: 0, y: 0 },
       url: site.url('board.html'),
