@@ -50,6 +50,7 @@ export interface Step {
   in?: Locator;
   /** In CSS pixels from the top left of the page, however it is scrolled. */
   at?: [x: number, y: number];
+  via?: [x: number, y: number][];
   until?: [x: number, y: number];
   direction?: 'up' | 'down' | 'left' | 'right';
 

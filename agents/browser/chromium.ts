@@ -27,11 +27,8 @@ export class Chromium implements AsyncDisposable {
     this.display = display;
   }
 
-  async answers(): Promise<boolean> {
-    return this.#devtools.send('Browser.getVersion').then(
-      () => true,
-      () => false,
-    );
+  get isAlive(): boolean {
+    return this.#browser.isConnected();
   }
 
   /** One at a time, because Playwright does not tell a context's id: it is the one that was not there before. */
@@ -104,7 +101,7 @@ export class Browsers implements AsyncDisposable {
     const key = JSON.stringify(settings.browser);
     return this.#changes.add(async () => {
       const known = this.#running.get(key);
-      if (known && (await known.answers())) return known;
+      if (known?.isAlive) return known;
       this.#running.delete(key);
       await known?.[Symbol.asyncDispose]();
 

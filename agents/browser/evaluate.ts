@@ -2,6 +2,7 @@ import type { CDPSession } from 'playwright';
 import { messageOf } from '../../shared/problems.ts';
 import { ToolError } from '../harness/tool.ts';
 import { authorizePage } from './guard.ts';
+import { devtoolsOf } from './in-page.ts';
 import { lookFor } from './look.ts';
 import { replyWithChange, replyWithDialog } from './reply.ts';
 import { authorizeScript } from './secret-input.ts';
@@ -46,15 +47,13 @@ async function run(devtools: CDPSession, expression: string): Promise<{ text: st
 export const evaluate: Action = async ({ code = '', accept, expect }, session, context) => {
   await authorizeScript(session, context);
   const page = await authorizePage(session, context, 'type', `evaluate ${session.passwords.hide(code)}`);
-  const devtools = await session.context.newCDPSession(page);
-  const outcome = await session
-    .during({ accept }, () =>
-      run(devtools, code).catch((error: unknown) => ({
-        text: messageOf(error),
-        threw: !/navigated|closed/.test(messageOf(error)),
-      })),
-    )
-    .finally(() => void devtools.detach().catch(() => {}));
+  const devtools = await devtoolsOf(page);
+  const outcome = await session.during({ accept }, () =>
+    run(devtools, code).catch((error: unknown) => ({
+      text: messageOf(error),
+      threw: !/navigated|closed/.test(messageOf(error)),
+    })),
+  );
   if (!outcome) return replyWithDialog(session, 'The script has stopped to ask something.');
   const { snapshot, met } = await lookFor(expect, session, context);
   const complaint = outcome.threw ? 'The script threw.' : met ? '' : `${JSON.stringify(expect)} did not appear.`;

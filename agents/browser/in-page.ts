@@ -1,11 +1,11 @@
 // Cadre's side of the script that runs in each frame.
 import { readFileSync } from 'node:fs';
-import type { ElementHandle, Frame } from 'playwright';
+import type { CDPSession, ElementHandle, Frame, Page } from 'playwright';
 import { distPath } from '../paths.ts';
 import { PAGE_GLOBAL, type PageApi } from './page-api.ts';
+import { clip } from './text.ts';
 
 interface Script {
-  call(name: string, args: unknown[]): Promise<string>;
   idOf(element: unknown): number;
   elementOf(id: number): unknown;
 }
@@ -14,19 +14,34 @@ type Globals = Record<string, Script | undefined>;
 let source: string | undefined;
 export const pageScript = (): string => (source ??= readFileSync(distPath('page.js'), 'utf8'));
 
+const devtoolsByPage = new WeakMap<Page, Promise<CDPSession>>();
+
+/** One for all who talk to a tab directly. */
+export function devtoolsOf(page: Page): Promise<CDPSession> {
+  const devtools = devtoolsByPage.get(page) ?? page.context().newCDPSession(page);
+  devtoolsByPage.set(page, devtools);
+  return devtools;
+}
+
+/** Playwright's own way costs milliseconds a call, and tens of them for the first in each document. */
+async function evaluate(frame: Frame, expression: string): Promise<string | undefined> {
+  if (frame.parentFrame()) return frame.evaluate(expression);
+  const devtools = await devtoolsOf(frame.page());
+  const { result, exceptionDetails } = await devtools.send('Runtime.evaluate', { expression, awaitPromise: true });
+  if (exceptionDetails) throw new Error(`Reading the page failed: ${clip(result.description ?? '', 200)}`);
+  return result.value;
+}
+
 export async function inPage<Name extends keyof PageApi>(
   frame: Frame,
   name: Name,
   ...args: Parameters<PageApi[Name]>
 ): Promise<Awaited<ReturnType<PageApi[Name]>>> {
+  const written = args.map((arg) => JSON.stringify(arg) ?? 'undefined');
   const ask = (): Promise<string | undefined> =>
-    frame.evaluate((call) => (globalThis as unknown as Globals)[call.at]?.call(call.name, call.args), {
-      at: PAGE_GLOBAL,
-      name,
-      args,
-    });
+    evaluate(frame, `window.${PAGE_GLOBAL}?.call('${name}', [${written.join()}])`);
   // Documents that the browser makes itself, such as a new tab's, can come without the script.
-  const json = (await ask()) ?? (await frame.evaluate(pageScript()).then(ask));
+  const json = (await ask()) ?? (await evaluate(frame, pageScript()).then(ask));
   return JSON.parse(json ?? '[]')[0] ?? undefined;
 }
 

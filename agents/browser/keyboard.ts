@@ -26,9 +26,8 @@ async function replaceText({ handle, label }: Target, text: string): Promise<voi
   if (!(await inPage(handle.frame, 'selectContent', handle.id)))
     throw new Obstacle(`${label} does not take the focus.`);
   if (!text) return keyboard.press('Delete');
-  await keyboard.insertText(text);
-  // For pages that read a field only when a key comes up. This one writes and moves nothing.
-  await keyboard.press('Shift');
+  // The key, which writes and moves nothing, is for pages that read a field only when one comes up.
+  await Promise.all([keyboard.insertText(text), keyboard.down('Shift'), keyboard.up('Shift')]);
 }
 
 /** Gives a field of any kind the value `text`. `kind` is what the call was authorized for. */

@@ -4,7 +4,7 @@ import { Recorder } from '../checks/recorder.ts';
 import type { Caller } from '../harness/tool.ts';
 import { Browsers, type Chromium } from './chromium.ts';
 import { DialogOpen, Dialogs } from './dialogs.ts';
-import { pageScript } from './in-page.ts';
+import { devtoolsOf, pageScript } from './in-page.ts';
 import { Journal } from './journal.ts';
 import { readLogin, secretsIn } from './logins.ts';
 import { Network } from './network.ts';
@@ -160,7 +160,7 @@ export class Session implements AsyncDisposable {
 
   /** Playwright tells of a new tab only once it has loaded, which is too late for the reply to the click. */
   async #expectTabsFrom(page: Page): Promise<void> {
-    const devtools = await this.context.newCDPSession(page);
+    const devtools = await devtoolsOf(page);
     devtools.on('Page.windowOpen', () => {
       this.#arrivingTab = this.context.waitForEvent('page', { timeout: NEW_TAB_MS }).catch(() => {});
     });

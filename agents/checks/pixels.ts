@@ -30,7 +30,7 @@ async function reveal(page: Page, [x, y]: [number, number]): Promise<[number, nu
   return place;
 }
 
-async function work(page: Page, { desktop, at, until, text = '', direction }: Step): Promise<void> {
+async function work(page: Page, { desktop, at, via = [], until, text = '', direction }: Step): Promise<void> {
   const { mouse, keyboard } = page;
   if (at) await mouse.move(...(await reveal(page, at)));
   if (desktop === 'type') return keyboard.type(text);
@@ -42,6 +42,7 @@ async function work(page: Page, { desktop, at, until, text = '', direction }: St
   if (!at || desktop === 'move') return;
   if (desktop === 'drag' && until) {
     await mouse.down();
+    for (const point of via) await mouse.move(...(await reveal(page, point)));
     await mouse.move(...(await reveal(page, until)), { steps: DRAG_MOVES });
     return mouse.up();
   }

@@ -20,7 +20,7 @@ const ARGUMENTS = {
   go: [],
   tab: [],
   resize: [],
-  desktop: ['at', 'until', 'text', 'direction', 'accept'],
+  desktop: ['at', 'via', 'until', 'text', 'direction', 'accept'],
 } satisfies Partial<Record<keyof Step, string[]>>;
 type ActionName = keyof typeof ARGUMENTS;
 
@@ -90,6 +90,7 @@ const stepSchema = z
     to: locator,
     in: locator,
     at: pair,
+    via: z.array(pair).max(100),
     until: pair,
     direction,
     expect: words,

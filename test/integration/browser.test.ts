@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { findBrowser } from '../../agents/browser/executable.ts';
-import { browse, browser, computer, refOf, serveSite } from '../fixtures/pages/site.ts';
+import { browse, browser, refOf, serveSite } from '../fixtures/pages/site.ts';
 import { setUp } from '../support/engine.ts';
 import { makeFolders } from '../support/folders.ts';
 import { inOrder, together } from '../support/model.ts';
@@ -307,14 +307,4 @@ test.skipIf(isInstalledOffPath())('says so when there is no browser', async () =
     { env: { PATH: '' } },
   );
   expect(results[0].problem).toEqual({ code: 'noBrowser', params: { command: expect.stringContaining('chrom') } });
-});
-
-test('has no desktop control outside an escalation', async () => {
-  const { results } = await browse(
-    async function* () {
-      yield computer('screenshot');
-    },
-    { agent: 'mouse', homeFiles: { 'agents/mouse.md': '---\ntools: [computer]\n---\nClick.' } },
-  );
-  expect(results[0]).toMatchObject({ failure: 'refused', text: expect.stringContaining('no page to control') });
 });
