@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { useApp } from '../state/app.ts';
 import { call } from '../state/main-process.ts';
 import { useLoaded } from '../state/use-loaded.ts';
 import { Button } from '../ui/Button.tsx';
@@ -14,8 +15,10 @@ const DOWNLOAD_PAGE = 'https://www.google.com/chrome/';
 export function BrowserSettings(): ReactNode {
   const { t } = useTranslation();
   const [looks, setLooks] = useState(0);
-  const status = useLoaded('browser', () => call('browserStatus'), looks).loaded?.value;
-  if (!status) return null;
+  // Broken settings have their own banner, and until they are mended nobody knows which browser is meant.
+  const areSettingsBroken = useApp((app) => app.preferences.problem !== undefined);
+  const status = useLoaded(`browser ${areSettingsBroken}`, () => call('browserStatus'), looks).loaded?.value;
+  if (!status || areSettingsBroken) return null;
   const remedies = (
     <>
       <Button onClick={() => setLooks(looks + 1)}>{t('install.again')}</Button>
