@@ -6,8 +6,8 @@ import type { Deed } from './deeds.ts';
 import { differ } from './describe.ts';
 import { escalate, FAILURES_TO_ESCALATE } from './escalation.ts';
 import { authorizeFrames, authorizePage } from './guard.ts';
-import { inPage } from './in-page.ts';
-import { type BrowserInput, levelOf } from './input.ts';
+import { idOfFrame, inPage } from './in-page.ts';
+import { type BrowserInput, levelOf, onlyTypes } from './input.ts';
 import { look, lookFor } from './look.ts';
 import { replyWithChange, replyWithDialog } from './reply.ts';
 import { authorizePress, withoutSecrets } from './secret-input.ts';
@@ -36,6 +36,15 @@ async function fail(failure: Failure, snapshot: Snapshot, session: Session, cont
   return failed(
     `Failure ${count} of ${FAILURES_TO_ESCALATE}. Try another way, or ${again} until desktop control takes over.`,
   );
+}
+
+const withInner = (frame: Frame): Frame[] => [frame, ...frame.childFrames().flatMap(withInner)];
+
+/** A press on a frame's own element lands on whatever is inside it. */
+async function framesBehind({ handle: { frame, id, role } }: Target): Promise<Frame[]> {
+  const children = role === 'frame' ? frame.childFrames() : [];
+  const ids = await Promise.all(children.map(idOfFrame));
+  return children.filter((_, at) => ids[at] === id || ids[at] === undefined).flatMap(withInner);
 }
 
 /** The frames that an action reaches. One with no target goes to whichever has the focus. */
@@ -105,7 +114,8 @@ export async function act(
     );
     const page = await authorizePage(session, context, levelOf(input), action);
     const frames = await framesReached(page, targets, session);
-    await authorizeFrames(frames, context, levelOf(input), action);
+    const behind = (await Promise.all(targets.map(framesBehind))).flat();
+    await authorizeFrames([...frames, ...behind], context, levelOf(input), action);
     context.signal.throwIfAborted();
     const perform = (): Promise<string | void> => deed.perform({ input, targets, page, session, context });
     remark = await session.during({ accept: input.accept, frame: frames.at(-1) }, perform);
@@ -120,7 +130,7 @@ export async function act(
   const done = [picked.length > 0 ? `Done, on ${picked.join(', ')}.` : 'Done.', remark].filter(Boolean).join(' ');
   if (session.dialog) return replyWithDialog(session, done);
   const { snapshot, met } = expect?.trim()
-    ? await lookFor(expect, session, context)
+    ? await lookFor(expect, session, context, { onlyTyped: onlyTypes(input) })
     : { snapshot: await outcomeOf(before, targets.at(-1), session, context), met: true };
   if (!met) {
     const cause = `Did ${action}, but ${JSON.stringify(expect)} did not appear.`;

@@ -2,7 +2,7 @@
 import type { Page } from 'playwright';
 import { realPath } from '../files/real-path.ts';
 import type { ToolContext } from '../harness/tool.ts';
-import { authorizePassword } from './guard.ts';
+import { authorizeFrames, authorizePassword } from './guard.ts';
 import { type BrowserInput, wantedBy } from './input.ts';
 import { enter, fieldOf, press } from './keyboard.ts';
 import { click, drag, hover } from './pointer.ts';
@@ -48,15 +48,23 @@ async function write(target: Target, text: string, { session, context }: Doing):
     await authorizePassword(target.handle.frame, context, `type into ${target.label}`);
   }
   await enter(target, field, text, context.signal);
+  if (field.kind === 'text') target.handle.typed = clip(text, 300);
 }
 
 /** A list that is drawn by the page has to be opened first. */
 async function select(target: Target, doing: Doing): Promise<void> {
   const { input, session, context, page } = doing;
   if ((await fieldOf(target)).kind === 'select') return write(target, input.text ?? '', doing);
+  // A button or link that is there before the list opens is none of its options.
+  const others = session.latest?.lines.flatMap(
+    ({ handle }) => (/^(button|link)$/.test(handle?.role ?? '') && handle) || [],
+  );
   await click(target, context.signal);
   await session.settle(page, target.handle.frame);
-  await click(await findTarget({ name: input.text }, session, context), context.signal);
+  const option = await findTarget({ name: input.text, isOption: true, except: others }, session, context);
+  if (option.handle.frame !== target.handle.frame)
+    await authorizeFrames([option.handle.frame], context, 'click', `click ${option.label}`);
+  await click(option, context.signal);
 }
 
 const submitted = ({ submit }: BrowserInput): string => (submit ? ' and submit' : '');

@@ -126,6 +126,8 @@ export const browserInput = fields
     if (action === 'drag' && !input.to?.trim()) need('a ref or text in to');
   });
 
+export const onlyTypes = ({ action, submit }: BrowserInput): boolean => /^(type|fill)$/.test(action) && !submit;
+
 const KEYS_THAT_WRITE_NOTHING = /^(Shift\+)?(Enter|Escape|Tab|Home|End|Page(Up|Down)|Arrow(Up|Down|Left|Right))$/;
 
 /** The browser level that an action needs. */

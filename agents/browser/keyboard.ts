@@ -42,6 +42,7 @@ export async function enter(
   if (kind === 'file') throw invalid('takes a file', 'Use upload.');
   if (kind === 'check') {
     if (!YES.test(text) && !NO.test(text)) throw invalid('does not take text', 'Give true or false, or click it.');
+    if (handle.role === 'radio' && checked && NO.test(text)) throw invalid('cannot be unchecked', 'Choose another.');
     return checked === YES.test(text) ? undefined : click(target, signal);
   }
   await reach(target, 'type', signal);

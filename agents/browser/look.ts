@@ -5,14 +5,15 @@ import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { untilAborted } from '../harness/until-aborted.ts';
 import { hostOf } from './address.ts';
 import { authorizeAddress, authorizePage } from './guard.ts';
+import { HUNG_MS, PageHangs } from './hang.ts';
 import type { OutlineRequest } from './page-api.ts';
+import { says } from './says.ts';
 import type { Session } from './session.ts';
 import { settle } from './settle.ts';
 import { type Snapshot, takeSnapshot, wordsOf } from './snapshot.ts';
 import { comparable } from './text.ts';
 import { poll } from './waiting.ts';
 
-const HUNG_MS = 15_000;
 const EXPECT_MS = 1000;
 /** How much longer an expectation is given while the page is waiting for its server. */
 const SLOW_SERVER_MS = 10_000;
@@ -52,13 +53,15 @@ function giveUp(frame: Frame, session: Session): ToolError {
     return new ToolError('The server has not answered yet.', 'Look at its output, or open another page.', 'timeout');
   }
   session.discard(frame.page());
-  return new ToolError('The page does not respond, so its tab was closed.', 'Look for an endless loop in its scripts.');
+  return new PageHangs();
 }
 
 interface Patience {
   ms?: number;
   /** It is the text's absence that is expected. */
   gone?: boolean;
+  /** The action only filled fields in, so what it typed is what should be there. */
+  onlyTyped?: boolean;
 }
 
 /** Looks until the page, or a dialog that it opened, says `expected`. With nothing expected, looks once. */
@@ -66,17 +69,18 @@ export async function lookFor(
   expected: string | undefined,
   session: Session,
   context: ToolContext,
-  { ms = EXPECT_MS, gone = false }: Patience = {},
+  { ms = EXPECT_MS, gone = false, onlyTyped = false }: Patience = {},
 ): Promise<{ snapshot: Snapshot; met: boolean }> {
   const { notes, pending } = session.journal;
   const sought = comparable(expected ?? '');
   let snapshot = await look(session, context);
   if (!sought) return { snapshot, met: true };
 
-  const says = (words: string): boolean => comparable(words).includes(sought);
+  const holds = (words: string): boolean => says(words, expected ?? '');
+  const shows = (seen: Snapshot): boolean => holds(wordsOf(seen, { typed: gone || onlyTyped }));
   async function isMet(): Promise<boolean> {
-    const isNear = [wordsOf(snapshot), ...notes.peek()].some(says);
-    const isSaid = isNear || (snapshot.isPartial && says(wordsOf(await look(session, context, { whole: true }))));
+    const isNear = shows(snapshot) || notes.peek().some(holds);
+    const isSaid = isNear || (snapshot.isPartial && shows(await look(session, context, { whole: true })));
     return isSaid !== gone;
   }
   let met = await isMet();

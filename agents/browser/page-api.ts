@@ -25,6 +25,8 @@ export interface PageLine {
   state?: string;
   /** The same for all lines of one list item or table row. */
   row?: number;
+  /** A control that can be pressed, but is not drawn. */
+  isFaded?: boolean;
   /** The element that shows the text that was sought, and how much of its text that is. */
   hit?: { id: number; share: number };
   /** Of a frame. */

@@ -9,6 +9,8 @@ export interface Handle {
   role: string;
   name: string;
   isPassword?: boolean;
+  /** What the agent last typed into its element. */
+  typed?: string;
   /** Given when the agent is first told of it. */
   ref?: string;
   /** What its successor would have in common with it. Absent while another element has that too. */
@@ -38,6 +40,22 @@ function surroundingsOf(lines: PageLine[]): string[] {
     if (line.row === undefined) return `${before?.[at]}\n${after?.[lines.length - 1 - at]}`;
     const row = rows.get(line.row)?.slice(0, 20) ?? [];
     return row.flatMap((other) => (isWords(other) ? other.text.slice(0, 200) : [])).join('\n');
+  });
+}
+
+/**
+ * A list that is keyed by position keeps its elements and moves the data through them. An element that now shows what
+ * another did gives up its handle, which stays with its row: it passes to the element that shows that now, if any.
+ */
+function followRows({ present, lost }: Known, lines: PageLine[], likenesses: (string | undefined)[]): void {
+  const before = new Set([...present.values().map(({ likeness }) => likeness), ...lost.keys()]);
+  const now = new Set(likenesses);
+  lines.forEach(({ id = 0, row }, at) => {
+    const [handle, likeness] = [present.get(id), likenesses[at]];
+    if (row === undefined || !handle?.likeness || handle.likeness === likeness) return;
+    if (!now.has(handle.likeness) && !(likeness && before.has(likeness))) return;
+    lost.set(handle.likeness, Object.assign(handle, { id: 0, typed: undefined }));
+    present.delete(id);
   });
 }
 
@@ -72,7 +90,7 @@ export class Refs {
     const { present, lost } = known;
     for (const id of known.document === document ? gone : [...present.keys()]) {
       const handle = present.get(id);
-      if (handle?.likeness) lost.set(handle.likeness, handle);
+      if (handle?.likeness) lost.set(handle.likeness, Object.assign(handle, { typed: undefined }));
       present.delete(id);
     }
     known.document = document;
@@ -83,9 +101,11 @@ export class Refs {
       ({ role, text }, at) => role && `${address}\n${role}\n${text}\n${surroundings[at]?.replace(TIMES, '')}`,
     );
     const alike = Map.groupBy(likenesses, (likeness) => likeness);
+    const unique = likenesses.map((likeness) => (alike.get(likeness)?.length === 1 ? likeness : undefined));
+    followRows(known, lines, unique);
     const handles = lines.map(({ id, role = '', text: name, state }, at) => {
       if (id === undefined) return undefined;
-      const likeness = alike.get(likenesses[at])?.length === 1 ? likenesses[at] : undefined;
+      const likeness = unique[at];
       const handle = present.get(id) ?? lost.get(likeness ?? '') ?? { serial: ++this.#serials };
       lost.delete(likeness ?? '');
       present.set(

@@ -4,7 +4,8 @@ import { Recorder } from '../checks/recorder.ts';
 import type { Caller } from '../harness/tool.ts';
 import { Browsers, type Chromium } from './chromium.ts';
 import { DialogOpen, Dialogs } from './dialogs.ts';
-import { devtoolsOf, pageScript } from './in-page.ts';
+import { PageHangs, unlessHung } from './hang.ts';
+import { devtoolsOf, inPage, pageScript } from './in-page.ts';
 import { Journal } from './journal.ts';
 import { readLogin, secretsIn } from './logins.ts';
 import { Network } from './network.ts';
@@ -92,13 +93,19 @@ export class Session implements AsyncDisposable {
     if (this.dialog) throw new DialogOpen();
     this.journal.beginAction();
     this.dialogs.answer = how.accept;
+    const frame = how.frame ?? this.#current?.mainFrame();
+    // One that waits for its server does not answer either.
+    const probe = async (): Promise<unknown> =>
+      frame && !this.journal.isNavigating(frame.page().mainFrame()) && inPage(frame, 'focusedField');
+    const work = async (): Promise<T> => {
+      const outcome = await action();
+      await this.settle(await this.page(), how.frame);
+      return outcome;
+    };
     try {
-      return await this.dialogs.unlessOneOpens(async () => {
-        const outcome = await action();
-        await this.settle(await this.page(), how.frame);
-        return outcome;
-      });
+      return await this.dialogs.unlessOneOpens(() => unlessHung(work(), probe));
     } catch (error) {
+      if (error instanceof PageHangs && frame) this.discard(frame.page());
       if (error instanceof DialogOpen) return undefined;
       throw error;
     } finally {

@@ -12,6 +12,7 @@ export interface Line {
   place: Place;
   state?: string;
   row?: number;
+  isFaded?: boolean;
   /** Present for a control. */
   handle?: Handle;
   /** The element that shows the text that was sought. */
@@ -38,9 +39,9 @@ async function readFrame(frame: Frame, reading: Reading): Promise<Omit<PageOutli
     Promise.all(children.map(idOfFrame)),
   ]);
   const handles = refs.adopt(frame, outline);
-  const lines = outline.lines.map(({ text, place, state, row, hit }, at): Line => {
+  const lines = outline.lines.map(({ text, place, state, row, isFaded, hit }, at): Line => {
     const found = hit && { handle: refs.ofText(frame, hit.id, text), share: hit.share };
-    return { text, place, state, row, handle: handles[at], hit: found };
+    return { text, place, state, row, isFaded, handle: handles[at], hit: found };
   });
   if (children.length === 0) return { ...outline, lines };
 
@@ -69,6 +70,11 @@ export async function takeSnapshot(page: Page, reading: Reading): Promise<Snapsh
   return { page, url: page.url(), title, isPartial, screens, lines, refs: reading.refs };
 }
 
-/** All that a person could read on the page. */
-export const wordsOf = ({ title, lines }: Snapshot): string =>
-  [title, ...lines.map(({ text, state = '' }) => text + (/= "(.*)"/.exec(state)?.[1] ?? ''))].join(' ');
+export const valueOf = ({ state = '' }: Line): string => /= "(.*)"/.exec(state)?.[1] ?? '';
+
+/** All that a person could read on the page, with or without what the agent itself has `typed` and is still there. */
+export function wordsOf({ title, lines }: Snapshot, { typed = true } = {}): string {
+  const isEcho = (line: Line): boolean => !typed && JSON.stringify(line.handle?.typed) === `"${valueOf(line)}"`;
+  const shown = lines.filter(({ isFaded }) => !isFaded);
+  return [title, ...shown.map((line) => (isEcho(line) ? line.text : `${line.text} ${valueOf(line)}`))].join(' ');
+}

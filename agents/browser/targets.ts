@@ -3,8 +3,9 @@ import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { nameOf } from './describe.ts';
 import { look } from './look.ts';
 import type { Handle } from './refs.ts';
+import { says } from './says.ts';
 import type { Session } from './session.ts';
-import type { Line, Snapshot } from './snapshot.ts';
+import { type Line, type Snapshot, valueOf } from './snapshot.ts';
 import { clip, comparable } from './text.ts';
 import { poll } from './waiting.ts';
 
@@ -24,6 +25,9 @@ export interface Wanted {
   role?: string;
   /** Fields are meant before other things of that name. */
   isField?: boolean;
+  /** So are options. */
+  isOption?: boolean;
+  except?: Handle[];
   /** Then a few words may stand for a whole paragraph. */
   onlyLooks?: boolean;
 }
@@ -42,20 +46,30 @@ export const describeWanted = ({ ref, name, role }: Wanted): string =>
   ref || [role, name && JSON.stringify(clip(name, 200))].filter(Boolean).join(' ');
 
 /** The best kind of match that there is: whole before part, and controls before plain text. */
-function candidatesIn({ lines }: Snapshot, { name = '', role, isField, onlyLooks }: Wanted): Line[] {
+function candidatesIn(snapshot: Snapshot, { name = '', role, isField, isOption, except, onlyLooks }: Wanted): Line[] {
+  const lines = snapshot.lines.filter(({ handle }) => !handle || !except?.includes(handle));
   const sought = comparable(name);
   const controls = lines.filter(({ handle }) => handle && (!role || handle.role === role.trim().toLowerCase()));
-  const groups = isField
-    ? [controls.filter(({ handle }) => FIELD_ROLES.test(handle?.role ?? '')), controls]
+  const preferred = isField ? FIELD_ROLES : isOption && /^option$/;
+  const groups = preferred
+    ? [controls.filter(({ handle }) => preferred.test(handle?.role ?? '')), controls]
     : [controls];
-  const texts = role ? [] : lines.filter(({ hit }) => hit && (onlyLooks || hit.share >= LEAST_SHARE));
+  const texts = role
+    ? []
+    : lines.filter(
+        ({ hit, text }) => hit && (onlyLooks || hit.share === 1 || (hit.share >= LEAST_SHARE && says(text, name))),
+      );
   const kinds = groups.flatMap((group) => [
     group.filter(({ text }) => sought && text === name.trim()),
     group.filter(({ text }) => sought && comparable(text) === sought),
     group === controls ? texts.filter(({ hit }) => hit?.share === 1) : [],
-    group.filter(({ text }) => comparable(text).includes(sought)),
+    group.filter(({ text }) => says(text, name)),
   ]);
-  return [...kinds, texts].find(({ length }) => length > 0) ?? [];
+  // A list also goes by the choice that it shows.
+  const lists = controls.filter(
+    (line) => !isOption && line.handle?.role === 'combobox' && comparable(valueOf(line)) === sought,
+  );
+  return [...kinds, texts, lists].find(({ length }) => length > 0) ?? [];
 }
 
 function theOnly(snapshot: Snapshot, wanted: Wanted): Handle | undefined {

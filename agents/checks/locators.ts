@@ -1,6 +1,7 @@
 // From an element to the words that find it again in another session, and back.
 import type { Locator } from '../../shared/checks.ts';
 import type { Handle } from '../browser/refs.ts';
+import { says } from '../browser/says.ts';
 import type { Line, Snapshot } from '../browser/snapshot.ts';
 import { clip, comparable } from '../browser/text.ts';
 
@@ -18,7 +19,7 @@ function inRow(snapshot: Snapshot, lines: Line[], row: string): Line[] {
   const sought = comparable(row);
   const rows = lines.map((line) => rowOf(snapshot, line).map(comparable));
   const whole = lines.filter((_, at) => rows[at]?.includes(sought));
-  return whole.length > 0 ? whole : lines.filter((_, at) => rows[at]?.join('').includes(sought));
+  return whole.length > 0 ? whole : lines.filter((line) => says(rowOf(snapshot, line).join(' '), row));
 }
 
 /** All that fit, whatever the position. With no role, plain text that the snapshot sought will do too. */
@@ -26,7 +27,7 @@ export function matchesOf(snapshot: Snapshot, { role, name, row }: Locator): Han
   const controls = snapshot.lines.filter(
     ({ handle, text }) => handle && (!role || handle.role === role) && (!name || comparable(text) === comparable(name)),
   );
-  const hits = role ? [] : snapshot.lines.filter(({ hit }) => hit);
+  const hits = role ? [] : snapshot.lines.filter(({ hit, text }) => hit && (hit.share === 1 || says(text, name ?? '')));
   const named = [controls, hits.filter(({ hit }) => hit?.share === 1), hits].find(({ length }) => length > 0) ?? [];
   const lines = row ? inRow(snapshot, named, row) : named;
   return [...new Set(lines.flatMap(({ handle, hit }) => handle ?? hit?.handle ?? []))];

@@ -4,9 +4,9 @@ import type { ToolResult } from '../../shared/results.ts';
 import type { BrowserInput } from '../browser/input.ts';
 import { look, lookFor } from '../browser/look.ts';
 import { runBrowser } from '../browser/run.ts';
+import { says } from '../browser/says.ts';
 import type { Session } from '../browser/session.ts';
 import { describeWanted } from '../browser/targets.ts';
-import { comparable } from '../browser/text.ts';
 import { poll } from '../browser/waiting.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { matchesOf } from './locators.ts';
@@ -65,15 +65,15 @@ export async function perform(
 
 /** `reply` is that of the step's own action, which has already told of any alert. */
 export async function verify(
-  { expect, gone }: Step,
+  { expect, gone, type, submit }: Step,
   reply: string,
   session: Session,
   context: ToolContext,
 ): Promise<void> {
   const holds = async (text: string, isGone: boolean): Promise<boolean> =>
-    (await lookFor(text, session, context, { ms: PATIENCE_MS, gone: isGone })).met;
-  const notes = comparable(reply.match(/^Note: .*/gm)?.join('') ?? '');
-  if (expect && !notes.includes(comparable(expect)) && !(await holds(expect, false)))
+    (await lookFor(text, session, context, { ms: PATIENCE_MS, gone: isGone, onlyTyped: type && !submit })).met;
+  const notes = reply.match(/^Note: .*/gm)?.join(' ') ?? '';
+  if (expect && !says(notes, expect) && !(await holds(expect, false)))
     throw stepFailed(`${JSON.stringify(expect)} did not appear.`);
   if (gone && !(await holds(gone, true))) throw stepFailed(`${JSON.stringify(gone)} is still there.`);
 }

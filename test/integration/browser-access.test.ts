@@ -99,3 +99,18 @@ test('a custom agent has no browser unless given one, and its level binds its su
   expect(own.tools).not.toContain('browser');
   expect(child.definition).toMatchObject({ name: 'browser', browser: 'observe' });
 });
+
+test("a click on a frame's own element, or around it, is not a way into its site", async () => {
+  const asked = [];
+  const { go } = await visit(
+    '<div role=button aria-label=Card style="display:flex;width:300px"><iframe style="border:0" src=http://shop.test/></iframe></div>',
+    {
+      env: await elsewhere(),
+      settings: { allowedHosts: ['*.test'] },
+      respond: ({ reason, access }) => asked.push(`${reason} ${access.host}`) && { kind: 'refuse' },
+    },
+  );
+  expect(await go('click', { role: 'frame' })).toContain('The user refused');
+  expect(asked).toEqual(['remoteClick shop.test']);
+  expect(await go('click', { text: 'Card' })).toContain('is covered by <iframe>');
+});

@@ -12,6 +12,13 @@ const DEBOUNCE_MS = 300;
 const MOST_LINKS = 3;
 const INPUT_EVENT = /^(click|(mouse|pointer)(down|up)|key(down|up)|input|change|submit|drop|scroll)$/;
 
+/** A transition this short is how something comes or goes. */
+const TRANSITION_MS = 500;
+const COMES_OR_GOES = /^(opacity|visibility|transform|translate|scale)$/;
+
+/** In a sandboxed document no timer fires and no listener is called, and each try is logged as an error. */
+export const runsScripts = !matchMedia('(scripting: none)').matches;
+
 // A page's tests or libraries may replace these.
 const later = setTimeout.bind(window);
 const nextFrame = requestAnimationFrame.bind(window);
@@ -61,8 +68,24 @@ const drawnAndIdle = (): Promise<unknown> =>
     nextFrame(() => whenIdle(resolve, { timeout: IDLE_MS }));
   });
 
+/** Else a dialog that is fading out would be read as still there, and waiting for it would slow every click. */
+function finishTransitions(): boolean {
+  const brief = document
+    .getAnimations()
+    .filter(
+      (each) =>
+        each instanceof CSSTransition &&
+        each.playState === 'running' &&
+        COMES_OR_GOES.test(each.transitionProperty) &&
+        Number(each.effect?.getComputedTiming().endTime) <= TRANSITION_MS,
+    );
+  for (const transition of brief) transition.finish();
+  return brief.length > 0;
+}
+
 /** Waits for a frame in which the DOM does not change, with a cap, so that a page that never rests still works. */
 export async function rest(patient: boolean): Promise<Rest> {
+  if (!runsScripts) return { leaving: false, hasTimers: false };
   const start = performance.now();
   const awaited = (): boolean => timers.values().some((delay) => patient || delay <= PROMPT_MS);
   let changed = false;
@@ -71,9 +94,12 @@ export async function rest(patient: boolean): Promise<Rest> {
     changed ||= records.some(({ attributeName }) => attributeName !== 'style');
   });
   observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  finishTransitions();
+  let rounds = 0;
   do {
     changed = false;
     await drawnAndIdle();
+    if (++rounds < MOST_LINKS && finishTransitions()) changed = true;
   } while ((changed || awaited()) && performance.now() - start < CAP_MS);
   observer.disconnect();
   const leaving = start - leftAt < CAP_MS;

@@ -2,7 +2,7 @@
 import type { Aim, Point, Purpose } from '../page-api.ts';
 import { clip } from '../text.ts';
 import { isDisabled, roleOf } from './controls.ts';
-import { elementAt, elementOf, holds, lineageOf, tagOf } from './elements.ts';
+import { elementAt, elementOf, holds, lineageOf, rowTexts, tagOf } from './elements.ts';
 
 const SPOTS = [
   [0.5, 0.5],
@@ -18,6 +18,7 @@ const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click
 const GUARD_MS = 2000;
 
 let guard: { target: Element; until: number; missed?: boolean } | undefined;
+let hasDoubted = false;
 
 const reaches = (target: Element, hit: Element): boolean =>
   lineageOf(hit).some((at) => at === target || (at instanceof HTMLLabelElement && at.control === target));
@@ -55,7 +56,9 @@ function tryFromHere(target: Element, purpose: Purpose, scrolled: boolean): Aim 
   for (const at of spotsOf(target)) {
     const hit = elementAt(at.x, at.y);
     if (!hit) continue;
-    if (reaches(target, hit) || (purpose === 'type' && isDecoration(target, hit))) {
+    // A press there would go to another document, and perhaps another site.
+    if (purpose === 'click' && hit !== target && roleOf(hit) === 'frame') cover ??= hit;
+    else if (reaches(target, hit) || (purpose === 'type' && isDecoration(target, hit))) {
       // The middle of a card may be a button of its own.
       if (!lineageOf(hit).some((inner) => inner !== target && holds(target, inner) && roleOf(inner)))
         return { kind: 'ready', at, scrolled };
@@ -66,9 +69,16 @@ function tryFromHere(target: Element, purpose: Purpose, scrolled: boolean): Aim 
   return cover ? coveredBy(cover, target) : { kind: 'outside' };
 }
 
+function isInRewrittenRow(target: Element): boolean {
+  const row = lineageOf(target).find((at) => rowTexts.has(at));
+  return row !== undefined && rowTexts.get(row) !== row.textContent;
+}
+
 export function aim(id: number, purpose: Purpose): Aim {
   const target = elementOf(id);
-  if (!target) return { kind: 'gone' };
+  // The row may hold other data now, which a new look tells. Not twice running, since some never stop changing.
+  hasDoubted = !hasDoubted && target !== undefined && isInRewrittenRow(target);
+  if (!target || hasDoubted) return { kind: 'gone' };
   const control = (target instanceof HTMLLabelElement && target.control) || target;
   if (purpose !== 'hover' && isDisabled(control)) return { kind: 'disabled' };
   // Its list would open outside the page.

@@ -1,6 +1,7 @@
 // What an element is to a person who works the page: its role, name and state.
 import { computeAccessibleName } from 'dom-accessibility-api';
 import { clip, comparable } from '../text.ts';
+import { typeOf } from './elements.ts';
 
 const MOST_OPTIONS = 12;
 const ROLES = new Set(
@@ -72,7 +73,7 @@ export function hintOf(element: Element): string {
   return clip(hint || (element.getAttribute('href') ?? element.getAttribute('src') ?? element.localName), 60);
 }
 
-const valued = (value: string): string => (value ? `= ${JSON.stringify(clip(value, 300))}` : '');
+export const valued = (value: string): string => (value ? `= ${JSON.stringify(clip(value, 300))}` : '');
 
 function ownState(element: Element): (string | false)[] {
   if (element instanceof HTMLSelectElement) {
@@ -83,7 +84,7 @@ function ownState(element: Element): (string | false)[] {
   }
   if (element instanceof HTMLTextAreaElement) return [valued(element.value), element.readOnly && 'readonly'];
   if (element instanceof HTMLInputElement) {
-    const { type, value } = element;
+    const [type, value] = [typeOf(element), element.value];
     if (type === 'checkbox' || type === 'radio')
       return [element.indeterminate ? 'mixed' : element.checked && 'checked'];
     if (type === 'file') return [type, valued([...(element.files ?? [])].map(({ name }) => name).join(', '))];

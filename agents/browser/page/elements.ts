@@ -5,7 +5,10 @@ const PRESSES = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdo
 const ids = new WeakMap<Element, number>();
 const byId = new Map<number, WeakRef<Element>>();
 const shadowRoots = new WeakMap<Element, ShadowRoot>();
-const listening = new WeakSet<EventTarget>();
+const listening = new WeakMap<Element, Set<string>>();
+const passwordFields = new WeakSet<Element>();
+/** What each row said when it was last read. */
+export const rowTexts = new WeakMap<Element, string>();
 /** Ids count on from here, so that one from an earlier document means nothing in this one. */
 export const documentId = Math.floor(Math.random() * 1e8) * 1e7;
 let lastId = documentId;
@@ -21,7 +24,8 @@ export function watchElements(): void {
   });
   EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
     apply(add, target: unknown, args) {
-      if (PRESSES.has(args[0]) && target instanceof Element) listening.add(target);
+      if (PRESSES.has(args[0]) && target instanceof Element)
+        listening.set(target, (listening.get(target) ?? new Set<string>()).add(args[0]));
       return Reflect.apply(add, target, args);
     },
   });
@@ -46,8 +50,18 @@ export function takeGone(): number[] {
   return gone;
 }
 
-export const hearsPresses = (element: Element): boolean =>
-  listening.has(element) || Boolean((element as HTMLElement).onclick ?? (element as HTMLElement).onmousedown);
+export function hearsPresses(element: Element): boolean {
+  const kinds = listening.get(element)?.size ?? 0;
+  // One that hears every kind, as React's root does, only passes them on.
+  if (kinds === PRESSES.size) return false;
+  return kinds > 0 || Boolean((element as HTMLElement).onclick ?? (element as HTMLElement).onmousedown);
+}
+
+/** A password field stays one when a "Show" button unmasks it. */
+export function typeOf(input: HTMLInputElement): string {
+  if (input.type === 'password') passwordFields.add(input);
+  return input.type === 'text' && passwordFields.has(input) ? 'password' : input.type;
+}
 
 /** Closed ones too. */
 const shadowOf = (element: Element): ShadowRoot | undefined => element.shadowRoot ?? shadowRoots.get(element);

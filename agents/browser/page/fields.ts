@@ -1,6 +1,6 @@
 import type { FieldKind } from '../page-api.ts';
 import { clip, comparable } from '../text.ts';
-import { deepest, elementOf } from './elements.ts';
+import { deepest, elementOf, typeOf } from './elements.ts';
 
 const PICKERS = /^(date|datetime-local|month|week|time|color|range)$/;
 const FORMATS = 'Write a date as 2030-12-31, a time as 23:59, a month as 2030-12 and a colour as #ff8800.';
@@ -19,7 +19,7 @@ function kindOf(field: Element | undefined): FieldKind {
   if (field instanceof HTMLSelectElement) return 'select';
   if (field instanceof HTMLTextAreaElement) return field.readOnly ? 'readOnly' : 'text';
   if (field instanceof HTMLInputElement) {
-    const { type } = field;
+    const type = typeOf(field);
     if (type === 'checkbox' || type === 'radio') return 'check';
     if (/^(button|submit|reset|image)$/.test(type)) return 'none';
     if (field.readOnly) return 'readOnly';

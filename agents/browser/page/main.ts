@@ -1,5 +1,5 @@
 import { PAGE_GLOBAL, type PageApi } from '../page-api.ts';
-import { rest, watchActivity } from './activity.ts';
+import { rest, runsScripts, watchActivity } from './activity.ts';
 import { aim, aimThrough, guardPointer, missed } from './aim.ts';
 import { elementOf, idOf, watchElements } from './elements.ts';
 import { fieldOf, focusedField, selectContent, setValue } from './fields.ts';
@@ -32,8 +32,10 @@ async function call(name: keyof PageApi, args: unknown[]): Promise<string> {
 
 if (!(PAGE_GLOBAL in window)) {
   Object.defineProperty(window, PAGE_GLOBAL, { value: Object.freeze({ call, idOf, elementOf }) });
-  guardPointer();
-  watchActivity();
+  if (runsScripts) {
+    guardPointer();
+    watchActivity();
+  }
   watchElements();
   // The print preview is a dialog that Playwright cannot close.
   window.print = () => {};

@@ -1,7 +1,8 @@
 import type { Band, Place } from '../page-api.ts';
 import { clip, comparable } from '../text.ts';
-import { hintOf, isOpaque, nameOf, roleOf, stateOf } from './controls.ts';
-import { childrenOf, hearsPresses, idOf } from './elements.ts';
+import { hintOf, isOpaque, nameOf, roleOf, stateOf, valued } from './controls.ts';
+import { isAnimated, isTuckedAway, type Seen } from './hidden.ts';
+import { childrenOf, hearsPresses, idOf, rowTexts } from './elements.ts';
 import { type Line, Lines, type LineStart } from './lines.ts';
 import { describeScroller } from './scroll.ts';
 
@@ -24,12 +25,6 @@ interface Scope extends LineStart {
   said?: string;
 }
 
-interface Seen {
-  element: Element;
-  style: CSSStyleDeclaration;
-  box: DOMRect;
-}
-
 const placeOf = ({ top, bottom }: Band, band: Band): Place =>
   bottom <= band.top && top < band.top ? 'above' : top >= band.bottom ? 'below' : 'within';
 
@@ -38,25 +33,13 @@ const overlap = (one: Band, other: Band): Band => ({
   bottom: Math.min(one.bottom, other.bottom),
 });
 
-/** Collapsed, clipped for screen readers, or parked off the page. */
-function isTuckedAway({ element, style, box }: Seen): boolean {
-  if (element === document.body || element === document.documentElement) return false;
-  const isThin = box.width <= 1 || box.height <= 1;
-  if (isThin && style.display !== 'contents' && style.overflow !== 'visible') return !isAnimated(element);
-  const isAside = box.right + scrollX <= 0 || box.left >= innerWidth;
-  if (!isAside || isThin || isAnimated(element)) return false;
-  return style.position === 'fixed' || (style.position === 'absolute' && box.right < -innerWidth);
-}
-
-const isAnimated = (element: Element): boolean =>
-  element.getAnimations().some(({ playState }) => playState === 'running');
-
 /** A styled checkbox or file picker hides the real one, and its label is what a person presses. */
 function standsIn(label: HTMLLabelElement): HTMLInputElement | undefined {
   const { control } = label;
   if (!(control instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(control.type)) return undefined;
-  const { width, height } = control.getBoundingClientRect();
-  return width <= 1 || height <= 1 || !control.checkVisibility({ visibilityProperty: true }) ? control : undefined;
+  const box = control.getBoundingClientRect();
+  const isUndrawn = box.width <= 1 || box.height <= 1 || !control.checkVisibility({ visibilityProperty: true });
+  return isUndrawn || isTuckedAway({ element: control, style: getComputedStyle(control), box }) ? control : undefined;
 }
 
 /** Reads what is rendered, in order, as lines. */
@@ -105,6 +88,7 @@ export class Walk {
     if (/^h[1-6]$/.test(tag) && !outer.isInControl) scope.prefix = `${'#'.repeat(Number(tag[1]))} `;
     const kind = element.getAttribute('role') ?? tag;
     if (ROW.test(kind)) scope.row = ++this.#rows;
+    if (scope.row !== outer.row && box.height < CARD_HEIGHT) rowTexts.set(element, element.textContent);
     if (tag === 'tr' && box.height < ROW_HEIGHT) scope.isOneLine = true;
     if (DIALOG.test(kind) && style.visibility === 'visible' && !scope.isFaded)
       this.lines.push({ text: 'Dialog:', place: placeOf(box, scope.band) });
@@ -164,7 +148,7 @@ export class Walk {
       const breaks = text.includes('\n') && !scope.isOneLine && style.whiteSpaceCollapse !== 'collapse';
       return breaks ? void this.lines.end() : this.lines.separate(' ');
     }
-    if (scope.said?.includes(comparable(text))) return;
+    if (style.fontSize === '0px' || scope.said?.includes(comparable(text))) return;
     const { band } = scope;
     const straddles = [band.top, band.bottom].some((edge) => box.top < edge && edge < box.bottom);
     if (straddles || box.height === 0) this.#range.selectNodeContents(node);
@@ -194,10 +178,14 @@ export class Walk {
     const nested = inner.filter((line) => line.role && control === element);
     if (!words && (box.width <= 1 || box.height <= 1) && !element.firstElementChild) return;
 
-    const name = clip(nameOf(control, words), MAX_NAME);
+    // What a list shows is its choice. Its name is its label, if it has one.
+    const label = role === 'combobox' && words ? nameOf(control) : '';
+    const choice = label && comparable(label) !== comparable(words) ? valued(words) : '';
+    const name = clip(choice ? label : nameOf(control, words), MAX_NAME);
     const needsHint = !name && !/^(checkbox|radio)$/.test(role);
-    const state = [needsHint && hintOf(control), stateOf(control)].filter(Boolean).join(' ');
+    const state = [needsHint && hintOf(control), choice, stateOf(control)].filter(Boolean).join(' ');
     const line: Line = { ...this.#lineOf(seen, scope), role, text: name, state };
+    if (scope.isFaded) line.isFaded = true;
     if (role === 'frame') {
       const { top, bottom } = overlap(scope.band, box);
       line.band = { top: top - box.top, bottom: bottom - box.top };
