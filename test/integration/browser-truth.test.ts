@@ -35,10 +35,11 @@ test('leaves out what is hidden but has a box, and reads a fading dialog as it w
     <p style="font-size:0">Tiny<p style="position:absolute;top:-9999px">Parked</p>
     <input id=bold type=checkbox style="position:absolute;clip:rect(0,0,0,0)"><label for=bold>Bold</label>
     <button onclick="box.style.visibility = 'visible'">Open</button>
-    <div id=box style="visibility:hidden;transition:.5s"><button onclick="box.style.visibility = 'hidden'">Close</button></div>`);
+    <div id=box style="visibility:hidden;transition:.5s"><button onclick="box.style.visibility = 'hidden'">Close</button></div><p style="visibility:hidden">Closed shop`);
   expect(linesIn(first)).toEqual(['Shown', '[e1] checkbox "Bold"', '[e2] button "Open"']);
   expect(await go('click', { text: 'Open' })).toContain('+ [e3] button "Close"');
   expect(await go('click', { text: 'Close' })).toContain('- button "Close"');
+  expect(await go('read')).not.toContain('Close');
 });
 
 test('an expectation is met neither by what was typed nor by a control that is not drawn', async () => {

@@ -28,11 +28,13 @@ function markupOf(node: Node): string {
   if (node instanceof Text) return escaped(node.data);
   if (!(node instanceof Element) || UNREAD.test(node.localName)) return '';
   // Unlike `checkVisibility`, this keeps what a closed `details` holds.
-  if (getComputedStyle(node).display === 'none') return '';
+  const { display, visibility } = getComputedStyle(node);
+  if (display === 'none') return '';
+  const children = [...childrenOf(node)].filter((child) => visibility === 'visible' || child instanceof Element);
   const attributes = [...node.attributes].filter(({ name }) => KEPT_ATTRIBUTES.test(name));
   const opening = `<${node.localName}${attributes.map(({ name, value }) => ` ${name}="${escaped(value)}"`).join('')}>`;
   if (VOID.test(node.localName)) return opening;
-  return `${opening}${Array.from(childrenOf(node), markupOf).join('')}</${node.localName}>`;
+  return `${opening}${children.map(markupOf).join('')}</${node.localName}>`;
 }
 
 export function markup(id: number | undefined): { html: string; contentType: string } {
