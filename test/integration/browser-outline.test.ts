@@ -106,3 +106,9 @@ test('shows a change that is only a class, a lone figure or a move', async () =>
   expect(await go('click', { text: '+' })).toContain('+ 1 (after "Wings")');
   expect(await go('click', { text: 'Ann' })).toContain('clickable "Ann" (after "Cy")');
 });
+
+test('lists a dialog that escapes a collapsed parent, and nothing that is inert behind it', async () => {
+  const { first } = await visit(`<main inert><button>Save</button></main>
+    <div style="height:0;overflow:hidden"><div style="position:fixed;inset:20%"><button>Save</button></div></div>`);
+  expect(linesIn(first)).toEqual(['[e1] button "Save"']);
+});

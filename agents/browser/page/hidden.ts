@@ -32,6 +32,16 @@ function isOutOfSight({ element, style, box }: Seen): boolean {
 export function isTuckedAway(seen: Seen): boolean {
   const { element } = seen;
   return (
-    element !== document.body && element !== document.documentElement && isOutOfSight(seen) && !isAnimated(element)
+    element !== document.body &&
+    element !== document.documentElement &&
+    isOutOfSight(seen) &&
+    !isAnimated(element) &&
+    !holdsWhatEscapes(seen)
   );
+}
+
+/** A collapsed parent does not clip a fixed child, and some pages keep their toasts and dialogs in one. */
+function holdsWhatEscapes({ element, style }: Seen): boolean {
+  const { firstElementChild: child } = element;
+  return style.transform === 'none' && child !== null && getComputedStyle(child).position === 'fixed';
 }

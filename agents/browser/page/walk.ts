@@ -67,6 +67,8 @@ export class Walk {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none' || (display !== 'contents' && !element.checkVisibility())) return;
+    // As behind a dialog that the page draws itself.
+    if (element.hasAttribute('inert')) return;
     const seen = { element, style, box: element.getBoundingClientRect() };
     if (isTuckedAway(seen)) return;
     if (this.#skips(seen)) return this.#headingsOf(element, placeOf(seen.box, this.#sight));
