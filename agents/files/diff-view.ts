@@ -6,7 +6,7 @@ const MAX_CHANGED_LINES = 600;
 const CONTEXT_LINES = 3;
 
 /** Each with its line end. */
-const linesOf = (text: string): string[] => (text ? text.split(/(?<=\n)/) : []);
+const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 const withoutEnd = (line: string): string => line.replace(/\r?\n?$/, '');
 
 /** `before` is absent for a new file. */
