@@ -5,8 +5,8 @@ import { type ToolContext, ToolError } from '../harness/tool.ts';
 import type { Deed } from './deeds.ts';
 import { differ } from './describe.ts';
 import { escalate, FAILURES_TO_ESCALATE } from './escalation.ts';
-import { authorizeFrames, authorizePage } from './guard.ts';
-import { idOfFrame, inPage } from './in-page.ts';
+import { authorizeFrames, authorizePage, focusedFields } from './guard.ts';
+import { idOfFrame } from './in-page.ts';
 import { type BrowserInput, levelOf, onlyTypes } from './input.ts';
 import { look, lookFor } from './look.ts';
 import { replyWithChange, replyWithDialog } from './reply.ts';
@@ -50,21 +50,7 @@ async function framesBehind({ handle: { frame, id, role } }: Target): Promise<Fr
 /** The frames that an action reaches. One with no target goes to whichever has the focus. */
 async function framesReached(page: Page, targets: Target[], session: Session): Promise<Frame[]> {
   if (targets.length > 0 || page.frames().length === 1) return targets.map(({ handle }) => handle.frame);
-  const hasFocus = (frame: Frame): Promise<Frame[]> =>
-    inPage(frame, 'focusedField').then(
-      (field) => (field ? [frame] : []),
-      () => [],
-    );
-  return (
-    await session.dialogs.unlessOneOpens(() =>
-      Promise.all(
-        page
-          .frames()
-          .filter((frame) => frame.url())
-          .map(hasFocus),
-      ),
-    )
-  ).flat();
+  return (await focusedFields(page, session)).map(({ frame }) => frame);
 }
 
 /** The page once the action has had its effect. One that shows none yet is given a little longer. */

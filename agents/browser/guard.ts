@@ -3,7 +3,8 @@ import { isLoopback } from '../../shared/hosts.ts';
 import type { BrowserLevel } from '../../shared/requests.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { accessToSee, hostOf, workspaceFile } from './address.ts';
-import { inPage } from './in-page.ts';
+import { devtoolsOf, inPage } from './in-page.ts';
+import type { FieldKind } from './page-api.ts';
 import type { Session } from './session.ts';
 
 const MOST_HOSTS = 20;
@@ -41,8 +42,8 @@ export async function authorizeAddress(session: Session, address: string, contex
 /** Where a tab was going when the proxy stopped it. Only its history knows: its address is that of the error page. */
 async function blockedDestination(page: Page, session: Session): Promise<string | undefined> {
   if (!page.url().startsWith('chrome-error:')) return undefined;
-  const devtools = await session.context.newCDPSession(page);
-  const { entries, currentIndex } = await devtools.send('Page.getNavigationHistory').finally(() => devtools.detach());
+  const devtools = await devtoolsOf(page);
+  const { entries, currentIndex } = await devtools.send('Page.getNavigationHistory');
   const address = entries[currentIndex]?.url;
   return address && session.network.blockedHostOf(address) ? address : undefined;
 }
@@ -138,14 +139,22 @@ export async function authorizePassword(frame: Frame, context: ToolContext, deta
   passwordHosts.set(context, host);
 }
 
-/** For keys that go wherever the focus is. Tells whether that is a password field, and if so asks for it. */
-export async function authorizeKeys(keys: string, session: Session, context: ToolContext): Promise<boolean> {
-  const page = await authorizePage(session, context);
+/** The frames that keys would go to, each with the kind of field that has its focus. */
+export async function focusedFields(page: Page, session: Session): Promise<{ frame: Frame; kind: FieldKind }[]> {
   const frames = page.frames().filter((frame) => frame.url());
   const kinds = await session.dialogs.unlessOneOpens(() =>
     Promise.all(frames.map((frame) => inPage(frame, 'focusedField').catch(() => undefined))),
   );
-  const frame = frames[kinds.indexOf('password')];
+  return frames.flatMap((frame, at) => {
+    const kind = kinds[at];
+    return kind ? [{ frame, kind }] : [];
+  });
+}
+
+/** For keys that go wherever the focus is. Tells whether that is a password field, and if so asks for it. */
+export async function authorizeKeys(keys: string, session: Session, context: ToolContext): Promise<boolean> {
+  const page = await authorizePage(session, context);
+  const frame = (await focusedFields(page, session)).find(({ kind }) => kind === 'password')?.frame;
   session.recorder.keysAreSecret = frame !== undefined;
   if (!frame) return false;
   await authorizePassword(frame, context, 'press keys in a password field');

@@ -16,8 +16,10 @@ export function describeScroller(element: Element, style: CSSStyleDeclaration): 
   return `${element.id && `#${element.id} `}${Math.round(Math.abs(scrollTop))} of ${travel} px`;
 }
 
+const goesUpOrDown = (direction: Direction): boolean => direction !== 'left' && direction !== 'right';
+
 function move(element: Element, direction: Direction): boolean {
-  const isVertical = direction !== 'left' && direction !== 'right';
+  const isVertical = goesUpOrDown(direction);
   const isRoot = element === document.scrollingElement;
   if (!isRoot && !SCROLLS.test(getComputedStyle(element)[isVertical ? 'overflowY' : 'overflowX'])) return false;
   const step = SCREENS[direction];
@@ -33,15 +35,15 @@ function move(element: Element, direction: Direction): boolean {
 export function scroll(id: number | undefined, direction: Direction): boolean {
   const start = id === undefined ? elementAt(innerWidth / 2, innerHeight / 2) : elementOf(id);
   const around = start ? [...lineageOf(start)] : [];
+  const namesList = id !== undefined && goesUpOrDown(direction);
+  const list = namesList && around.find((element) => describeScroller(element, getComputedStyle(element)));
+  if (list) {
+    // The end of a list is not a reason to move the page instead.
+    move(list, direction);
+    return true;
+  }
   const page = document.scrollingElement ? [document.scrollingElement] : [];
   const isInDialog = around.some((element) => element.matches('dialog, [role=dialog]'));
   const candidates = id === undefined && !isInDialog ? [...page, ...around] : [...around, ...page];
-  // The end of a list is not a reason to move the page instead.
-  const named =
-    id === undefined ? undefined : around.find((element) => describeScroller(element, getComputedStyle(element)));
-  const isVertical = direction !== 'left' && direction !== 'right';
-  return (
-    (named && isVertical ? [named] : candidates).some((element) => move(element, direction)) ||
-    Boolean(named && isVertical)
-  );
+  return candidates.some((element) => move(element, direction));
 }
