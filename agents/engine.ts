@@ -24,6 +24,8 @@ import { workspaceAt } from './orchestrator/plan.ts';
 import { createProofApi } from './proof/proof.ts';
 import { Store } from './store/store.ts';
 
+import { createTeams } from './teams/api.ts';
+
 export interface EngineOptions extends KeySources {
   /** Whether somebody answers requests. If not, a call that needs approval is refused. */
   interactive: boolean;
@@ -54,6 +56,7 @@ export function createEngine(options: EngineOptions): Engine {
   return {
     ...createUndo(services, orchestrator),
     ...createChecks(services),
+    ...createTeams(services, orchestrator),
     ...createLogins(services),
     ...createPagesApi((runId) => orchestrator.run(runId)),
     ...createProofApi(

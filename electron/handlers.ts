@@ -8,6 +8,7 @@ import type { KeyStore } from './keys.ts';
 import { createPageFeed } from './page-feed.ts';
 import { loadPreferences, savePreferences } from './preferences.ts';
 import { RunFeed } from './run-feed.ts';
+import { teamHandlers } from './team-handlers.ts';
 import { text } from './texts.ts';
 
 interface Host {
@@ -32,6 +33,7 @@ export function createHandlers({ engine, keys, window, page, launchFolder }: Hos
   let signedIn = Promise.withResolvers<void>();
 
   return {
+    ...teamHandlers(engine),
     takeLaunchFolder: () => untaken.pop(),
     async chooseFolder() {
       const [latest] = engine.recentWorkspaces();

@@ -51,7 +51,9 @@ export function installMenu(run: (command: Command) => void): void {
     {
       label: text('menu.view'),
       submenu: [
-        ...(['palette', 'showChat', 'showAgents', 'togglePanel', 'showBrowser', 'showProof'] as const).map(command),
+        ...(['palette', 'showChat', 'showAgents', 'showTeams', 'togglePanel', 'showBrowser', 'showProof'] as const).map(
+          command,
+        ),
         LINE,
         ...(['resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen', 'minimize'] as const).map(role),
         LINE,

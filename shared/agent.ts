@@ -20,10 +20,20 @@ export const TOOL_NAMES = [
 ] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];
 
+export type AgentFormat = 'cadre' | 'soloncode' | 'sub-agents' | 'claude' | 'qoder' | 'opencode' | 'copilot' | 'codex';
+
 export interface AgentDefinition {
   name: string;
   description: string;
   instructions: string;
+  /** What it does not handle. */
+  notFor?: string;
+  /** Absent for Cadre's own. */
+  format?: AgentFormat;
+  /** It runs when named, but no agent is told of it. */
+  hidden?: boolean;
+  /** The only agents that it may delegate to; `*` stands for any characters. */
+  delegates?: string[];
   source: 'builtin' | 'home' | 'workspace';
   file: string;
   /** A model's name, or a role such as `vision`. */

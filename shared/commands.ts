@@ -23,6 +23,7 @@ export const COMMAND_KEYS = {
   togglePanel: 'J',
   showChat: '1',
   showAgents: '2',
+  showTeams: '3',
   showSettings: ',',
   showPermissions: undefined,
 } as const;

@@ -10,6 +10,7 @@ import type { Answer, Grant, SiteRight } from './requests.ts';
 import type { ToolResult } from './results.ts';
 import { type Autonomy, autonomySchema, type Settings, type SettingsPatch } from './settings.ts';
 
+import { type TeamApi, teamChoiceSchema } from './teams/api.ts';
 import type { UndoApi } from './undo.ts';
 
 export interface RunSummary {
@@ -34,6 +35,10 @@ const turnOptionsSchema = z.object({
   allowUnsandboxed: z.boolean().optional(),
   /** A command that must succeed before the turn counts as done. */
   check: z.string().optional(),
+  /** The team that answers the message, instead of the run's agent. */
+  team: teamChoiceSchema.optional(),
+  /** An agent file that is not saved, which a new run talks to. */
+  trial: z.strictObject({ file: z.string(), text: z.string() }).optional(),
 });
 export type TurnOptions = z.infer<typeof turnOptionsSchema>;
 
@@ -88,7 +93,7 @@ export interface Guest extends AsyncDisposable {
 }
 
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
-export interface Engine extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi {
+export interface Engine extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi, TeamApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;
 

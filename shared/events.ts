@@ -1,11 +1,12 @@
 import type { AgentDefinition, ToolName } from './agent.ts';
 import type { TurnOptions } from './engine-api.ts';
-import type { AssistantMessage, ImageRef, Usage, UserMessage } from './messages.ts';
+import type { AssistantMessage, ImageRef, ToolCall, Usage, UserMessage } from './messages.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Request } from './requests.ts';
 import type { ToolResult } from './results.ts';
 import type { BackgroundProcess } from './sandbox.ts';
 import type { Autonomy } from './settings.ts';
+import type { TeamEvent } from './teams/view.ts';
 import type { UndoEvent } from './undo.ts';
 
 /** The id of the agent that the user talks to. Subagents have ids such as `explore-1`. */
@@ -49,6 +50,7 @@ export type EventBody =
   | { type: 'autonomy.changed'; autonomy: Autonomy }
   | ({ type: 'turn.ended' } & Outcome)
   | UndoEvent
+  | TeamEvent
   | AgentCreated
   /** It has work, and waits for a free slot. `callId` is the parent's call that waits for it. */
   | { type: 'agent.assigned'; agentId: string; callId?: string; maxSteps: number }
@@ -64,6 +66,8 @@ export type EventBody =
   | { type: 'history.compacted'; agentId: string; message: UserMessage; keep: number; usage?: Usage; cost?: number }
   /** The user applied the proposal whose item has this `key`. */
   | { type: 'proposal.applied'; agentId: string; key: string; result: ToolResult }
+  /** A call that Cadre makes for a team's step, with no model. */
+  | { type: 'call.made'; agentId: string; call: ToolCall }
   /** The intent, recorded before any side effect. A call that is invalid or refused never has one. */
   | { type: 'tool.started'; agentId: string; callId: string }
   | { type: 'tool.ended'; agentId: string; callId: string; result: ToolResult }

@@ -2,6 +2,8 @@ import { type AnyEvent, isStored, type Outcome, ROOT_AGENT } from './events.ts';
 import type { Usage } from './messages.ts';
 import { type AgentView, NO_SPEND, type RunView, type Spend, type ToolItem } from './run-view.ts';
 
+import { foldTeam, interrupted } from './teams/fold.ts';
+import { isTeamEvent } from './teams/view.ts';
 import { isUndoEvent } from './undo.ts';
 
 const NO_DRAFT: AgentView['draft'] = { text: '', reasoning: '' };
@@ -65,6 +67,12 @@ class Editor {
 function apply(run: RunView, edit: Editor, event: AnyEvent): void {
   if (isUndoEvent(event)) return;
   const key = String(run.lastSeq);
+  if (isTeamEvent(event)) {
+    const { teamId } = event;
+    run.teams = { ...run.teams, [teamId]: foldTeam(run.teams[teamId], event) };
+    if (event.type === 'team.started' && !event.within) edit.items(event.agentId).push({ kind: 'team', key, teamId });
+    return;
+  }
   switch (event.type) {
     case 'turn.started': {
       const { autonomy, options, seq, at } = event;
@@ -156,6 +164,9 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       if (result.view?.kind === 'diff') edit.changes().push({ agentId, diff: result.view });
       return edit.updateItem(agentId, (item) => item.key === event.key, { applied: result, progress: undefined });
     }
+    case 'call.made':
+      edit.items(event.agentId).push({ kind: 'tool', key, call: event.call });
+      return;
     case 'tool.started':
       return edit.updateCall(event.agentId, event.callId, { startedAt: event.at });
     case 'tool.progress':
@@ -211,6 +222,7 @@ function endTurn(run: RunView, edit: Editor, { status, text, problem, checked }:
     if (state === 'queued' || state === 'working')
       Object.assign(edit.agent(id), { status, draft: NO_DRAFT, retry: undefined });
   }
+  run.teams = Object.fromEntries(Object.values(run.teams).map((team) => [team.id, interrupted(team)]));
   if (!run.agents[ROOT_AGENT] || !run.turn) return;
   const items = edit.items(ROOT_AGENT);
   const { seq } = run.turn;

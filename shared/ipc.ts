@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { AgentCatalog } from './agent.ts';
-import type { SavedCheck } from './checks.ts';
+import type { CheckApi, SavedCheck } from './checks.ts';
 import type { Command } from './commands.ts';
 import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
@@ -10,6 +10,7 @@ import type { Problem } from './problems.ts';
 import type { TurnProof } from './proof.ts';
 import { answerSchema, type Grant } from './requests.ts';
 import { autonomySchema, type Language, type Settings, settingsSchema } from './settings.ts';
+import { TEAM_CALLS, type TeamApi, teamChoiceSchema } from './teams/api.ts';
 import type { UndoApi } from './undo.ts';
 
 /** The only settings that the window may write directly. None of them widens a right or starts a program. */
@@ -31,16 +32,23 @@ export interface Preferences extends Pick<Settings, 'language' | 'theme' | 'auto
 
 const id = z.string();
 const path = z.string();
-const turnChoices = z.strictObject({ autonomy: autonomySchema, check: z.string().optional() });
+const turnChoices = z.strictObject({
+  autonomy: autonomySchema,
+  check: z.string().optional(),
+  subagents: z.boolean().optional(),
+  team: teamChoiceSchema.optional(),
+});
 const scope = z.strictObject({ turn: z.int().optional(), agentId: id.optional() });
 const undoTarget = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('turn'), turn: z.int(), what: z.enum(['files', 'conversation', 'both']) }),
   z.strictObject({ kind: z.literal('file'), path, turn: z.int().optional() }),
+  z.strictObject({ kind: z.literal('steps'), teamId: id, from: id }),
   z.strictObject({ kind: z.literal('redo') }),
 ]);
 
 /** Every call that the window can make, with its arguments. */
 export const CALL_ARGUMENTS = {
+  ...TEAM_CALLS,
   takeLaunchFolder: z.tuple([]),
   chooseFolder: z.tuple([]),
   openWorkspace: z.tuple([path]),
@@ -99,9 +107,11 @@ export const CALL_ARGUMENTS = {
 export type CallName = keyof typeof CALL_ARGUMENTS;
 export type CallArguments<Name extends CallName> = z.infer<(typeof CALL_ARGUMENTS)[Name]>;
 
-type UndoResults = { [Name in keyof UndoApi]: Awaited<ReturnType<UndoApi[Name]>> };
+type ResultsOf<Api> = {
+  [Name in keyof Api]: Api[Name] extends (...args: never[]) => infer Result ? Awaited<Result> : never;
+};
 
-interface Results extends UndoResults {
+interface Results extends ResultsOf<UndoApi & Omit<TeamApi, 'continueTeam'> & Pick<CheckApi, 'listChecks'>> {
   /** The folder named on the command line, once. */
   takeLaunchFolder: string | undefined;
   chooseFolder: string | undefined;

@@ -1,10 +1,17 @@
 import type sentences from '../resources/locales/en/problems.json';
 
 import type browser from '../resources/locales/en/problems-browser.json';
+import type editor from '../resources/locales/en/problems-editor.json';
+import type teams from '../resources/locales/en/problems-teams.json';
 import type sandbox from '../resources/locales/en/problems-sandbox.json';
 import type undo from '../resources/locales/en/problems-undo.json';
 
-export type ProblemCode = keyof typeof sentences | keyof typeof browser | keyof typeof sandbox | keyof typeof undo;
+export type ProblemCode = keyof (typeof sentences &
+  typeof browser &
+  typeof editor &
+  typeof sandbox &
+  typeof teams &
+  typeof undo);
 
 /** Something that the user can put right. Its sentence, with the remedy, is in each locale's `problems.json`. */
 export interface Problem {

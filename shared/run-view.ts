@@ -7,6 +7,8 @@ import type { Answer, Request } from './requests.ts';
 import type { DiffView, TodoItem, ToolResult } from './results.ts';
 import type { Autonomy } from './settings.ts';
 
+import type { TeamView } from './teams/view.ts';
+
 export interface Spend extends Usage {
   /** US dollars, for the replies whose price is known. */
   cost: number;
@@ -44,6 +46,7 @@ export type Item =
   | { kind: 'compaction'; key: string; summary: string }
   /** The end of a turn that changed files. `turn` is the `seq` of its `turn.started`. */
   | { kind: 'changed'; key: string; turn: number; checked: NonNullable<Outcome['checked']> }
+  | { kind: 'team'; key: string; teamId: string }
   /** An ending other than `done`. */
   | { kind: 'ending'; key: string; status: EndStatus; problem?: Problem };
 
@@ -90,6 +93,8 @@ export interface RunView {
   outcome?: Outcome;
   /** By id. The root is `ROOT_AGENT`. */
   agents: Record<string, AgentView>;
+  /** By id, oldest first. */
+  teams: Record<string, TeamView>;
   /** What any agent, at any depth, is waiting on the user for, oldest first. */
   requests: OpenRequest[];
   /** Every `write` and `edit`, oldest first. */
@@ -112,6 +117,7 @@ export const EMPTY_RUN: RunView = {
   lastSeq: 0,
   working: false,
   agents: {},
+  teams: {},
   requests: [],
   facts: [],
   changes: [],

@@ -52,6 +52,8 @@ export const settingsSchema = z.strictObject({
     .strictObject({
       main: z.string().optional(),
       vision: z.string().optional(),
+      /** A cheap one, for exploring and comparing. */
+      fast: z.string().optional(),
       coordinates: z.enum(['pixels', 'grid']).optional(),
     })
     .prefault({}),

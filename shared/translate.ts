@@ -7,6 +7,10 @@ import enUndo from '../resources/locales/en/problems-undo.json';
 import zhBrowser from '../resources/locales/zh-CN/problems-browser.json';
 import zhSandbox from '../resources/locales/zh-CN/problems-sandbox.json';
 import zhUndo from '../resources/locales/zh-CN/problems-undo.json';
+import enEditor from '../resources/locales/en/problems-editor.json';
+import enTeams from '../resources/locales/en/problems-teams.json';
+import zhEditor from '../resources/locales/zh-CN/problems-editor.json';
+import zhTeams from '../resources/locales/zh-CN/problems-teams.json';
 import enPages from '../resources/locales/en/pages.json';
 import zhPages from '../resources/locales/zh-CN/pages.json';
 import type { Problem } from './problems.ts';
@@ -20,11 +24,15 @@ export function createTranslator(language: Language, texts?: Record<Language, Re
     fallbackLng: 'en',
     initAsync: false,
     resources: {
-      en: { translation: texts?.en ?? {}, pages: enPages, problems: { ...en, ...enBrowser, ...enSandbox, ...enUndo } },
+      en: {
+        translation: texts?.en ?? {},
+        pages: enPages,
+        problems: { ...en, ...enBrowser, ...enSandbox, ...enUndo, ...enEditor, ...enTeams },
+      },
       'zh-CN': {
         translation: texts?.['zh-CN'] ?? {},
         pages: zhPages,
-        problems: { ...zh, ...zhBrowser, ...zhSandbox, ...zhUndo },
+        problems: { ...zh, ...zhBrowser, ...zhSandbox, ...zhUndo, ...zhEditor, ...zhTeams },
       },
     },
     // React and the terminal take what is translated as text, and an exported proof escapes it itself.

@@ -116,6 +116,8 @@ export type UndoTarget =
   | { kind: 'turn'; turn: number; what: 'files' | 'conversation' | 'both' }
   /** Reverts what one turn, or with no `turn` the whole run, did to one file. */
   | { kind: 'file'; path: string; turn?: number }
+  /** Reverts what a team's step, and all that depend on it, did to the files. */
+  | { kind: 'steps'; teamId: string; from: string }
   /** Takes back the latest undo that still stands. */
   | { kind: 'redo' };
 

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { isTeamEvent } from '../../shared/teams/view.ts';
 import { join } from 'node:path';
 import type { RunEvent } from '../../shared/events.ts';
 import { findEdits } from './edits.ts';
@@ -66,11 +67,12 @@ function evidenceIn(events: RunEvent[], workspace: string, alive: number): Evide
     running.delete(key);
   }
   for (const event of events) {
-    if (!('agentId' in event)) continue;
+    if (isTeamEvent(event) || !('agentId' in event)) continue;
     const { agentId, at } = event;
     const key = `${agentId} ${'callId' in event ? event.callId : ''}`;
-    if (event.type === 'model.replied') {
-      for (const { id, name } of event.message.calls) if (CHANGING_TOOLS.has(name)) changing.add(`${agentId} ${id}`);
+    if (event.type === 'model.replied' || event.type === 'call.made') {
+      const calls = event.type === 'call.made' ? [event.call] : event.message.calls;
+      for (const { id, name } of calls) if (CHANGING_TOOLS.has(name)) changing.add(`${agentId} ${id}`);
     } else if (event.type === 'tool.started' ? changing.has(key) : isMerging(event)) {
       running.set(key, { agentId, from: at, to: Infinity });
     } else if (event.type === 'checkpoint.copy') {

@@ -72,7 +72,7 @@ function turnsOf(
   history: History,
   target: Exclude<UndoTarget, { kind: 'redo' }>,
 ): { fileTurns: TurnRecord[]; dropped: TurnRecord[] } {
-  if (target.turn === undefined) return { fileTurns: history.turns, dropped: [] };
+  if (target.kind === 'steps' || target.turn === undefined) return { fileTurns: history.turns, dropped: [] };
   const first = history.turn(target.turn);
   if (!first) throw new ProblemError('turnMissing', { turn: target.turn });
   if (target.kind === 'file' || target.what === 'files') return { fileTurns: [first], dropped: [] };

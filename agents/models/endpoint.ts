@@ -58,6 +58,6 @@ function isSameUrl(tidy: string, typed: string): boolean {
 /** The model behind an agent's `model`, which is a role or a model's own name. */
 export function modelFor({ models }: Settings, wanted?: string): string {
   if (!models.main) throw new ProblemError('noModel');
-  if (wanted === 'vision') return models.vision || models.main;
+  if (wanted === 'vision' || wanted === 'fast') return models[wanted] || models.main;
   return !wanted || wanted === 'main' ? models.main : wanted;
 }

@@ -8,6 +8,7 @@ import { NoFolder } from './NoFolder.tsx';
 import { Rail } from './Rail.tsx';
 
 const AgentsScreen = lazy(() => import('../agents/AgentsScreen.tsx'));
+const TeamsScreen = lazy(() => import('../teams/TeamsScreen.tsx'));
 const SettingsScreen = lazy(() => import('../settings/SettingsScreen.tsx'));
 const SetupScreen = lazy(() => import('../settings/SetupScreen.tsx'));
 const Palette = lazy(() => import('./Palette.tsx'));
@@ -40,6 +41,7 @@ function ScreenBody({ screen }: { screen: Screen }): ReactNode {
   if (screen === 'setup') return <SetupScreen />;
   if (screen === 'settings') return <SettingsScreen />;
   if (!workspace) return <NoFolder />;
+  if (screen === 'teams') return <TeamsScreen workspace={workspace} />;
   return screen === 'agents' ? <AgentsScreen /> : <ChatScreen workspace={workspace} />;
 }
 

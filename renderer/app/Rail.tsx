@@ -1,4 +1,4 @@
-import { Bot, MessageSquare, Search, Settings } from 'lucide-react';
+import { Bot, MessageSquare, Search, Settings, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useApp } from '../state/app.ts';
@@ -21,6 +21,7 @@ export function Rail(): ReactNode {
     >
       <CommandButton command="showChat" icon={MessageSquare} flagged={needsUser} {...place('chat')} />
       <CommandButton command="showAgents" icon={Bot} flagged={hasBrokenAgent} {...place('agents')} />
+      <CommandButton command="showTeams" icon={Workflow} {...place('teams')} />
       <div className="flex-1" />
       <CommandButton command="palette" icon={Search} large />
       <CommandButton command="showSettings" icon={Settings} {...place('settings')} />

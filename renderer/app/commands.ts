@@ -91,6 +91,7 @@ const ACTIONS: Record<Command, Action> = {
   togglePanel: { run: togglePanel },
   showChat: { screen: 'chat', run: () => focusOn('composer') },
   showAgents: { run: () => showScreen('agents') },
+  showTeams: { run: () => showScreen('teams') },
   showSettings: { run: () => showScreen('settings') },
   showPermissions: { screen: 'settings', run: () => focusOn('permissions'), when: hasFolder },
 };

@@ -1,10 +1,17 @@
 import type { i18n } from 'i18next';
 import { useTranslation } from 'react-i18next';
-import en from '../../resources/locales/en/window.json';
-import zh from '../../resources/locales/zh-CN/window.json';
+import enAgents from '../../resources/locales/en/agents.json';
+import enTeams from '../../resources/locales/en/teams.json';
+import enWindow from '../../resources/locales/en/window.json';
+import zhAgents from '../../resources/locales/zh-CN/agents.json';
+import zhTeams from '../../resources/locales/zh-CN/teams.json';
+import zhWindow from '../../resources/locales/zh-CN/window.json';
 import { type Say, sayWith } from '../../shared/page-words.ts';
 import type { ProblemCode } from '../../shared/problems.ts';
 import { createTranslator } from '../../shared/translate.ts';
+
+const en = { ...enWindow, agents: enAgents, teams: enTeams };
+const zh = { ...zhWindow, agents: zhAgents, teams: zhTeams };
 
 declare module 'i18next' {
   interface CustomTypeOptions {

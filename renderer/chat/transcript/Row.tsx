@@ -1,5 +1,5 @@
 import { FoldVertical, ListChecks } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { lazy, memo, type ReactNode, Suspense } from 'react';
 import { useTranslation } from 'react-i18next';
 import { ROOT_AGENT } from '../../../shared/events.ts';
 import type { Item } from '../../../shared/run-view.ts';
@@ -10,6 +10,8 @@ import { Fold } from './Fold.tsx';
 import { Note, Reply, UserBubble } from './Messages.tsx';
 import { ExitCode, Output } from './Output.tsx';
 import { ToolCard } from './ToolCard.tsx';
+
+const TeamCard = lazy(() => import('../../teams/TeamCard.tsx'));
 
 interface Props {
   agentId: string;
@@ -70,6 +72,12 @@ function RowBody({ agentId, item, last }: Props): ReactNode {
         >
           <Output text={item.summary} />
         </Fold>
+      );
+    case 'team':
+      return (
+        <Suspense>
+          <TeamCard teamId={item.teamId} />
+        </Suspense>
       );
     case 'changed':
       return <TurnResult seq={item.turn} checked={item.checked} />;
