@@ -22,6 +22,8 @@ function addHost(text: string, hosts: string[] = []): string[] {
   return [...hosts, host];
 }
 
+const addInput = (text: string, inputs: string[] = []): string[] => [...inputs, text];
+
 const cwdOption = (): Option => new Option('--cwd <dir>', 'the folder to work on (default: the current one)');
 const autonomyOption = (): Option =>
   new Option('--autonomy <level>', 'what agents may do without asking').choices(AUTONOMY_LEVELS);
@@ -38,7 +40,8 @@ function withRunOptions(command: Command): Command {
     .option('--no-subagents', 'do not delegate')
     .option('--allow-host <host>', 'a host that commands and the browser may reach; may be repeated', addHost)
     .option('--allow-unsandboxed', 'let `auto` run commands that no sandbox confines')
-    .addOption(new Option('--team <name>').hideHelp());
+    .option('--team <name|file>', 'the team to give the job to')
+    .option('--input <name=value>', "one of the team's inputs; may be repeated", addInput);
 }
 
 /** Resolves to the exit code. */
@@ -56,6 +59,7 @@ export async function main(argv: string[]): Promise<number> {
   withRunOptions(program.command('resume'))
     .description('go on with a chat, with or without a new message')
     .option('--last', "the folder's latest chat")
+    .option('--from <step>', "run a team's step again, and all that follows it")
     .argument('[id]', 'the id of the chat, unless --last is given')
     .argument('[prompt...]', 'a new message')
     .action(async (first: string | undefined, rest: string[], flags: RunFlags & { last?: true }, command: Command) => {

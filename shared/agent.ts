@@ -22,6 +22,18 @@ export type ToolName = (typeof TOOL_NAMES)[number];
 
 export type AgentFormat = 'cadre' | 'soloncode' | 'sub-agents' | 'claude' | 'qoder' | 'opencode' | 'copilot' | 'codex';
 
+/** From the most rights to the fewest. */
+export const RULE_ACTIONS = ['allow', 'ask', 'deny'] as const;
+export type RuleAction = (typeof RULE_ACTIONS)[number];
+/** `unsandboxed` is a command that nothing confines, and `outside` a path beyond the workspace. */
+export const RULE_SUBJECTS = ['command', 'unsandboxed', 'read', 'write', 'outside', 'delegate'] as const;
+
+/** The last pattern that matches decides. It can only narrow: `allow` leaves the matter to Cadre's own checks. */
+export interface RuleList {
+  on: (typeof RULE_SUBJECTS)[number];
+  patterns: { match: string; action: RuleAction }[];
+}
+
 export interface AgentDefinition {
   name: string;
   description: string;
@@ -38,6 +50,8 @@ export interface AgentDefinition {
   file: string;
   /** A model's name, or a role such as `vision`. */
   model?: string;
+  /** An import's model as its file has it. `model` is then the configured one that this names, if any. */
+  writtenModel?: string;
   /** What is left once `*`, `disallowedTools` and `readOnly` have been applied. */
   tools: ToolName[];
   readOnly: boolean;
@@ -50,6 +64,14 @@ export interface AgentDefinition {
   summaryWindowSize?: number;
   summaryWindowToken?: number;
   permissions?: CommandRules;
+  /** Of several lists, the strictest decides. */
+  rules?: RuleList[];
+  /** What would need approval is refused instead. */
+  neverAsks?: boolean;
+  /** Hosts that it may reach, besides those in the settings. */
+  allowedHosts?: string[];
+  skills?: string[];
+  mcpServers?: string[];
   workingDir?: string;
   /** Globs, relative to the workspace, outside which it cannot write. */
   writes?: string[];
@@ -60,13 +82,39 @@ export interface AgentDefinition {
   env?: Record<string, string>;
   /** Works in a copy of the workspace, which is merged when it finishes. */
   isolation?: 'worktree';
+  /** The definition of the same name that it replaces. */
+  overrides?: AgentOrigin;
+  /** Another tool's file that narrows this built-in agent. */
+  adjustedBy?: string;
   warnings: Problem[];
   /** A broken file that was meant to replace it, perhaps to narrow it. It is not used until that is mended. */
   blockedBy?: Problem;
 }
 
+export type AgentOrigin = Pick<AgentDefinition, 'file' | 'source' | 'format'>;
+
+/** A definition that was read, and is not in use. */
+export interface InactiveAgent {
+  definition: AgentDefinition;
+  /** An import may not have a `reserved` name. */
+  reason: 'off' | 'overridden' | 'reserved';
+  /** For `off`: whether its own file says so, or the home's or the workspace's `disabledAgents`. */
+  offIn?: 'file' | 'home' | 'workspace';
+  overriddenBy?: AgentOrigin;
+}
+
+/** A file in an agents folder that gives no agent. */
+export interface BrokenAgentFile extends AgentOrigin {
+  /** The name that it seems to define. */
+  name: string;
+  problem: Problem;
+}
+
 export interface AgentCatalog {
+  /** Those in use: one for each name. */
   agents: AgentDefinition[];
-  /** One for each file that could not be read. */
+  inactive: InactiveAgent[];
+  broken: BrokenAgentFile[];
+  /** One for each file or folder that could not be read. */
   problems: Problem[];
 }

@@ -54,12 +54,15 @@ export const settingsSchema = z.strictObject({
       vision: z.string().optional(),
       /** A cheap one, for exploring and comparing. */
       fast: z.string().optional(),
+      /** Whether each model, by name, takes images. */
+      images: z.record(z.string(), z.boolean()).optional(),
       coordinates: z.enum(['pixels', 'grid']).optional(),
     })
     .prefault({}),
   prices: z.record(z.string(), priceSchema).default({}),
   autonomy: autonomySchema.default('ask'),
   allowedHosts: z.array(z.string()).default([]),
+  disabledAgents: z.array(z.string().trim().min(1)).default([]),
   permissions: commandRulesSchema.prefault({}),
   browser: z.strictObject({ executable: z.string().optional(), headless: z.boolean().default(false) }).prefault({}),
   sandbox: sandboxSettingsSchema.prefault({}),

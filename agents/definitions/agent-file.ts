@@ -24,6 +24,12 @@ const toolList = list(/[,，、](?![^(]*\))/);
 const fieldsSchema = z.object({
   name: words.min(1).max(100).optional(),
   description: words.default(''),
+  notFor: words.optional(),
+  hidden: z.boolean().optional(),
+  delegates: list(/[,，、]/).optional(),
+  allowedHosts: list(/[,，、]/).optional(),
+  skills: list(/[,，、]/).optional(),
+  mcpServers: list(/[,，、]/).optional(),
   model: words.optional(),
   tools: toolList.default([]),
   disallowedTools: toolList.default([]),

@@ -8,13 +8,14 @@ import { resourcePath } from '../paths.ts';
 import { parseAgentFile } from './agent-file.ts';
 import { readDefinitionFile } from './definition-file.ts';
 import { CADRE_FOLDER } from './home.ts';
+import type { Homes } from './places.ts';
 import type { Workspace } from './settings.ts';
 import { splitAgent } from './trust.ts';
 
-const nameKey = (name: string): string => name.trim().toLowerCase();
+export const nameKey = (name: string): string => name.trim().toLowerCase();
 
 /** `broken` goes by the name that each unreadable file seems to define. */
-type Layer = AgentCatalog & { broken: Map<string, Problem> };
+type Layer = Pick<AgentCatalog, 'agents' | 'problems'> & { broken: Map<string, Problem> };
 
 let builtins: Promise<Layer> | undefined;
 
@@ -27,7 +28,8 @@ export async function builtinAgent(name: string): Promise<AgentDefinition> {
 }
 
 /** The built-in agents, then the home's, then the workspace's. A later one replaces an earlier one of its name. */
-export async function loadAgents(home: string, workspace: Workspace): Promise<AgentCatalog & Pick<Trust, 'waiting'>> {
+export async function loadAgents(homes: Homes, workspace: Workspace): Promise<AgentCatalog & Pick<Trust, 'waiting'>> {
+  const home: string = typeof homes === 'string' ? homes : homes.home;
   const own = join(workspace.path, CADRE_FOLDER);
   const layers = [await builtinAgents(), await readFolder(join(home, 'agents'), 'home')];
   if (own !== home) layers.push(await readFolder(join(own, 'agents'), 'workspace'));
@@ -43,7 +45,7 @@ export async function loadAgents(home: string, workspace: Workspace): Promise<Ag
   const waiting = splits.flatMap((split) => split.waiting);
   const agents =
     waiting.length > 0 && workspace.isTrusted() ? [...byName.values()] : splits.map(({ narrowed }) => narrowed);
-  return { agents, waiting, problems: layers.flatMap(({ problems }) => problems) };
+  return { agents, inactive: [], broken: [], waiting, problems: layers.flatMap(({ problems }) => problems) };
 }
 
 export function findAgent(agents: AgentDefinition[], name: string): AgentDefinition | undefined {

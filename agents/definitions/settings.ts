@@ -54,6 +54,7 @@ function overlay(base: Settings, layer: SettingsPatch): Settings {
     ...base,
     autonomy: layer.autonomy ?? base.autonomy,
     allowedHosts: [...base.allowedHosts, ...(layer.allowedHosts ?? [])],
+    disabledAgents: [...base.disabledAgents, ...(layer.disabledAgents ?? [])],
     permissions: joinRules(base.permissions, layer.permissions),
     models: { ...base.models, ...layer.models },
     limits: { ...base.limits, ...layer.limits },
@@ -78,7 +79,7 @@ function withEnvironment(settings: Settings, env: NodeJS.ProcessEnv): Settings {
   };
 }
 
-async function readLayer(folder: string): Promise<SettingsPatch> {
+export async function readLayer(folder: string): Promise<SettingsPatch> {
   const file = settingsFile(folder);
   const text = await readDefinitionFile(file);
   if (text === undefined) return {};

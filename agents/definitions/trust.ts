@@ -17,13 +17,25 @@ const waitingIn = (file: string, fields: Record<string, unknown>): Trust['waitin
 export function splitAgent(agent: AgentDefinition): Split<AgentDefinition> {
   const waiting =
     agent.source === 'workspace'
-      ? waitingIn(agent.file, { env: agent.env, login: agent.login, 'permissions.allow': agent.permissions?.allow })
+      ? waitingIn(agent.file, {
+          env: agent.env,
+          login: agent.login,
+          allowedHosts: agent.allowedHosts,
+          'permissions.allow': agent.permissions?.allow,
+        })
       : [];
   if (waiting.length === 0) return { narrowed: agent, waiting };
   const permissions = agent.permissions && { ...agent.permissions, allow: [] };
   const warnings = waiting.map(({ field }) => ({ code: 'needsTrust' as const, params: { file: agent.file, field } }));
   return {
-    narrowed: { ...agent, env: undefined, login: undefined, permissions, warnings: [...agent.warnings, ...warnings] },
+    narrowed: {
+      ...agent,
+      env: undefined,
+      login: undefined,
+      allowedHosts: undefined,
+      permissions,
+      warnings: [...agent.warnings, ...warnings],
+    },
     waiting,
   };
 }

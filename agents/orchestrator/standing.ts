@@ -30,6 +30,7 @@ export function standingOf(
   const { agentId, parentId, definition } = agent;
   const { workspace, cwd, scratch } = placesOf(run, agent);
   const rules = joinRules(settings.permissions, definition.permissions);
+  const allowedHosts = [...settings.allowedHosts, ...(definition.allowedHosts ?? [])];
 
   const situation: Supervisor['situation'] = () => ({
     autonomy: surroundings.autonomy(),
@@ -39,7 +40,7 @@ export function standingOf(
     home,
     rules,
     scratch: run.scratch,
-    allowedHosts: settings.allowedHosts,
+    allowedHosts,
     allowUnsandboxed: options.allowUnsandboxed ?? false,
     allowDesktop: surroundings.allowDesktop,
     protectedPaths,
