@@ -11,6 +11,7 @@ import { createChecks } from './checks/api.ts';
 import { loadAgents } from './definitions/agents.ts';
 import { homeFolder, workspaceFolder } from './definitions/home.ts';
 import { loadLayers, loadSettings, settingsFile, type Workspace } from './definitions/settings.ts';
+import { createDocuments } from './editing/documents.ts';
 import { FileFinder } from './files/file-finder.ts';
 import { type OpenBanner, Presence } from './harness/presence.ts';
 import { Resources } from './harness/resources.ts';
@@ -57,6 +58,7 @@ export function createEngine(options: EngineOptions): Engine {
     ...createUndo(services, orchestrator),
     ...createChecks(services),
     ...createTeams(services, orchestrator),
+    ...createDocuments(services),
     ...createLogins(services),
     ...createPagesApi((runId) => orchestrator.run(runId)),
     ...createProofApi(

@@ -3,6 +3,7 @@ import { app, type BrowserWindow, dialog } from 'electron';
 import type { Engine } from '../shared/engine-api.ts';
 import { proofFileName } from '../shared/proof.ts';
 import { applyInOrder } from '../shared/proposals.ts';
+import { editorHandlers } from './editor-handlers.ts';
 import type { Handlers, Page } from './ipc.ts';
 import type { KeyStore } from './keys.ts';
 import { createPageFeed } from './page-feed.ts';
@@ -30,10 +31,12 @@ export function createHandlers({ engine, keys, window, page, launchFolder }: Hos
   // A window that is loaded again shows no page.
   window.webContents.on('did-navigate', () => watchPage());
   const untaken = [launchFolder];
+  let stopWatching: (() => void) | undefined;
   let signedIn = Promise.withResolvers<void>();
 
   return {
     ...teamHandlers(engine),
+    ...editorHandlers(engine),
     takeLaunchFolder: () => untaken.pop(),
     async chooseFolder() {
       const [latest] = engine.recentWorkspaces();
@@ -44,7 +47,12 @@ export function createHandlers({ engine, keys, window, page, launchFolder }: Hos
       });
       return filePaths[0];
     },
-    openWorkspace: (folder) => engine.openWorkspace(folder),
+    openWorkspace(folder) {
+      const workspace = engine.openWorkspace(folder);
+      stopWatching?.();
+      stopWatching = engine.watchDocuments(workspace, () => void page.$callEvent('definitionsChanged'));
+      return workspace;
+    },
     recentWorkspaces: () => engine.recentWorkspaces(),
     findFiles: (workspace, query) => engine.findFiles(workspace, query),
     listAgents: (workspace) => engine.listAgents(workspace),

@@ -37,4 +37,6 @@ export interface DocumentApi {
   deleteDocument(workspace: string, file: string): Promise<void>;
   /** Takes back the latest deletion of that file. */
   restoreDocument(workspace: string, file: string): Promise<void>;
+  /** Tells of any change on disk to the agents and teams that this workspace sees. Returns the way to stop. */
+  watchDocuments(workspace: string, onChange: () => void): () => void;
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { AgentCatalog } from './agent.ts';
 import type { CheckApi } from './checks.ts';
+import type { DocumentApi } from './documents.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
 import type { LoginApi } from './logins.ts';
 import type { PagesApi } from './pages.ts';
@@ -93,7 +94,7 @@ export interface Guest extends AsyncDisposable {
 }
 
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
-export interface Engine extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi, TeamApi {
+export interface Engine extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi, TeamApi, DocumentApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;
 

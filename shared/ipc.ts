@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { AgentCatalog } from './agent.ts';
 import type { CheckApi, SavedCheck } from './checks.ts';
 import type { Command } from './commands.ts';
+import { DOCUMENT_CALLS, type DocumentApi } from './documents.ts';
 import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
 import type { BrowserStatus, Login } from './logins.ts';
@@ -49,6 +50,7 @@ const undoTarget = z.discriminatedUnion('kind', [
 /** Every call that the window can make, with its arguments. */
 export const CALL_ARGUMENTS = {
   ...TEAM_CALLS,
+  ...DOCUMENT_CALLS,
   takeLaunchFolder: z.tuple([]),
   chooseFolder: z.tuple([]),
   openWorkspace: z.tuple([path]),
@@ -111,7 +113,9 @@ type ResultsOf<Api> = {
   [Name in keyof Api]: Api[Name] extends (...args: never[]) => infer Result ? Awaited<Result> : never;
 };
 
-interface Results extends ResultsOf<UndoApi & Omit<TeamApi, 'continueTeam'> & Pick<CheckApi, 'listChecks'>> {
+interface Results extends ResultsOf<
+  UndoApi & DocumentApi & Omit<TeamApi, 'continueTeam'> & Pick<CheckApi, 'listChecks'>
+> {
   /** The folder named on the command line, once. */
   takeLaunchFolder: string | undefined;
   chooseFolder: string | undefined;
@@ -149,6 +153,8 @@ export interface WindowApi {
   runAdvanced(runId: string, events: AnyEvent[]): void;
   /** Some run began, ended, or started or stopped waiting on the user. */
   runsChanged(): void;
+  /** An agent or team file of the open workspace changed on disk. */
+  definitionsChanged(): void;
   pageChanged(agentId: string, news: PageNews): void;
   runCommand(command: Command): void;
   openFolder(folder: string): void;

@@ -1,6 +1,7 @@
 import { ProblemError, problemOf } from '../../shared/problems.ts';
 import { refreshCatalog, refreshSettings, showScreen, useApp } from '../state/app.ts';
 import { advanceRun, loadRun, refreshRuns, useChat } from '../state/chat.ts';
+import { refreshDocuments } from '../state/documents.ts';
 import { call, listen } from '../state/main-process.ts';
 import { notify } from '../state/notices.ts';
 import { takePageNews } from '../state/pages.ts';
@@ -26,6 +27,7 @@ export async function boot(): Promise<void> {
     runLoaded: loadRun,
     runAdvanced: advanceRun,
     runsChanged: () => void refreshRuns(),
+    definitionsChanged: () => void Promise.all([refreshDocuments(), refreshCatalog(), refreshRights()]),
     pageChanged: takePageNews,
     runCommand,
     openFolder: (folder) => void openFolder(folder),
@@ -48,7 +50,7 @@ async function openFirstFolder(): Promise<void> {
 
 /** Files are edited in other programs, and the command line works on the same chats. Neither sends an event. */
 async function catchUp(): Promise<void> {
-  await Promise.all([refreshSettings(), refreshCatalog(), refreshRights(), refreshRuns()]);
+  await Promise.all([refreshSettings(), refreshCatalog(), refreshRights(), refreshRuns(), refreshDocuments()]);
   const { runId } = useChat.getState();
   if (runId) await call('watchRun', runId);
 }
