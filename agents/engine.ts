@@ -11,7 +11,7 @@ import { createChecks } from './checks/api.ts';
 import { loadAgents } from './definitions/agents.ts';
 import { homeFolder, workspaceFolder } from './definitions/home.ts';
 import { loadLayers, loadSettings, settingsFile, type Workspace } from './definitions/settings.ts';
-import { createDocuments } from './editing/documents.ts';
+import { createEditor } from './editing/editor.ts';
 import { FileFinder } from './files/file-finder.ts';
 import { type OpenBanner, Presence } from './harness/presence.ts';
 import { Resources } from './harness/resources.ts';
@@ -58,7 +58,7 @@ export function createEngine(options: EngineOptions): Engine {
     ...createUndo(services, orchestrator),
     ...createChecks(services),
     ...createTeams(services, orchestrator),
-    ...createDocuments(services),
+    ...createEditor(services),
     ...createLogins(services),
     ...createPagesApi((runId) => orchestrator.run(runId)),
     ...createProofApi(
@@ -79,12 +79,12 @@ export function createEngine(options: EngineOptions): Engine {
     recentWorkspaces: () => store.recentWorkspaces().filter((path) => existsSync(path)),
     findFiles: async (workspace, query) => finder.find(workspaceFolder(workspace), query),
     listAgents: async (workspace) => {
-      const { agents, problems } = await loadAgents(home, at(workspace));
-      return { agents, problems };
+      const { agents, inactive, broken, problems } = await loadAgents(services, at(workspace));
+      return { agents, inactive, broken, problems };
     },
 
     async readTrust(workspace) {
-      const layers = await Promise.all([loadLayers(env, home, at(workspace)), loadAgents(home, at(workspace))]);
+      const layers = await Promise.all([loadLayers(env, home, at(workspace)), loadAgents(services, at(workspace))]);
       return { trusted: at(workspace).isTrusted(), waiting: layers.flatMap(({ waiting }) => waiting) };
     },
     setTrust: (workspace, trusted) => store.rights.setTrusted(at(workspace).path, trusted),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { AgentEditorApi } from './agent-editor.ts';
 import type { AgentCatalog } from './agent.ts';
 import type { CheckApi } from './checks.ts';
 import type { DocumentApi } from './documents.ts';
@@ -94,7 +95,7 @@ export interface Guest extends AsyncDisposable {
 }
 
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
-export interface Engine extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi, TeamApi, DocumentApi {
+export interface Engine extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi, TeamApi, DocumentApi, AgentEditorApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AGENT_EDITOR_CALLS, type AgentEditorApi } from './agent-editor.ts';
 import type { AgentCatalog } from './agent.ts';
 import type { CheckApi, SavedCheck } from './checks.ts';
 import type { Command } from './commands.ts';
@@ -38,6 +39,7 @@ const turnChoices = z.strictObject({
   check: z.string().optional(),
   subagents: z.boolean().optional(),
   team: teamChoiceSchema.optional(),
+  trial: z.strictObject({ file: path, text: z.string() }).optional(),
 });
 const scope = z.strictObject({ turn: z.int().optional(), agentId: id.optional() });
 const undoTarget = z.discriminatedUnion('kind', [
@@ -51,6 +53,7 @@ const undoTarget = z.discriminatedUnion('kind', [
 export const CALL_ARGUMENTS = {
   ...TEAM_CALLS,
   ...DOCUMENT_CALLS,
+  ...AGENT_EDITOR_CALLS,
   takeLaunchFolder: z.tuple([]),
   chooseFolder: z.tuple([]),
   openWorkspace: z.tuple([path]),
@@ -114,7 +117,7 @@ type ResultsOf<Api> = {
 };
 
 interface Results extends ResultsOf<
-  UndoApi & DocumentApi & Omit<TeamApi, 'continueTeam'> & Pick<CheckApi, 'listChecks'>
+  UndoApi & DocumentApi & AgentEditorApi & Omit<TeamApi, 'continueTeam'> & Pick<CheckApi, 'listChecks'>
 > {
   /** The folder named on the command line, once. */
   takeLaunchFolder: string | undefined;

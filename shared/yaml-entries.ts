@@ -72,7 +72,13 @@ function print(value: unknown, inline: boolean, like?: unknown): string {
     Scalar(role, node) {
       if (typeof node.value !== 'string') return;
       if (inline ? node.value.includes('\n') : /^\s[^]*\n|^\n|\n\s+$/.test(node.value)) node.type = 'QUOTE_DOUBLE';
-      else if (role !== 'key' && isScalar(like) && like.type?.startsWith('QUOTE') && !node.value.includes('\n')) {
+      else if (
+        role !== 'key' &&
+        isScalar(like) &&
+        like.value !== '' &&
+        like.type?.startsWith('QUOTE') &&
+        !node.value.includes('\n')
+      ) {
         node.type = like.type;
       }
     },

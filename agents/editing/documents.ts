@@ -5,6 +5,7 @@ import type { DefinitionDocument, DocumentApi } from '../../shared/documents.ts'
 import { MAX_DEFINITION_BYTES } from '../../shared/limits.ts';
 import { messageOf, ProblemError } from '../../shared/problems.ts';
 import { CADRE_FOLDER, workspaceFolder } from '../definitions/home.ts';
+import type { Homes } from '../definitions/places.ts';
 import { createFile } from '../files/overwrite.ts';
 import { errorCode, isInside, realPath } from '../files/real-path.ts';
 import { decodeText } from '../files/text.ts';
@@ -16,7 +17,7 @@ const LONGEST_STEM = 50;
 const hashOf = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex');
 
 /** Letters and digits of any script, which no file system reads as a path or a device. */
-function stemOf(name: string): string {
+export function stemOf(name: string): string {
   const words = name
     .normalize('NFC')
     .toLowerCase()
@@ -70,8 +71,9 @@ async function save({ file, text, version }: Parameters<DocumentApi['saveDocumen
   return { file, text: plain, version: hashOf(bytes) };
 }
 
-export function createDocuments({ env, home }: { env: NodeJS.ProcessEnv; home: string }): DocumentApi {
-  const placesOf = (workspace: string): DocumentPlace[] => documentPlaces(env, home, workspaceFolder(workspace));
+export function createDocuments(homes: Homes): DocumentApi {
+  const { home } = homes;
+  const placesOf = (workspace: string): DocumentPlace[] => documentPlaces(homes, workspaceFolder(workspace));
 
   function placeOf(workspace: string, file: string): DocumentPlace {
     const place = resolve(file) === file ? placesOf(workspace).find((one) => holds(one, file)) : undefined;

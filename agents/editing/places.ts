@@ -1,30 +1,47 @@
 import { basename, dirname, join } from 'node:path';
 import { CADRE_FOLDER } from '../definitions/home.ts';
+import { type AgentPlace, agentPlaces, type Homes, isAgentFileName } from '../definitions/places.ts';
 import { isInside } from '../files/real-path.ts';
 import { resourcePath } from '../paths.ts';
 
 /** A folder in which some files are agents or teams. */
 export interface DocumentPlace {
+  kind: 'agents' | 'imports' | 'teams' | 'markdownTeams';
   folder: string;
-  names: RegExp;
-  source: 'builtin' | 'home' | 'workspace';
+  accepts(name: string): boolean;
+  source: AgentPlace['source'];
   /** Whether the folders in it count too. */
   deep?: boolean;
 }
 
-const AGENT = /^[^.].*\.md$/i;
-const TEAM = /^[^.].*\.ya?ml$/i;
+function ofAgents(place: AgentPlace): DocumentPlace {
+  const { path, source, format, extensions, recursive } = place;
+  const kind = format === 'cadre' ? 'agents' : 'imports';
+  return extensions
+    ? { kind, source, folder: path, deep: recursive, accepts: (name) => isAgentFileName(place, name) }
+    : { kind, source, folder: dirname(path), accepts: (name) => name === basename(path) };
+}
 
-export function documentPlaces(_env: NodeJS.ProcessEnv, home: string, workspace: string): DocumentPlace[] {
-  const roots = { builtin: resourcePath(), home, workspace: join(workspace, CADRE_FOLDER) };
+export function documentPlaces(homes: Homes, workspace: string): DocumentPlace[] {
+  const builtin: AgentPlace = { path: resourcePath('agents'), source: 'builtin', format: 'cadre', extensions: ['.md'] };
+  const roots = { builtin: resourcePath(), home: homes.home, workspace: join(workspace, CADRE_FOLDER) };
   return [
-    ...(['builtin', 'home', 'workspace'] as const).flatMap((source) => [
-      { folder: join(roots[source], 'agents'), names: AGENT, source },
-      { folder: join(roots[source], 'teams'), names: TEAM, source },
-    ]),
-    { folder: workspace, names: /^[^.].*-team\.md$/i, source: 'workspace' },
+    ...[builtin, ...agentPlaces(homes, workspace)].map(ofAgents),
+    ...(['builtin', 'home', 'workspace'] as const).map((source): DocumentPlace => ({
+      kind: 'teams',
+      source,
+      folder: join(roots[source], 'teams'),
+      accepts: (name) => /^[^.].*\.ya?ml$/i.test(name),
+    })),
+    {
+      kind: 'markdownTeams',
+      source: 'workspace',
+      folder: workspace,
+      accepts: (name) => /^[^.].*-team\.md$/i.test(name),
+    },
   ];
 }
 
-export const holds = ({ folder, names, deep }: DocumentPlace, file: string): boolean =>
-  (deep ? isInside(folder, file) : dirname(file) === folder) && names.test(basename(file));
+export const holds = (place: DocumentPlace, file: string): boolean =>
+  (place.deep ? isInside(place.folder, dirname(file)) : dirname(file) === place.folder) &&
+  place.accepts(basename(file));

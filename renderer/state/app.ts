@@ -18,12 +18,14 @@ interface AppState {
   catalog: AgentCatalog;
 }
 
+const NO_AGENTS: AgentCatalog = { agents: [], inactive: [], broken: [], problems: [] };
+
 export const useApp = create<AppState>(() => ({
   screen: 'chat',
   paletteOpen: false,
   recent: [],
   preferences: { language: 'system', spoken: 'en', theme: 'system', autonomy: 'ask', visionModel: '' },
-  catalog: { agents: [], problems: [] },
+  catalog: NO_AGENTS,
 }));
 
 export const showScreen = (screen: Screen): void => useApp.setState({ screen });
@@ -48,7 +50,7 @@ export async function refreshCatalog(): Promise<void> {
   const { workspace } = useApp.getState();
   if (!workspace) return;
   const catalog = await call('listAgents', workspace).catch((error: unknown) => ({
-    agents: [],
+    ...NO_AGENTS,
     problems: [problemOf(error)],
   }));
   if (workspace === useApp.getState().workspace) useApp.setState({ catalog });

@@ -1,0 +1,86 @@
+import { join, resolve } from 'node:path';
+import type { AgentEditorApi, AgentText } from '../../shared/agent-editor.ts';
+import type { DocumentApi } from '../../shared/documents.ts';
+import { ProblemError } from '../../shared/problems.ts';
+import { loadAgents } from '../definitions/agents.ts';
+import { workspaceFolder } from '../definitions/home.ts';
+import { type Inspection, inspectAgent } from '../definitions/inspect-agent.ts';
+import type { Workspace } from '../definitions/settings.ts';
+import { switchAgent } from '../definitions/switch-agent.ts';
+import { toCadreFile } from '../definitions/to-cadre-file.ts';
+import { systemPrompt } from '../loop/system-prompt.ts';
+import { type KeySources, modelFor } from '../models/endpoint.ts';
+import { type Plan, planTurn, workspaceAt } from '../orchestrator/plan.ts';
+import { delegatesIn } from '../orchestrator/roster.ts';
+import type { Services } from '../orchestrator/run.ts';
+import { specOf, TOOLS } from '../tools/registry.ts';
+import { abilitiesOf } from './abilities.ts';
+import { createDocuments } from './documents.ts';
+import { draftAgent } from './draft.ts';
+import { followRename } from './rename.ts';
+import { TokenCounter } from './token-counter.ts';
+
+export function createEditor(services: Services & KeySources): AgentEditorApi & DocumentApi {
+  const { env, home } = services;
+  const documents = createDocuments(services);
+  const at = (folder: string): Workspace => workspaceAt(services, workspaceFolder(folder));
+  const inspect = (workspace: string, agent: AgentText): Promise<Inspection> =>
+    inspectAgent(services, at(workspace), agent);
+
+  return {
+    ...documents,
+
+    async previewAgent(workspace, agent, autonomy) {
+      const { definition, findings } = await inspect(workspace, agent);
+      const abilities = definition ? await abilitiesOf(services, at(workspace).path, definition, { autonomy }) : [];
+      return { definition, findings, abilities };
+    },
+
+    async priceAgent(workspace, agent) {
+      const { definition } = await inspect(workspace, agent);
+      if (!definition) return undefined;
+      const { path } = at(workspace);
+      const agents = definition.tools.includes('task') ? (await loadAgents(services, at(workspace))).agents : [];
+      const system = systemPrompt({
+        definition,
+        isSubagent: true,
+        delegates: delegatesIn({ agents } as Plan),
+        cwd: resolve(path, definition.workingDir ?? '.'),
+        scratch: join(home, 'scratch'),
+        listed: path,
+      });
+      const specs = definition.tools.map((tool) => JSON.stringify(specOf(TOOLS[tool]))).join('');
+      const [prompt = 0, tools = 0] = await services.resources.get(TokenCounter).count([system, specs]);
+      return { prompt, tools };
+    },
+
+    async copyAgent(workspace, agent) {
+      const { definition, findings } = await inspect(workspace, agent);
+      if (definition) return toCadreFile(definition);
+      const problem = findings.find(({ severity }) => severity === 'error')?.problem;
+      throw new ProblemError(problem?.code ?? 'notADocument', problem?.params ?? { file: agent.file });
+    },
+
+    switchAgent: (workspace, choice) => switchAgent(services, at(workspace).path, choice),
+
+    async followRename(workspace, renaming) {
+      const { agents } = await loadAgents(services, at(workspace));
+      return followRename({ env, home, workspace: at(workspace).path, documents, agents }, renaming);
+    },
+
+    async draftAgent(workspace, request, signal) {
+      const { provider, settings, agents } = await planTurn(services, at(workspace).path, {});
+      const watcher = { signal, delta: () => {}, retrying: () => {} };
+      return draftAgent(request, {
+        names: agents.map(({ name }) => name),
+        async callModel(asked) {
+          const reply = await provider.call(
+            { ...asked, model: modelFor(settings), tools: [], imageUrl: String },
+            watcher,
+          );
+          return reply.message.text;
+        },
+      });
+    },
+  };
+}

@@ -1,0 +1,87 @@
+// The fields of a Cadre agent file, read and changed in place. Each top-level key is handled by itself, since agent
+// files may hold lines that strict YAML refuses, and those must survive a change to their neighbours.
+import { parse } from 'yaml';
+import { ProblemError } from './problems.ts';
+import { sameData, setYaml } from './yaml-splice.ts';
+
+const FENCED = /^(\s*---[^\S\n]*\n)((?:.*\n)*?)(---[^\S\n]*(?:\n|$))/;
+const KEY_LINE = /^(?=[^\s#\]}-])/m;
+const LOOSE = /^([\w-]+)[ \t]*[:：][ \t]*((?![[{"']|\*\w).*)((?:\n[ \t]*(?:#.*)?)*)$/;
+
+/** `max_turns` and `MaxTurns` both mean `maxTurns`. */
+export const fieldKey = (key: string | number): string =>
+  String(key)
+    .toLowerCase()
+    .replace(/[-_\s]/g, '');
+
+interface Section {
+  text: string;
+  /** The same in strict YAML. */
+  strict: string;
+  key?: string;
+  value?: unknown;
+}
+
+function readSection(text: string): Section | undefined {
+  try {
+    const data: unknown = parse(text, { logLevel: 'error' });
+    if (data === null) return { text, strict: text };
+    const [entry, other] = typeof data === 'object' && !Array.isArray(data) ? Object.entries(data) : [];
+    if (entry && !other) return { text, strict: text, key: entry[0], value: entry[1] };
+  } catch {
+    // Perhaps `description: Use when: …`.
+  }
+  const [, key, written, rest] = LOOSE.exec(text) ?? [];
+  if (key === undefined || written === undefined) return undefined;
+  const value = /^(true|false|\d+)\s*$/.test(written) ? (JSON.parse(written) as unknown) : written.trim();
+  return { text, key, value, strict: `${key}: ${JSON.stringify(value)}${rest}` };
+}
+
+function split(text: string): { opening: string; sections: Section[]; closing: string; body: string } | undefined {
+  const [whole, opening = '', yaml = '', closing = ''] = FENCED.exec(text) ?? [];
+  const sections = yaml.split(KEY_LINE).map(readSection);
+  if (whole === undefined || !sections.every((section) => section !== undefined)) return undefined;
+  return { opening, sections, closing, body: text.slice(whole.length) };
+}
+
+/** By `fieldKey`, as written, with the body as `instructions`. Nothing when the front matter cannot be made out. */
+export function readAgentFields(text: string): Record<string, unknown> | undefined {
+  const parts = split(text);
+  const fields = parts?.sections.flatMap(({ key, value }) => (key === undefined ? [] : [[fieldKey(key), value]]));
+  return parts && { ...Object.fromEntries(fields ?? []), instructions: parts.body.trim() };
+}
+
+/** `undefined` removes the field. */
+export function setAgentField(text: string, field: string, value: unknown): string {
+  const parts = split(text);
+  if (!parts) throw new ProblemError('frontMatterUnread');
+  const { opening, sections, closing, body } = parts;
+  if (field === 'instructions') {
+    const words = typeof value === 'string' ? value.trim() : '';
+    if (words === body.trim()) return text;
+    const head = text.slice(0, text.length - body.length).replace(/\n?$/, '\n');
+    if (!body.trim()) return `${head}\n${words}\n`;
+    return head + body.slice(0, body.length - body.trimStart().length) + words + body.slice(body.trimEnd().length);
+  }
+  const own = sections.find(({ key }) => key !== undefined && fieldKey(key) === fieldKey(field));
+  if (sameData(own?.value, value)) return text;
+  const changed = setYaml(own?.strict ?? '', [own?.key ?? field], value);
+  const yaml = sections.map((section) => (section === own ? changed : section.text)).join('');
+  return opening + yaml + (own ? '' : changed) + closing + body;
+}
+
+/** A list as a file may have it: a sequence, or a text with commas. */
+export function listOf(value: unknown): string[] {
+  const entries = typeof value === 'string' ? value.split(/[,，、](?![^({]*[)}])/) : Array.isArray(value) ? value : [];
+  return entries.map((entry) => String(entry).trim()).filter(Boolean);
+}
+
+/** Makes in `text` the changes that lead from `before` to `after`, field by field, so that later edits to others stay. */
+export function carryFields(text: string, before: string, after: string): string {
+  if (text === before) return after;
+  const [old = {}, next = {}] = [readAgentFields(before), readAgentFields(after)];
+  const written = [after, before].flatMap((one) => split(one)?.sections.flatMap(({ key }) => key ?? []) ?? []);
+  return [...written, 'instructions']
+    .filter((field) => !sameData(old[fieldKey(field)], next[fieldKey(field)]))
+    .reduce((changed, field) => setAgentField(changed, field, next[fieldKey(field)]), text);
+}
