@@ -8,7 +8,7 @@ import { type Autonomy, autonomySchema } from './settings.ts';
 const path = z.string();
 
 /** `name` picks one agent of a file that holds several. */
-const agentTextSchema = z.strictObject({ file: path, text: z.string(), name: z.string().optional() });
+export const agentTextSchema = z.strictObject({ file: path, text: z.string(), name: z.string().optional() });
 export type AgentText = z.infer<typeof agentTextSchema>;
 
 const draftRequestSchema = z.strictObject({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { AgentEditorApi } from './agent-editor.ts';
+import { type AgentEditorApi, agentTextSchema } from './agent-editor.ts';
 import type { AgentCatalog } from './agent.ts';
 import type { CheckApi } from './checks.ts';
 import type { DocumentApi } from './documents.ts';
@@ -40,7 +40,7 @@ const turnOptionsSchema = z.object({
   /** The team that answers the message, instead of the run's agent. */
   team: teamChoiceSchema.optional(),
   /** An agent file that is not saved, which a new run talks to. */
-  trial: z.strictObject({ file: z.string(), text: z.string() }).optional(),
+  trial: agentTextSchema.optional(),
 });
 export type TurnOptions = z.infer<typeof turnOptionsSchema>;
 

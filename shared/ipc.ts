@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AGENT_EDITOR_CALLS, type AgentEditorApi } from './agent-editor.ts';
+import { AGENT_EDITOR_CALLS, type AgentEditorApi, agentTextSchema } from './agent-editor.ts';
 import type { AgentCatalog } from './agent.ts';
 import type { CheckApi, SavedCheck } from './checks.ts';
 import type { Command } from './commands.ts';
@@ -39,7 +39,7 @@ const turnChoices = z.strictObject({
   check: z.string().optional(),
   subagents: z.boolean().optional(),
   team: teamChoiceSchema.optional(),
-  trial: z.strictObject({ file: path, text: z.string() }).optional(),
+  trial: agentTextSchema.optional(),
 });
 const scope = z.strictObject({ turn: z.int().optional(), agentId: id.optional() });
 const undoTarget = z.discriminatedUnion('kind', [

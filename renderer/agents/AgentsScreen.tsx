@@ -1,64 +1,77 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { X } from 'lucide-react';
+import { type ReactNode, useEffect, useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { AgentDefinition } from '../../shared/agent.ts';
+import { useShallow } from 'zustand/shallow';
+import { restoreAgent, useAgents } from '../state/agents.ts';
 import { refreshCatalog, useApp } from '../state/app.ts';
-import { Input } from '../ui/Field.tsx';
-import { Hint, Page, Section, Tag } from '../ui/Page.tsx';
-import { ProblemNote } from '../ui/ProblemNote.tsx';
+import { isDirty, useDocuments } from '../state/documents.ts';
+import { folderName } from '../state/workspace.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { AgentEditor } from './AgentEditor.tsx';
+import { AgentList } from './AgentList.tsx';
+import { NewAgent } from './NewAgent.tsx';
+import { type AgentRow, isRow, rowsOf, unlistedRow } from './rows.ts';
 
-const SOURCES = ['workspace', 'home', 'builtin'] as const;
+const IN_AGENTS_FOLDER = /[\\/]agents[\\/][^\\/]+\.md$/i;
 
-export default function AgentsScreen(): ReactNode {
-  const { t } = useTranslation();
-  const { agents, problems } = useApp((app) => app.catalog);
-  const [search, setSearch] = useState('');
-  useEffect(() => void refreshCatalog(), []);
-
-  const words = search.trim().toLowerCase();
-  const found = agents.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(words));
-  const bySource = Object.groupBy(found, ({ source }) => source);
-  return (
-    <Page title={t('command.showAgents')}>
-      <div className="flex flex-col gap-3">
-        <p className="text-faint">{t('agents.lead')}</p>
-        <Input
-          type="search"
-          aria-label={t('agents.search')}
-          placeholder={t('agents.search')}
-          value={search}
-          onChange={({ target }) => setSearch(target.value)}
-        />
-        {problems.map((problem, index) => (
-          <ProblemNote key={index} problem={problem} tone="warn" />
-        ))}
-      </div>
-      {words && found.length === 0 && <Hint>{t('agents.noMatch')}</Hint>}
-      {SOURCES.filter((source) => bySource[source]).map((source) => (
-        <Section key={source} title={t(`agents.${source}`)}>
-          {bySource[source]?.map((agent) => (
-            <Agent key={agent.name} agent={agent} />
-          ))}
-        </Section>
-      ))}
-    </Page>
+function useRows(workspace: string, selectedFile: string | undefined): AgentRow[] {
+  const catalog = useApp((app) => app.catalog);
+  const listed = useMemo(() => rowsOf(catalog), [catalog]);
+  const unlisted = useDocuments(
+    useShallow((documents) =>
+      Object.values(documents).filter(
+        (open) =>
+          open.workspace === workspace &&
+          (open.file === selectedFile || (isDirty(open) && IN_AGENTS_FOLDER.test(open.file))) &&
+          !listed.some(({ file }) => file === open.file),
+      ),
+    ),
+  );
+  return useMemo(
+    () => [...unlisted.map(({ file, text, saved }) => unlistedRow(file, text, !saved)), ...listed],
+    [unlisted, listed],
   );
 }
 
-function Agent({ agent }: { agent: AgentDefinition }): ReactNode {
-  const { t } = useTranslation();
+export default function AgentsScreen({ workspace }: { workspace: string }): ReactNode {
+  const selected = useAgents((state) => state.selected);
+  const rows = useRows(workspace, selected?.file);
+  // An import may have been renamed in its source.
+  const row = selected && (rows.find((one) => isRow(one, selected)) ?? rows.find(({ file }) => file === selected.file));
+  useEffect(() => void refreshCatalog(), []);
   return (
-    <article aria-label={agent.name} className="flex flex-col gap-1 px-4 py-3 wrap-anywhere">
-      <div className="flex flex-wrap items-center gap-x-2">
-        <h3 className="font-semibold">{agent.name}</h3>
-        {agent.readOnly && <Tag>{t('agents.readOnly')}</Tag>}
-        {agent.model && <Tag>{agent.model}</Tag>}
-        <p className="ml-auto text-xs text-faint">{agent.tools.join(' · ') || t('agents.noTools')}</p>
+    <div className="flex min-h-0 flex-1">
+      <AgentList rows={rows} current={row} />
+      <div className="relative flex min-w-0 flex-1 flex-col">
+        {row ? (
+          <AgentEditor key={row.file} workspace={workspace} row={row} rows={rows} />
+        ) : (
+          <NewAgent workspace={workspace} />
+        )}
+        <div role="status" className="absolute bottom-4 left-4 z-10 max-w-120">
+          <News workspace={workspace} />
+        </div>
       </div>
-      <p className="text-soft empty:hidden">{agent.description}</p>
-      {agent.source !== 'builtin' && <p className="text-xs text-faint">{agent.file}</p>}
-      {agent.warnings.map((warning, index) => (
-        <ProblemNote key={index} problem={warning} tone="warn" />
-      ))}
-    </article>
+    </div>
+  );
+}
+
+function News({ workspace }: { workspace: string }): ReactNode {
+  const { t } = useTranslation();
+  const news = useAgents((state) => state.news);
+  if (!news) return null;
+  const wasReset = 'deleted' in news && news.deleted.definition?.overrides?.source === 'builtin';
+  return (
+    <div className="floating flex items-center gap-2 py-1.5 pr-1.5 pl-3">
+      <p className="min-w-0 wrap-anywhere">
+        {'deleted' in news
+          ? t(wasReset ? 'agents.wasReset' : 'agents.wasDeleted', { name: news.deleted.name || t('agents.unnamed') })
+          : t('agents.followed', { files: news.renamed.changed.map(folderName).join(', ') })}
+      </p>
+      {'deleted' in news && (
+        <Button onClick={() => void restoreAgent(workspace, news.deleted, news.open)}>{t('agents.undo')}</Button>
+      )}
+      <IconButton icon={X} label={t('common.dismiss')} onClick={() => useAgents.setState({ news: undefined })} />
+    </div>
   );
 }

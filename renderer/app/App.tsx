@@ -42,7 +42,7 @@ function ScreenBody({ screen }: { screen: Screen }): ReactNode {
   if (screen === 'settings') return <SettingsScreen />;
   if (!workspace) return <NoFolder />;
   if (screen === 'teams') return <TeamsScreen workspace={workspace} />;
-  return screen === 'agents' ? <AgentsScreen /> : <ChatScreen workspace={workspace} />;
+  return screen === 'agents' ? <AgentsScreen workspace={workspace} /> : <ChatScreen workspace={workspace} />;
 }
 
 function Notices(): ReactNode {

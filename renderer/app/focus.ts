@@ -1,6 +1,14 @@
 import type { PanelTab } from '../state/chat.ts';
 
-type Place = 'composer' | 'request' | 'check' | 'proposals' | 'permissions' | `tab-${PanelTab}`;
+type Place =
+  | 'composer'
+  | 'request'
+  | 'check'
+  | 'proposals'
+  | 'permissions'
+  | 'agentName'
+  | 'agentWords'
+  | `tab-${PanelTab}`;
 
 /** Enough for a lazy screen or another chat to load. */
 const PATIENCE_MS = 2000;

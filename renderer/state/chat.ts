@@ -5,8 +5,10 @@ import { foldRun } from '../../shared/fold-run.ts';
 import type { Answer } from '../../shared/requests.ts';
 import { EMPTY_RUN, type RunView } from '../../shared/run-view.ts';
 import type { Autonomy } from '../../shared/settings.ts';
+import type { TeamChoice } from '../../shared/teams/api.ts';
 import { isUndoEvent } from '../../shared/undo.ts';
 import { useApp } from './app.ts';
+import { choicesOf, choose, moveChoices } from './chat-choices.ts';
 import { draftText, moveDraft } from './drafts.ts';
 import { call } from './main-process.ts';
 
@@ -38,6 +40,31 @@ export const useChat = create<ChatState>(() => ({
   panelTab: 'team',
   disclosed: {},
 }));
+
+/** The user's own chat, while another screen shows a run through this store. */
+let parked: Omit<ChatState, 'runs' | 'revision'> | undefined;
+
+/** Shows another run, or none, until `returnChat` or a change of screen. */
+export function borrowChat(runId: string | undefined): Promise<void> {
+  const { runs: _runs, revision: _revision, ...own } = useChat.getState();
+  // A level that was picked for one test holds for the next, and never for the user's chat.
+  const autonomy = parked && own.autonomy;
+  parked ??= { runId: undefined, autonomy: undefined, selectedAgent: undefined, panelOpen: undefined, ...own };
+  useChat.setState({ runId, view: EMPTY_RUN, autonomy, selectedAgent: undefined, panelOpen: undefined, disclosed: {} });
+  return call('watchRun', runId);
+}
+
+export function returnChat(): void {
+  const own = parked;
+  if (!own) return;
+  parked = undefined;
+  useChat.setState(own);
+  void call('watchRun', own.runId);
+}
+
+useApp.subscribe(({ screen, workspace }, before) => {
+  if (screen !== before.screen || workspace !== before.workspace) returnChat();
+});
 
 export function openChat(runId: string | undefined): void {
   useApp.setState({ screen: 'chat' });
@@ -84,7 +111,7 @@ export function chooseAutonomy(autonomy: Autonomy): void {
   withRun((runId) => call('setAutonomy', runId, autonomy));
 }
 
-const nextAutonomy = (): Autonomy => autonomyOf(useChat.getState(), useApp.getState().preferences.autonomy);
+export const nextAutonomy = (): Autonomy => autonomyOf(useChat.getState(), useApp.getState().preferences.autonomy);
 
 /** A new chat's draft is kept under its folder. */
 export const draftKeyOf = (workspace: string, runId: string | undefined): string => runId ?? workspace;
@@ -92,13 +119,25 @@ export const draftKeyOf = (workspace: string, runId: string | undefined): string
 /** A chat's check command is kept like a draft, but is not emptied by sending. */
 export const checkKeyOf = (draftKey: string): string => `${draftKey}#check`;
 
-export async function sendMessage(workspace: string, runId: string | undefined, draft: Draft): Promise<void> {
+export async function sendMessage(
+  workspace: string,
+  runId: string | undefined,
+  draft: Draft,
+  team?: TeamChoice,
+): Promise<void> {
   const draftKey = draftKeyOf(workspace, runId);
-  const choices = { autonomy: nextAutonomy(), check: draftText(checkKeyOf(draftKey)).trim() || undefined };
-  if (runId) return call('send', runId, draft, choices);
-  const started = await call('start', workspace, draft, choices);
+  const choices = {
+    autonomy: nextAutonomy(),
+    check: draftText(checkKeyOf(draftKey)).trim() || undefined,
+    subagents: choicesOf(draftKey).noSubagents ? false : undefined,
+    team,
+  };
+  const started = await (runId ? call('send', runId, draft, choices) : call('start', workspace, draft, choices));
+  if (team) choose(draftKey, { team: undefined });
+  if (!started) return;
+  moveChoices(draftKey, started);
   moveDraft(checkKeyOf(draftKey), checkKeyOf(started));
-  const stillHere = useChat.getState().runId === undefined && useApp.getState().workspace === workspace;
+  const stillHere = !parked && useChat.getState().runId === undefined && useApp.getState().workspace === workspace;
   if (!stillHere) return;
   moveDraft(draftKey, started);
   useChat.setState({ runId: started });
@@ -132,14 +171,21 @@ export async function renameChat(runId: string, title: string): Promise<void> {
 export async function deleteChat(runId: string): Promise<void> {
   await call('deleteRun', runId);
   for (const key of [runId, checkKeyOf(runId)]) moveDraft(key, undefined);
+  moveChoices(runId, undefined);
   if (runId === useChat.getState().runId) openChat(undefined);
   await refreshRuns();
 }
 
-export const showAgent = (selectedAgent: string): void =>
-  useChat.setState({ selectedAgent, panelOpen: true, panelTab: 'team' });
+export function showPanel(panelTab: PanelTab): void {
+  // Only the chat screen has the panel, so a borrowed run is opened there.
+  if (parked) openChat(useChat.getState().runId);
+  useChat.setState({ panelOpen: true, panelTab });
+}
 
-export const showPanel = (panelTab: PanelTab): void => useChat.setState({ panelOpen: true, panelTab });
+export function showAgent(selectedAgent: string): void {
+  showPanel('team');
+  useChat.setState({ selectedAgent });
+}
 
 export const disclose = (id: string, open: boolean): void =>
   useChat.setState(({ disclosed }) => ({ disclosed: { ...disclosed, [id]: open } }));

@@ -95,9 +95,9 @@ const pathsIn = (data, path = []) =>
 /** The lines of each top-level key, with the comments that follow it. */
 const sections = (text) => text.split(/^(?=[a-z]+:)/m);
 
-test('any series of changes gives the data asked for, and leaves the other keys and the outer comments alone', () => {
+test('any series of changes gives the data asked for, and leaves the other keys and the outer comments alone', async () => {
   const step = fc.tuple(fc.nat(), fc.constantFrom('set', 'insert', 'remove'), nested(nested(scalar)));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 5 }), (steps) => {
       let text = TEAM;
       for (const [pick, action, value] of steps) {

@@ -1,13 +1,18 @@
 import { ImagePlus } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
+import type { Draft } from '../../../shared/engine-api.ts';
+import { ProblemError } from '../../../shared/problems.ts';
 import { showScreen, useApp } from '../../state/app.ts';
+import { useChoices } from '../../state/chat-choices.ts';
 import { draftKeyOf, sendMessage, stopAgent, useChat } from '../../state/chat.ts';
 import { attachImages, IMAGE_TYPES } from '../../state/drafts.ts';
 import { Button, IconButton, StopButton } from '../../ui/Button.tsx';
+import { givenInputs, missingInputs } from '../../ui/TeamInputs.tsx';
 import { AutonomyPicker } from './AutonomyPicker.tsx';
 import { CheckButton, CheckLine } from './CheckCommand.tsx';
 import { Composer } from './Composer.tsx';
+import { SubagentSwitch, TeamLine, TeamPicker, useTeams } from './Recipient.tsx';
 
 export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
   const { t } = useTranslation();
@@ -16,13 +21,30 @@ export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
   const model = useApp((app) => app.model?.model);
   const picker = useRef<HTMLInputElement>(null);
   const draftKey = draftKeyOf(workspace, runId);
+  const teams = useTeams(workspace);
+  const choice = useChoices(draftKey).team;
+  // During a turn, a message is queued for the agent at work.
+  const team = working ? undefined : teams.find(({ name }) => name === choice?.name);
+
+  async function deliver(draft: Draft): Promise<void> {
+    const values = choice?.inputs ?? {};
+    const names = team && missingInputs(team.inputs, values).join(', ');
+    if (names) throw new ProblemError('teamInputsEmpty', { names });
+    await sendMessage(workspace, runId, draft, team && { name: team.name, inputs: givenInputs(team.inputs, values) });
+  }
+
   return (
     <Composer
       draftKey={draftKey}
       label={t('composer.label')}
       placeholder={t(working ? 'composer.placeholderBusy' : 'composer.placeholder')}
-      deliver={(draft) => sendMessage(workspace, runId, draft)}
-      extra={<CheckLine draftKey={draftKey} />}
+      deliver={deliver}
+      extra={
+        <>
+          {team && <TeamLine draftKey={draftKey} team={team} />}
+          <CheckLine draftKey={draftKey} />
+        </>
+      }
     >
       <IconButton icon={ImagePlus} label={t('composer.attach')} onClick={() => picker.current?.click()} />
       <input
@@ -38,6 +60,8 @@ export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
       />
       <AutonomyPicker />
       <CheckButton draftKey={draftKey} />
+      <SubagentSwitch draftKey={draftKey} />
+      {teams.length > 0 && !working && <TeamPicker draftKey={draftKey} teams={teams} />}
       <Button
         look="quiet"
         title={t('settings.model')}

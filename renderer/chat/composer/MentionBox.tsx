@@ -1,9 +1,9 @@
-import { File } from 'lucide-react';
+import { Bot, File } from 'lucide-react';
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useTranslation } from 'react-i18next';
 import { completeMention, mentionAt } from './mentions.ts';
-import { useFileMatches } from './use-file-matches.ts';
+import { useMatches } from './use-matches.ts';
 
 interface Props extends ComponentProps<'textarea'> {
   text: string;
@@ -11,7 +11,7 @@ interface Props extends ComponentProps<'textarea'> {
   onEnter: () => void;
 }
 
-/** A text box that grows with its text and completes `@file`. Enter submits; Shift+Enter breaks the line. */
+/** A text box that grows with its text and completes `@file` and `@agent`. Enter submits; Shift+Enter breaks the line. */
 export function MentionBox({ text, onText, onEnter, ...rest }: Props): ReactNode {
   const { t } = useTranslation();
   const listId = useId();
@@ -20,8 +20,8 @@ export function MentionBox({ text, onText, onEnter, ...rest }: Props): ReactNode
   const [typed, setTyped] = useState<{ text: string; caret: number }>();
   const [position, setPosition] = useState(0);
   const mention = typed?.text === text ? mentionAt(text, typed.caret) : undefined;
-  const { paths, fresh } = useFileMatches(mention?.query);
-  const active = paths[position];
+  const { matches, fresh } = useMatches(mention?.query);
+  const active = matches[position]?.name;
 
   function complete(path: string): void {
     if (!mention || !typed) return;
@@ -34,34 +34,35 @@ export function MentionBox({ text, onText, onEnter, ...rest }: Props): ReactNode
     if (shiftKey) return undefined;
     if (active === undefined) return key === 'Enter' ? onEnter : undefined;
     if (key === 'Enter' || key === 'Tab') return () => fresh && complete(active);
-    if (key === 'ArrowDown') return () => setPosition((position + 1) % paths.length);
-    if (key === 'ArrowUp') return () => setPosition((position + paths.length - 1) % paths.length);
+    if (key === 'ArrowDown') return () => setPosition((position + 1) % matches.length);
+    if (key === 'ArrowUp') return () => setPosition((position + matches.length - 1) % matches.length);
     return key === 'Escape' ? () => setTyped(undefined) : undefined;
   }
 
   return (
     <>
-      {paths.length > 0 && (
+      {matches.length > 0 && (
         <div
           id={listId}
           role="listbox"
           aria-label={t('composer.files')}
           className="floating absolute inset-x-0 bottom-full z-10 mb-1.5 p-1"
         >
-          {paths.map((path, index) => (
+          {matches.map(({ name, description }, index) => (
             <div
-              key={path}
+              key={index}
               id={`${listId}-${index}`}
               role="option"
               aria-selected={index === position}
               onMouseDown={(event) => {
                 event.preventDefault();
-                complete(path);
+                complete(name);
               }}
               className="flex h-7 cursor-default items-center gap-2 rounded-md px-2 hover:bg-hover aria-selected:bg-chosen"
             >
-              <File className="text-faint" />
-              <span className="truncate">{path}</span>
+              {description === undefined ? <File className="text-faint" /> : <Bot className="text-accent" />}
+              <span className="truncate">{name}</span>
+              {description && <span className="min-w-0 flex-1 truncate text-xs text-faint">{description}</span>}
             </div>
           ))}
         </div>

@@ -1,0 +1,26 @@
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { TeamChoice } from '../../shared/teams/api.ts';
+
+interface ChatChoices {
+  noSubagents?: boolean;
+  /** For the next message only. */
+  team?: TeamChoice;
+}
+
+const NONE: ChatChoices = {};
+
+/** What is set in a chat's composer, under the key of its draft. */
+const useAllChoices = create<Record<string, ChatChoices>>()(persist(() => ({}), { name: 'choices' }));
+
+export const useChoices = (key: string): ChatChoices => useAllChoices((all) => all[key] ?? NONE);
+
+export const choicesOf = (key: string): ChatChoices => useAllChoices.getState()[key] ?? NONE;
+
+export const choose = (key: string, choices: ChatChoices): void =>
+  void useAllChoices.setState({ [key]: { ...choicesOf(key), ...choices } });
+
+/** With no `to`, they are thrown away. */
+export function moveChoices(from: string, to: string | undefined): void {
+  useAllChoices.setState(({ [from]: moved, ...others }) => (moved && to ? { ...others, [to]: moved } : others), true);
+}
