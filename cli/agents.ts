@@ -14,7 +14,7 @@ export function listAgents({ cwd = '.', json }: { cwd?: string; json?: true }): 
 }
 
 function asData(
-  { name, description, source, file, model, maxTurns, tools, warnings }: AgentDefinition,
+  { name, description, source, format, file, model, writtenModel, maxTurns, tools, warnings }: AgentDefinition,
   words: Words,
 ): object {
   return {
@@ -22,7 +22,8 @@ function asData(
     description,
     builtin: source === 'builtin',
     file,
-    model: model ?? null,
+    format: format ?? 'cadre',
+    model: writtenModel ?? (format ? null : (model ?? null)),
     maxTurns: maxTurns ?? null,
     tools,
     warnings: warnings.map((warning) => words.problem(warning)),

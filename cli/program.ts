@@ -110,6 +110,16 @@ export async function main(argv: string[]): Promise<number> {
     });
 
   program
+    .command('validate')
+    .description("check a folder's agents, teams and settings")
+    .addOption(cwdOption())
+    .option('--json', 'print the findings as JSON')
+    .action(async (flags: { cwd?: string; json?: true }) => {
+      const { validate } = await import('./validate.ts');
+      exitCode = await validate(flags);
+    });
+
+  program
     .command('mcp')
     .description('serve the browser and computer tools to an MCP client, over stdio')
     .addOption(cwdOption())

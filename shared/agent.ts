@@ -26,7 +26,7 @@ export type AgentFormat = 'cadre' | 'soloncode' | 'sub-agents' | 'claude' | 'qod
 export const RULE_ACTIONS = ['allow', 'ask', 'deny'] as const;
 export type RuleAction = (typeof RULE_ACTIONS)[number];
 /** `unsandboxed` is a command that nothing confines, and `outside` a path beyond the workspace. */
-export const RULE_SUBJECTS = ['command', 'unsandboxed', 'read', 'write', 'outside', 'delegate'] as const;
+export const RULE_SUBJECTS = ['command', 'unsandboxed', 'read', 'write', 'outside'] as const;
 
 /** The last pattern that matches decides. It can only narrow: `allow` leaves the matter to Cadre's own checks. */
 export interface RuleList {
@@ -52,6 +52,7 @@ export interface AgentDefinition {
   model?: string;
   /** An import's model as its file has it. `model` is then the configured one that this names, if any. */
   writtenModel?: string;
+  modelOptions?: Record<string, unknown>;
   /** What is left once `*`, `disallowedTools` and `readOnly` have been applied. */
   tools: ToolName[];
   readOnly: boolean;
@@ -72,6 +73,7 @@ export interface AgentDefinition {
   allowedHosts?: string[];
   skills?: string[];
   mcpServers?: string[];
+  mcpTools?: string[];
   workingDir?: string;
   /** Globs, relative to the workspace, outside which it cannot write. */
   writes?: string[];

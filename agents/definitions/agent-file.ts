@@ -1,111 +1,78 @@
-import { basename, extname } from 'node:path';
-import { z } from 'zod';
-import { type AgentDefinition, TOOL_NAMES, type ToolName } from '../../shared/agent.ts';
-import { PLAIN_NAME } from '../../shared/logins.ts';
-import type { Problem } from '../../shared/problems.ts';
-import { BROWSER_LEVELS } from '../../shared/requests.ts';
-import { commandRulesSchema } from '../../shared/settings.ts';
-import { readFrontMatter } from './front-matter.ts';
+import type { AgentDefinition } from '../../shared/agent.ts';
+import { agentSchema } from './agent-schema.ts';
+import { type Document, originOf } from './document.ts';
+import { faultsIn, Fields } from './fields.ts';
+import { apparentName, isError, type Reading, rejected, stemOf } from './reading.ts';
+import { plainKey, Unreadable } from './syntax/parsed.ts';
+import { KNOWN_TOOLS, toolsAmong, WRITING_TOOLS } from './tool-names.ts';
+import { toolList } from './values.ts';
 
-const WRITING_TOOLS: ToolName[] = ['write', 'edit'];
-const BY_NAME_ONLY: ToolName[] = ['browser', 'computer'];
+const BY_NAME_ONLY = ['browser', 'computer', 'generate_agent', 'generate_team'];
 // Ignoring one of these would give an agent more than its author meant it to have.
 const UNENFORCED_RULES = ['permission', 'permissionRules', 'permissionMode', 'allowedTools'];
+const KNOWN_KEYS = new Map([...Object.keys(agentSchema.shape), ...UNENFORCED_RULES].map((key) => [plainKey(key), key]));
 
-const words = z.string().trim();
-const list = (separator: RegExp): z.ZodType<string[]> =>
-  z
-    .union([z.array(z.string()), z.string()], 'expected a list')
-    .transform((entries) => [entries].flat().flatMap((entry) => entry.split(separator)))
-    .transform((entries) => entries.map((entry) => entry.trim()).filter(Boolean));
-const count = z.coerce.number().int().positive().optional();
-const toolList = list(/[,，、](?![^(]*\))/);
+/** One of Cadre's own agent files. */
+export function readAgentFile(document: Document): Reading {
+  if (document.problem) return rejected(document, document.problem);
+  const fields = new Fields(document);
+  const { notes } = fields;
+  const parsed = agentSchema.safeParse(knownValues(fields));
+  for (const {
+    path: [key, ...path],
+    detail,
+  } of parsed.error?.issues.flatMap((issue) => faultsIn(issue)) ?? [])
+    fields.report({ path: [...fields.pathOf(String(key)), ...path], detail }, 'agentFileBroken', 'error');
 
-const fieldsSchema = z.object({
-  name: words.min(1).max(100).optional(),
-  description: words.default(''),
-  notFor: words.optional(),
-  hidden: z.boolean().optional(),
-  delegates: list(/[,，、]/).optional(),
-  allowedHosts: list(/[,，、]/).optional(),
-  skills: list(/[,，、]/).optional(),
-  mcpServers: list(/[,，、]/).optional(),
-  model: words.optional(),
-  tools: toolList.default([]),
-  disallowedTools: toolList.default([]),
-  readOnly: z.boolean().default(false),
-  maxTurns: count,
-  autoRethink: z.boolean().optional(),
-  sessionWindowSize: z.coerce.number().int().nonnegative().optional(),
-  summaryWindowSize: count,
-  summaryWindowToken: count,
-  permissions: commandRulesSchema.optional(),
-  workingDir: words.min(1).optional(),
-  writes: list(/[,，、](?![^{]*\})/).optional(),
-  browser: z.enum(BROWSER_LEVELS).default('type'),
-  login: z.coerce.string().trim().regex(PLAIN_NAME, 'expected the name of a saved login').optional(),
-  env: z
-    .record(z.string().regex(/^[A-Za-z_]\w*$/), z.union([z.string(), z.number(), z.boolean()]).transform(String))
-    .optional(),
-  isolation: z.literal('worktree').optional(),
-});
-
-const plain = (key: string): string => key.toLowerCase().replace(/[-_\s]/g, '');
-const KNOWN_KEYS = new Map([...Object.keys(fieldsSchema.shape), ...UNENFORCED_RULES].map((key) => [plain(key), key]));
-
-export function parseAgentFile(file: string, text: string, source: AgentDefinition['source']): AgentDefinition {
-  const { fields, body, broken } = readFrontMatter(file, text);
-  const written = new Map<string, string>();
-  const warnings: Problem[] = [];
-  for (const key of Object.keys(fields).filter((name) => fields[name] !== null)) {
-    const known = KNOWN_KEYS.get(plain(key));
-    if (!known) warnings.push({ code: 'agentFieldIgnored', params: { field: key } });
-    else if (written.has(known)) throw broken(key, `repeats ${written.get(known)}`);
-    else written.set(known, key);
+  const unenforced = UNENFORCED_RULES.find((key) => fields.has(key));
+  if (unenforced) fields.warn(unenforced, 'agentRulesUnsupported', { field: unenforced });
+  if (!fields.has('description') || parsed.data?.description === '') fields.warn('description', 'agentNoDescription');
+  for (const key of ['tools', 'disallowedTools'] as const) {
+    for (const tool of parsed.data?.[key] ?? fields.check(key, toolList).value ?? [])
+      if (toolsNamed(tool).length === 0) fields.warnOfTool(key, tool, KNOWN_TOOLS);
   }
+  if (!parsed.success || notes.some(isError)) return { document, path: [], name: apparentName(document), notes };
 
-  const parsed = fieldsSchema.safeParse(Object.fromEntries([...written].map(([known, key]) => [known, fields[key]])));
-  if (!parsed.success) {
-    const [issue] = parsed.error.issues;
-    throw broken(written.get(String(issue?.path[0])) ?? '', issue?.message ?? '');
-  }
-  const { name, model, tools, disallowedTools, readOnly, ...rest } = parsed.data;
-
-  const unenforced = UNENFORCED_RULES.find((key) => written.has(key));
-  if (unenforced) warnings.push({ code: 'agentRulesUnsupported', params: { field: unenforced } });
-  if (!rest.description) warnings.push({ code: 'agentNoDescription' });
-  for (const tool of [...tools, ...disallowedTools]) {
-    if (toolsNamed(tool).length === 0) warnings.push({ code: 'agentUnknownTool', params: { tool } });
-  }
+  const { name = stemOf(document.file), enabled, model, tools, disallowedTools, readOnly, ...rest } = parsed.data;
   // A denial of part of a tool, such as `bash(rm:*)`, takes the whole tool.
   const denied = disallowedTools.flatMap((entry) =>
-    entry === '*' ? TOOL_NAMES : toolsNamed(entry.replace(/\(.*/s, '')),
+    entry === '*' ? KNOWN_TOOLS : toolsNamed(entry.replace(/\(.*/s, '')),
   );
   if (unenforced) denied.push('bash');
-  const allowed = tools.flatMap(toolsNamed);
-  // It only manages what the shell has started.
-  (allowed.includes('bash') && !denied.includes('bash') ? allowed : denied).push('process');
-
+  const allowed = new Set(tools.flatMap(toolsNamed).filter((tool) => !denied.includes(tool)));
   const definition: AgentDefinition = {
     ...rest,
-    name: name ?? basename(file, extname(file)),
-    model: model && model !== 'inherit' ? model : undefined,
-    instructions: body,
-    source,
-    file,
-    tools: TOOL_NAMES.filter((tool) => allowed.includes(tool) && !denied.includes(tool)),
+    ...originOf(document),
+    name,
+    model: model && model.toLowerCase() !== 'inherit' ? model : undefined,
+    instructions: document.body ?? '',
+    tools: toolsAmong(allowed).filter((tool) => !denied.includes(tool)),
     readOnly: false,
-    warnings,
+    warnings: notes.map(({ problem }) => problem),
   };
-  return readOnly || unenforced ? asReadOnly(definition) : definition;
+  const limited = readOnly || unenforced ? asReadOnly(definition) : definition;
+  return { document, path: [], name, definition: limited, notes, isOff: enabled === false };
+}
+
+/** Under the schema's own keys. Whatever else is written is noted. */
+function knownValues(fields: Fields): Record<string, unknown> {
+  const values: Record<string, unknown> = {};
+  for (const key of fields.keys.filter((each) => fields.has(each))) {
+    const known = KNOWN_KEYS.get(plainKey(key));
+    const value = fields.raw(key);
+    if (!known) fields.warn(key, 'agentFieldIgnored', { field: key });
+    else if (value instanceof Unreadable)
+      fields.report({ path: [key], detail: value.detail, position: value.position }, 'agentFileBroken', 'error');
+    else values[known] = value;
+  }
+  return values;
 }
 
 export function asReadOnly(definition: AgentDefinition): AgentDefinition {
   return { ...definition, readOnly: true, tools: definition.tools.filter((tool) => !WRITING_TOOLS.includes(tool)) };
 }
 
-function toolsNamed(entry: string): ToolName[] {
-  return TOOL_NAMES.filter((tool) =>
-    entry === '*' ? !BY_NAME_ONLY.includes(tool) : tool === entry.trim().toLowerCase(),
-  );
+function toolsNamed(entry: string): string[] {
+  const name = entry.toLowerCase();
+  return KNOWN_TOOLS.filter((tool) => (entry === '*' ? !BY_NAME_ONLY.includes(tool) : tool === name));
 }

@@ -1,87 +1,83 @@
-import { readdirSync } from 'node:fs';
-import { basename, extname, join } from 'node:path';
-import type { AgentCatalog, AgentDefinition } from '../../shared/agent.ts';
+import type { AgentCatalog, AgentDefinition, InactiveAgent } from '../../shared/agent.ts';
 import type { Trust } from '../../shared/engine-api.ts';
-import { messageOf, type Problem, ProblemError, problemOf } from '../../shared/problems.ts';
-import { errorCode } from '../files/real-path.ts';
+import type { Problem } from '../../shared/problems.ts';
+import { type Settings, settingsSchema } from '../../shared/settings.ts';
 import { resourcePath } from '../paths.ts';
-import { parseAgentFile } from './agent-file.ts';
-import { readDefinitionFile } from './definition-file.ts';
-import { CADRE_FOLDER } from './home.ts';
-import type { Homes } from './places.ts';
-import type { Workspace } from './settings.ts';
+import { readAgentFile } from './agent-file.ts';
+import { catalogOf, nameKey, withoutTwins } from './catalog.ts';
+import { openDocument } from './document.ts';
+import { noteSources } from './guarded.ts';
+import { configuredModels, withModel } from './imported-model.ts';
+import { agentPlaces, type Homes } from './places.ts';
+import { readFormats } from './read-formats.ts';
+import type { Reading } from './reading.ts';
+import { scanPlaces } from './scan.ts';
+import { loadSettings, type Workspace } from './settings.ts';
 import { splitAgent } from './trust.ts';
 
-export const nameKey = (name: string): string => name.trim().toLowerCase();
+export { nameKey };
 
-/** `broken` goes by the name that each unreadable file seems to define. */
-type Layer = Pick<AgentCatalog, 'agents' | 'problems'> & { broken: Map<string, Problem> };
+let builtins: Promise<Reading[]> | undefined;
 
-let builtins: Promise<Layer> | undefined;
-
-const builtinAgents = (): Promise<Layer> => (builtins ??= readFolder(resourcePath('agents'), 'builtin'));
+function builtinReadings(): Promise<Reading[]> {
+  builtins ??= Promise.all(
+    scanPlaces([{ path: resourcePath('agents'), format: 'cadre', source: 'builtin', extensions: ['.md'] }]).found.map(
+      async ({ place, file }) => readAgentFile(await openDocument(place, file)),
+    ),
+  );
+  return builtins;
+}
 
 export async function builtinAgent(name: string): Promise<AgentDefinition> {
-  const definition = findAgent((await builtinAgents()).agents, name);
+  const definition = (await builtinReadings()).find((reading) => nameKey(reading.name) === nameKey(name))?.definition;
   if (!definition) throw new Error(`The built-in agent ${name} is missing.`);
   return definition;
 }
 
+/** Broken settings are reported where they are needed. The agents can be listed without them. */
+export const settingsOrDefaults = ({ env, home }: Homes, workspace?: Workspace): Promise<Settings> =>
+  loadSettings(env, home, workspace).catch(() => settingsSchema.parse({}));
+
+/** All that the user's and the workspace's files give, in order of precedence. */
+export async function readAgents(
+  homes: Homes,
+  workspace: Workspace,
+  settings: Settings,
+): Promise<{ readings: Reading[]; waiting: Trust['waiting']; problems: Problem[] }> {
+  const places = agentPlaces(homes, workspace.path);
+  const { found, links, problems } = scanPlaces(places);
+  const batches = await readFormats(found, homes.env, workspace);
+  const read = batches.flatMap(({ readings }) => readings);
+  const declared = read.flatMap(({ document: { file, place } }) => (place.extensions ? [] : file));
+  noteSources(workspace.path, [...links, ...declared]);
+
+  const ranks = new Map(places.map(({ path }, index) => [path, index]));
+  const rankOf = ({ document }: Reading): number => ranks.get(document.place.path) ?? 0;
+  const configured = configuredModels(settings);
+  const readings = withoutTwins(read.toSorted((a, b) => rankOf(a) - rankOf(b))).map((each) =>
+    withModel(each, configured),
+  );
+  return { readings, waiting: batches.flatMap(({ waiting }) => waiting), problems };
+}
+
 /** The built-in agents, then the home's, then the workspace's. A later one replaces an earlier one of its name. */
-export async function loadAgents(homes: Homes, workspace: Workspace): Promise<AgentCatalog & Pick<Trust, 'waiting'>> {
-  const home: string = typeof homes === 'string' ? homes : homes.home;
-  const own = join(workspace.path, CADRE_FOLDER);
-  const layers = [await builtinAgents(), await readFolder(join(home, 'agents'), 'home')];
-  if (own !== home) layers.push(await readFolder(join(own, 'agents'), 'workspace'));
-  const byName = new Map<string, AgentDefinition>();
-  for (const { agents, broken } of layers) {
-    for (const [name, blockedBy] of broken) {
-      const replaced = byName.get(name);
-      if (replaced) byName.set(name, { ...replaced, blockedBy, warnings: [...replaced.warnings, blockedBy] });
-    }
-    for (const agent of agents) byName.set(nameKey(agent.name), agent);
-  }
-  const splits = [...byName.values()].map(splitAgent);
-  const waiting = splits.flatMap((split) => split.waiting);
-  const agents =
-    waiting.length > 0 && workspace.isTrusted() ? [...byName.values()] : splits.map(({ narrowed }) => narrowed);
-  return { agents, inactive: [], broken: [], waiting, problems: layers.flatMap(({ problems }) => problems) };
+export async function loadAgents(given: Homes, workspace: Workspace): Promise<AgentCatalog & Pick<Trust, 'waiting'>> {
+  const homes: Homes = typeof given === 'string' ? { env: process.env, home: given } : given;
+  const settings = await settingsOrDefaults(homes, workspace);
+  const { readings, waiting, problems } = await readAgents(homes, workspace, settings);
+  const ofHome = settings.disabledAgents.length > 0 ? (await settingsOrDefaults(homes)).disabledAgents : [];
+  const offIn = new Map<string, InactiveAgent['offIn']>([
+    ...settings.disabledAgents.map((name) => [nameKey(name), 'workspace'] as const),
+    ...ofHome.map((name) => [nameKey(name), 'home'] as const),
+  ]);
+  const catalog = catalogOf([...(await builtinReadings()), ...readings], (name) => offIn.get(name));
+
+  const splits = catalog.agents.map(splitAgent);
+  const held = splits.flatMap((split) => split.waiting);
+  const agents = held.length > 0 && workspace.isTrusted() ? catalog.agents : splits.map(({ narrowed }) => narrowed);
+  return { ...catalog, agents, waiting: [...held, ...waiting], problems: [...problems, ...catalog.problems] };
 }
 
 export function findAgent(agents: AgentDefinition[], name: string): AgentDefinition | undefined {
   return agents.find((agent) => nameKey(agent.name) === nameKey(name));
-}
-
-async function readFolder(folder: string, source: AgentDefinition['source']): Promise<Layer> {
-  const broken = new Map<string, Problem>();
-  const agents = new Map<string, AgentDefinition>();
-  const problems: Problem[] = [];
-  for (const file of markdownFiles(folder, problems)) {
-    let text: string | undefined;
-    try {
-      text = await readDefinitionFile(file);
-      if (text === undefined) throw new ProblemError('fileUnreadable', { file, detail: 'ENOENT' });
-      const agent = parseAgentFile(file, text, source);
-      const other = agents.get(nameKey(agent.name));
-      if (other) throw new ProblemError('agentNameTaken', { file, other: other.file });
-      agents.set(nameKey(agent.name), agent);
-    } catch (error) {
-      const named = /^\s*name\s*[:：][ "']*([^"'#\r\n]+)/im.exec(text ?? '')?.[1] ?? '';
-      for (const name of [named, basename(file, extname(file))]) broken.set(nameKey(name), problemOf(error));
-      problems.push(problemOf(error));
-    }
-  }
-  return { agents: [...agents.values()], problems, broken };
-}
-
-function markdownFiles(folder: string, problems: Problem[]): string[] {
-  try {
-    // Names that begin with a dot are editors' lock files and macOS's metadata.
-    const names = readdirSync(folder).filter((name) => /^[^.].*\.md$/i.test(name) && !/^readme\.md$/i.test(name));
-    return names.sort().map((name) => join(folder, name));
-  } catch (error) {
-    const detail = errorCode(error) ?? messageOf(error);
-    if (detail !== 'ENOENT') problems.push({ code: 'fileUnreadable', params: { file: folder, detail } });
-    return [];
-  }
 }

@@ -1,32 +1,38 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as jsonc from 'jsonc-parser';
+import type { Finding } from '../../shared/findings.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { type SettingsPatch, settingsSchema } from '../../shared/settings.ts';
-import { lineAt, readDefinitionFile } from './definition-file.ts';
+import { readDefinitionFile } from './definition-file.ts';
+import { faultsIn } from './fields.ts';
+import { scanJsonc } from './syntax/jsonc.ts';
+import type { Parsed } from './syntax/parsed.ts';
+
+/** A settings file's data, with every mistake in it. */
+export function inspectSettings(file: string, text: string): Parsed & { findings: Finding[] } {
+  const { data, locate, faults, repeats } = scanJsonc(text);
+  const invalid = (settingsSchema.safeParse(data).error?.issues ?? [])
+    .flatMap((issue) => faultsIn(issue))
+    .map(({ path, detail }) => ({ ...locate(path), path, detail: `${path.join('.')}: ${detail}` }))
+    .filter(({ line }) => !faults.some((fault) => fault.line === line));
+  const findings = [...faults, ...repeats, ...invalid].map(({ detail, ...place }): Finding => ({
+    file,
+    ...place,
+    severity: 'error',
+    problem: { code: 'settingsBroken', params: { file, line: place.line, detail } },
+  }));
+  return { data, locate, findings };
+}
 
 /** What a settings file says, checked but with no defaults filled in. */
 export function parseSettings(file: string, text: string): SettingsPatch {
-  const broken = (offset: number, detail: string): ProblemError =>
-    new ProblemError('settingsBroken', { file, line: lineAt(text, offset), detail });
-
-  const errors: jsonc.ParseError[] = [];
-  const tree = jsonc.parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0])
-    throw broken(
-      errors[0].offset,
-      jsonc
-        .printParseErrorCode(errors[0].error)
-        .replace(/\B[A-Z]/g, ' $&')
-        .toLowerCase(),
-    );
-  if (!tree) return {};
-
-  const value: SettingsPatch = jsonc.getNodeValue(tree);
-  const issue = settingsSchema.safeParse(value).error?.issues[0];
-  if (!issue) return value;
-  const path = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])].map(String);
-  throw broken(jsonc.findNodeAtLocation(tree, path)?.offset ?? 0, `${path.join('.')}: ${issue.message}`);
+  const {
+    data,
+    findings: [first],
+  } = inspectSettings(file, text);
+  if (first) throw new ProblemError(first.problem.code, first.problem.params);
+  return data;
 }
 
 /** Sets each value in `patch`, and removes each that it gives as undefined. Comments and layout stay. */

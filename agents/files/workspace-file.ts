@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { MAX_ATTACHMENT_BYTES } from '../../shared/limits.ts';
 import { KEY_PLACEHOLDER } from '../harness/secrets.ts';
+import { noteWritten } from '../definitions/guarded.ts';
 import { ToolError } from '../harness/tool.ts';
 import { createFile, overwriteFile } from './overwrite.ts';
 import { decodeText, type TextFile } from './text.ts';
@@ -28,6 +29,7 @@ const charactersOf = (text: string): Set<string> => new Set(text.match(/\P{ASCII
 
 /** Writes in the encoding of the `previous` content. */
 export function writeText(path: string, text: string, previous?: TextFile): void {
+  noteWritten(path);
   if (text.includes(KEY_PLACEHOLDER) && !previous?.text.includes(KEY_PLACEHOLDER)) {
     const cause = `${KEY_PLACEHOLDER} stands for a key that is hidden from you; writing it would destroy the key.`;
     throw new ToolError(cause, 'Use edit, and leave the line with the key alone.');

@@ -2,7 +2,7 @@ import type { Access, Answer, ApprovalRequest } from '../../shared/requests.ts';
 import { type GitWitness, guardGit } from './commands/git-guard.ts';
 import type { Decision } from './decision.ts';
 import { STOPPED } from './failure.ts';
-import { decide } from './policy.ts';
+import { decide, withoutAsking } from './policy.ts';
 import { sandboxProblem } from './sandbox/status.ts';
 import type { Situation } from './situation.ts';
 import { type Caller, ToolError } from './tool.ts';
@@ -40,7 +40,8 @@ export async function pass(
   const proposed = first.some(({ verdict }) => verdict === 'propose');
   // Refusals come first, so that nobody is asked about a call that cannot run anyway.
   if (!proposed) first.forEach(throwIfDenied);
-  const git = command && (await guardGit(command.command, { ...keeper, signal }));
+  const guarded = command && (await guardGit(command.command, { ...keeper, signal }));
+  const git = guarded && withoutAsking(guarded, keeper.situation());
   if (git) throwIfDenied(git);
   if (proposed) return 'propose';
 
@@ -97,13 +98,13 @@ async function settle(
 
 const WHY: Record<ApprovalRequest['reason'], string> = {
   risky: 'it may delete or publish something',
-  rule: 'a command rule says so',
+  rule: 'a rule says so',
   noSandbox: 'this machine has no sandbox; the user can pass --allow-unsandboxed with --autonomy auto',
   unsandboxed: 'it would run outside the sandbox',
   repository: "it would delete a repository's history",
   foreignFiles: 'it would commit changes that this run did not make',
   outside: 'the path is outside the workspace',
-  protected: "the file is git's or Cadre's own",
+  protected: "the file is git's or Cadre's own, or defines agents",
   host: 'the host is new',
   port: "the port is the user's own",
   device: 'it would use a device',

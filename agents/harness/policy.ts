@@ -1,9 +1,11 @@
 import { isLoopback } from '../../shared/hosts.ts';
 import { type Access, BROWSER_LEVELS } from '../../shared/requests.ts';
+import { isImportPath } from '../definitions/guarded.ts';
 import { loginsFolder } from '../definitions/home.ts';
 import { isInside, shortPath } from '../files/real-path.ts';
 import { decideCommand } from './command-policy.ts';
 import { ALLOW, askEachTime, type Decision, deny, PROPOSE } from './decision.ts';
+import { type Rule, ruleForCommand, ruleForPath } from './ordered-rules.ts';
 import { owns } from './owned-paths.ts';
 import { ask, beyond, type Situation } from './situation.ts';
 
@@ -14,6 +16,39 @@ const CHECK_FILE = /^\.cadre\/checks\/[^/]+\.yaml$/;
 
 /** The one place where permission is decided. */
 export function decide(access: Access, situation: Situation): Decision {
+  return withoutAsking(narrowed(decideByKind(access, situation), access, situation), situation);
+}
+
+/** For an agent whose file says that it never asks. */
+export function withoutAsking(decision: Decision, { agent }: Pick<Situation, 'agent'>): Decision {
+  return decision.verdict === 'ask' && agent.neverAsks
+    ? deny('This needs approval, and you may not ask for it.', 'Do without it, or say in your answer what is left.')
+    : decision;
+}
+
+/** An agent's ordered rules can add a refusal or a question, and never spare it one. */
+function narrowed(decision: Decision, access: Access, situation: Situation): Decision {
+  const rule = decision.verdict === 'deny' ? undefined : ruleFor(access, situation);
+  if (rule?.action === 'deny')
+    return deny(
+      `The rule "${rule.match}" forbids this.`,
+      'Do not get the same effect another way. Report what is left.',
+    );
+  if (!rule || decision.verdict !== 'allow') return decision;
+  return access.kind === 'command'
+    ? ask(access, 'rule', situation, rule.match)
+    : { verdict: 'ask', reason: 'rule', canRemember: false, detail: rule.match };
+}
+
+function ruleFor(access: Access, { agent, workspace, scratch, sandboxed }: Situation): Rule | undefined {
+  if (access.kind === 'command') return ruleForCommand(agent, access.command, sandboxed && !access.unsandboxed);
+  const isFile = access.kind === 'read' || access.kind === 'write';
+  return isFile && !isInside(scratch, access.path)
+    ? ruleForPath(agent, access.kind, workspace, access.path)
+    : undefined;
+}
+
+function decideByKind(access: Access, situation: Situation): Decision {
   switch (access.kind) {
     case 'read':
       return decideRead(access, situation);
@@ -80,7 +115,7 @@ function decideWrite(access: Extract<Access, { kind: 'write' }>, situation: Situ
   if (access.check && inside && !cadresOwn && CHECK_FILE.test(short)) return ALLOW;
   const isProtected =
     cadresOwn ||
-    (inside && PROTECTED_FOLDER.test(short)) ||
+    (inside && (PROTECTED_FOLDER.test(short) || isImportPath(workspace, path))) ||
     situation.protectedPaths.some((own) => isInside(own, path) && !isInside(own, workspace));
   if (autonomy !== 'suggest' && isProtected) return askEachTime('protected');
   return inside && !cadresOwn

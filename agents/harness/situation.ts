@@ -6,13 +6,13 @@ import { ALLOW, type Decision, deny } from './decision.ts';
 /** All that a decision depends on. Paths are real. */
 export interface Situation {
   autonomy: Autonomy;
-  agent: Pick<AgentDefinition, 'readOnly' | 'writes' | 'workingDir' | 'browser' | 'login'>;
+  agent: Pick<AgentDefinition, 'readOnly' | 'writes' | 'workingDir' | 'browser' | 'login' | 'rules' | 'neverAsks'>;
   workspace: string;
   cwd: string;
   home: string;
   /** The folder that holds the scratch folders of this run's agents. */
   scratch: string;
-  /** Where git's and Cadre's own files really are, since any of them may be a link. */
+  /** Where git's files and those that define agents really are, since any of them may be a link. */
   protectedPaths: readonly string[];
   allowedHosts: readonly string[];
   /** The agent's own, and those in the settings. */

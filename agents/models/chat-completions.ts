@@ -8,7 +8,7 @@ import { ProblemError } from '../../shared/problems.ts';
 import { ChatAccumulator, type ChatChunk, type ChatReplay } from './chat-accumulator.ts';
 import { notAReply, unstreamed } from './failures.ts';
 import { bodyWith, encodeItems, encodeMessage } from './request-body.ts';
-import { type ModelRequest, originOf, userText, validArguments, type Wire } from './wire.ts';
+import { type ModelRequest, originOf, tuningOf, userText, validArguments, type Wire } from './wire.ts';
 
 // Gemini refuses a call without its signature, except with this stand-in for one that another model made.
 const FOREIGN_SIGNATURE = { google: { thought_signature: 'skip_thought_signature_validator' } };
@@ -17,6 +17,7 @@ export const chatCompletions: Wire = async (client, request, watcher) => {
   const origin = originOf('chat', client, request.model);
   const tools = request.tools.map((spec) => ({ type: 'function' as const, function: spec }));
   const params: ChatCompletionCreateParamsStreaming = {
+    ...tuningOf(request, ['temperature', 'top_p', 'reasoning_effort', 'thinking', 'enable_thinking']),
     model: request.model,
     messages: [],
     ...(tools.length > 0 && { tools, tool_choice: request.wordsOnly ? 'none' : undefined }),

@@ -10,11 +10,12 @@ import type { AssistantMessage, ImageRef, Message } from '../../shared/messages.
 import { ProblemError } from '../../shared/problems.ts';
 import { notAReply, streamError, unstreamed } from './failures.ts';
 import { bodyWith, encodeMessage } from './request-body.ts';
-import { type ModelReply, type ModelRequest, originOf, userText, validArguments, type Wire } from './wire.ts';
+import { type ModelReply, type ModelRequest, originOf, tuningOf, userText, validArguments, type Wire } from './wire.ts';
 
 export const responses: Wire = async (client, request, watcher) => {
   const origin = originOf('responses', client, request.model);
   const params: ResponseCreateParamsStreaming = {
+    ...tuningOf(request, ['temperature', 'top_p']),
     model: request.model,
     instructions: request.system,
     // Left unsaid, `strict` would make every optional argument required.

@@ -9,6 +9,8 @@ export interface ToolSpec {
 
 export interface ModelRequest {
   model: string;
+  /** An agent's own, such as the temperature. */
+  options?: Record<string, unknown>;
   system: string;
   tools: ToolSpec[];
   messages: readonly Message[];
@@ -54,4 +56,12 @@ export function validArguments(json: string): string {
   } catch {
     return '{}';
   }
+}
+
+/** Only options that tune a reply are sent. Any other could change what is asked, or be refused. */
+export function tuningOf({ options = {} }: ModelRequest, names: string[]): object {
+  const entries = Object.entries(options).map(
+    ([key, value]) => [key.replace(/[A-Z]/g, '_$&').toLowerCase(), value] as const,
+  );
+  return Object.fromEntries(entries.filter(([key]) => names.includes(key)));
 }

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import type { AgentCreated } from '../../shared/events.ts';
+import { definitionPaths } from '../definitions/guarded.ts';
 import { joinRules } from '../definitions/settings.ts';
 import type { Supervisor } from '../harness/harness.ts';
 import { decide } from '../harness/policy.ts';
@@ -31,6 +32,8 @@ export function standingOf(
   const { workspace, cwd, scratch } = placesOf(run, agent);
   const rules = joinRules(settings.permissions, definition.permissions);
   const allowedHosts = [...settings.allowedHosts, ...(definition.allowedHosts ?? [])];
+  // Worked out at the agent's first call, since many make none.
+  let guarded: string[] | undefined;
 
   const situation: Supervisor['situation'] = () => ({
     autonomy: surroundings.autonomy(),
@@ -43,7 +46,7 @@ export function standingOf(
     allowedHosts,
     allowUnsandboxed: options.allowUnsandboxed ?? false,
     allowDesktop: surroundings.allowDesktop,
-    protectedPaths,
+    protectedPaths: (guarded ??= [...protectedPaths, ...definitionPaths(run.services, run.workspace)]),
     isGranted: (access) => store.rights.isGranted(run.workspace, access),
     ownerOf: (path) => surroundings.ownerOf(path),
   });

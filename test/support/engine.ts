@@ -11,11 +11,12 @@ import { startModel } from './model.ts';
  * A real engine on a throwaway workspace, with `script` as its model. Everything is closed with the test.
  * `respond(request, event)` plays the user; without it there is nobody to ask.
  */
-export async function setUp(script, { files, homeFiles = {}, settings, env, respond, key } = {}) {
-  const { root, workspace, home, remove } = makeFolders(files);
+export async function setUp(script, { files, homeFiles = {}, userFiles = {}, settings, env, respond, key } = {}) {
+  const { root, workspace, home, user, remove } = makeFolders(files);
+  writeFiles(user, userFiles);
   writeFiles(home, settings ? { ...homeFiles, 'settings.jsonc': JSON.stringify(settings) } : homeFiles);
   const model = await startModel(script, { key });
-  const fullEnv = { ...cleanEnv(), ...model.env, CADRE_HOME: home, ...env };
+  const fullEnv = { ...cleanEnv(user), ...model.env, CADRE_HOME: home, ...env };
   const engine = createEngine({ env: fullEnv, interactive: Boolean(respond) });
   onTestFinished(async () => {
     await engine.close();
@@ -37,6 +38,7 @@ export async function setUp(script, { files, homeFiles = {}, settings, env, resp
     root,
     workspace,
     home,
+    user,
     env: fullEnv,
     read: (path) => readFileSync(join(workspace, path), 'utf8'),
     view: (runId) => foldRun(EMPTY_RUN, engine.readRun(runId).events),

@@ -9,16 +9,31 @@ export function writeFiles(folder, files) {
   }
 }
 
-/** A throwaway workspace holding `files`, and an empty Cadre home beside it. */
+/** A throwaway workspace holding `files`, with an empty Cadre home and an empty home folder for the user beside it. */
 export function makeFolders(files = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'cadre-test-')));
   const workspace = join(root, 'shop');
+  const user = join(root, 'user');
   mkdirSync(workspace);
+  mkdirSync(user);
   writeFiles(workspace, files);
   const remove = () => rmSync(root, { recursive: true, force: true, maxRetries: 5 });
-  return { root, workspace, home: join(root, 'home'), remove };
+  return { root, workspace, user, home: join(root, 'home'), remove };
 }
 
-/** This process's environment, less all that could point Cadre at a real model, home or proxy. */
-export const cleanEnv = () =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(OPENAI_|CADRE_|LC_|LANG)|_proxy$/i.test(name)));
+let emptyHome;
+
+function sharedHome() {
+  if (!emptyHome) {
+    emptyHome = makeFolders();
+    process.once('exit', emptyHome.remove);
+  }
+  return emptyHome.user;
+}
+
+/** This process's environment, less all that could point Cadre at a real model, home or proxy, or at the user's agents. */
+export function cleanEnv(HOME = sharedHome()) {
+  const unwanted = /^(OPENAI_|CADRE_|LC_|LANG|XDG_CONFIG_HOME|CODEX_HOME|CLAUDE_CONFIG_DIR)|_proxy$/i;
+  const kept = Object.entries(process.env).filter(([name]) => !unwanted.test(name));
+  return { ...Object.fromEntries(kept), HOME };
+}

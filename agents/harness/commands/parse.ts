@@ -12,6 +12,8 @@ export interface Word {
 export interface Part {
   /** Without its folder. Empty when it is known only once the command runs. */
   program: string;
+  /** As the command has it, with any folder. */
+  written: string;
   /** Whether it was named by a path, and so may be any file of that name. */
   byPath: boolean;
   args: Word[];
@@ -72,7 +74,14 @@ export function parseCommand(command: string): Script {
   function addWords([name = UNKNOWN, ...args]: Word[], input: Word | undefined, depth: number): void {
     const program = name.literal ? posix.basename(name.text).replace(/\.exe$/i, '') : '';
     const inner = innerCommands(program, args, input);
-    script.parts.push({ program, byPath: name.text.includes('/'), args, wraps: inner.wraps, folder });
+    script.parts.push({
+      program,
+      written: name.text,
+      byPath: name.text.includes('/'),
+      args,
+      wraps: inner.wraps,
+      folder,
+    });
     script.assignments.push(...inner.assignments);
     if (program === 'cd' || program === 'pushd') folder = within(folder, args.at(-1)?.text ?? '~');
     const before = folder;

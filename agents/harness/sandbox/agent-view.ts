@@ -1,9 +1,11 @@
 import { opendirSync } from 'node:fs';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
+import { importPathsIn } from '../../definitions/guarded.ts';
 import { isInside, realPath } from '../../files/real-path.ts';
 import type { Needs } from '../shell/job.ts';
 import type { Caller } from '../tool.ts';
+import { type ImportPaths, importPaths } from './imports.ts';
 import { entryAt, existing, type Mount } from './mounts.ts';
 import { controlsOf, projectStoresIn, repositoryOf } from './repository.ts';
 import type { SandboxFolders } from './sandbox.ts';
@@ -27,6 +29,8 @@ export interface AgentView {
   vacantGit?: string;
   /** Where a command could create Cadre's settings. */
   vacantSettings?: string;
+  /** Other tools' agents. */
+  imports?: ImportPaths;
   /** A writable folder that is no repository, and so may hold several. */
   projects?: string;
 }
@@ -56,7 +60,12 @@ export function agentView(caller: Caller, run: RunFolders, { devices = [], inter
   const { workspace } = caller;
   const settings = join(workspace, '.cadre');
   const dotGit = join(workspace, '.git');
-  const owned = ownedPaths(caller).filter(({ path }) => !isInside(settings, path) && !isInside(dotGit, path));
+  const closed = [
+    settings,
+    dotGit,
+    ...(caller.definition.writes || caller.definition.workingDir ? importPathsIn(workspace) : []),
+  ];
+  const owned = ownedPaths(caller).filter(({ path }) => !closed.some((folder) => isInside(folder, path)));
   const view: AgentView = {
     needed: owned.filter(({ isFolder }) => isFolder).map(({ path }) => path),
     mounts: [
@@ -80,6 +89,14 @@ export function agentView(caller: Caller, run: RunFolders, { devices = [], inter
       view.needed.push(settings);
       protect(settings);
     }
+  }
+
+  if (owned.length > 0) {
+    view.imports = importPaths(
+      workspace,
+      owned.map(({ path }) => path),
+    );
+    view.imports.present.forEach(protect);
   }
 
   const repository = repositoryOf(workspace);

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { shortPath } from '../../files/real-path.ts';
 import type { Job } from '../shell/job.ts';
 import type { AgentView } from './agent-view.ts';
+import { appeared } from './imports.ts';
 import { entryAt } from './mounts.ts';
 
 // What `git init` and `git clone` write, and a name to commit under. None of it makes git run a program.
@@ -56,8 +58,13 @@ function disarmNewRepository(dotGit: string): string[] {
   return disarmed;
 }
 
+/** Beside a process that runs for long, agents that appear are more likely the user's own, unless it names their place. */
+function isItsDoing({ id, command, caller }: Job, path: string): boolean {
+  return !id || command.includes(shortPath(caller.workspace, path).split('/', 1).join(''));
+}
+
 /** When a command has ended: undoes what it did where no mount could stop it. */
-export function disarm(job: Job, { store, vacantGit, vacantSettings }: AgentView): void {
+export function disarm(job: Job, { store, vacantGit, vacantSettings, imports }: AgentView): void {
   try {
     if (vacantSettings && job.state === 'lingering') {
       job.note('What this left running was stopped, because the folder was empty. Start it with `background`.');
@@ -67,6 +74,11 @@ export function disarm(job: Job, { store, vacantGit, vacantSettings }: AgentView
       ...(vacantSettings && entryAt(vacantSettings) ? [setAside(vacantSettings)] : []),
       // A repository that appears beside a background process is more likely the user's own.
       ...(vacantGit && !job.id ? disarmNewRepository(vacantGit) : []),
+      ...(imports
+        ? appeared(imports)
+            .filter((path) => isItsDoing(job, path))
+            .map(setAside)
+        : []),
       ...(store ? disarmStore(store) : []),
     ];
     if (paths.length > 0)

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import type { Document } from '../document.ts';
+import { Fields } from '../fields.ts';
+import { type Reader, type Reading, stemOf } from '../reading.ts';
+import { agentName, count, names, oneOf, words } from '../values.ts';
+import { Draft } from './draft.ts';
+import { eachAgentFile, isConfiguration, lockIfBroken } from './files.ts';
+import { applyLists, applyRestrictions } from './restrictions.ts';
+import { keepListed } from './tool-lists.ts';
+import { allIn, CLAUDE, QODER, type ToolTable } from './tool-tables.ts';
+
+function readAgent(fields: Fields, table: ToolTable, settings: Document[]): Reading {
+  const draft = new Draft(fields, [...allIn(table), ...(fields.has('memory') ? ['memory'] : [])]);
+  const mcpTools = keepListed(draft, 'tools', table);
+  applyRestrictions(draft, table, ['disallowedTools', 'permissionMode']);
+  lockIfBroken(draft, settings);
+  for (const document of settings) {
+    const shared = new Fields(document, document.data, [], fields.notes);
+    draft.restriction('permissions', z.record(z.string(), z.unknown()), shared);
+    applyLists(draft, table, shared.within('permissions'));
+  }
+  if (fields.has('hooks')) fields.warn('hooks', 'agentFieldInert', { field: 'hooks' });
+  return draft.finish({
+    name: fields.get('name', agentName) ?? stemOf(fields.document.file),
+    instructions: fields.document.body ?? fields.get('instructions', words) ?? '',
+    maxTurns: fields.get('maxTurns', count),
+    isolation: fields.get('isolation', oneOf(['worktree'])),
+    skills: fields.get('skills', names),
+    mcpServers: fields.get('mcpServers', names),
+    mcpTools: mcpTools.length > 0 ? mcpTools : undefined,
+  });
+}
+
+/** What its settings deny or ask about holds for its agents. */
+export const readClaude: Reader = (documents) => {
+  const settings = documents.filter(isConfiguration);
+  return eachAgentFile(documents, ['name', 'description'], (fields) => readAgent(fields, CLAUDE, settings));
+};
+
+/** Its Markdown is laid out as Claude Code's, and its YAML has the instructions as a field. */
+export const readQoder: Reader = (documents) =>
+  eachAgentFile(documents, ['name'], (fields) => readAgent(fields, QODER, []));

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import type { Finding } from '../../shared/findings.ts';
+import { problemOf } from '../../shared/problems.ts';
+import { readAgents, settingsOrDefaults } from './agents.ts';
+import { readDefinitionFile } from './definition-file.ts';
+import { CADRE_FOLDER, homeFolder, workspaceFolder } from './home.ts';
+import { findingsOf } from './inspect-agent.ts';
+import { inspectSettings } from './settings-file.ts';
+import { HOME_ONLY, settingsFile } from './settings.ts';
+import { START } from './syntax/parsed.ts';
+
+export const aboutFile = (file: string, problem: Finding['problem']): Finding => ({
+  file,
+  ...START,
+  path: [],
+  severity: 'error',
+  problem,
+});
+
+/** All that is wrong in the settings and agents that a folder would use. It opens nothing but files. */
+export async function validateDefinitions(
+  env: NodeJS.ProcessEnv,
+  folder: string,
+  trusted: boolean,
+): Promise<Finding[]> {
+  const homes = { env, home: homeFolder(env) };
+  const workspace = { path: workspaceFolder(folder), isTrusted: () => trusted };
+  const ofSettings = await Promise.all(
+    [...new Set([homes.home, join(workspace.path, CADRE_FOLDER)])].map((each) => settingsFindings(each, homes.home)),
+  );
+  const settings = await settingsOrDefaults(homes, workspace);
+  const { readings, problems } = await readAgents(homes, workspace, settings);
+  return [
+    ...ofSettings.flat(),
+    ...problems.map((problem) => aboutFile(String(problem.params?.['file']), problem)),
+    ...(await findingsOf(readings, workspace, settings)),
+  ];
+}
+
+async function settingsFindings(folder: string, home: string): Promise<Finding[]> {
+  const file = settingsFile(folder);
+  try {
+    const { data, findings, locate } = inspectSettings(file, (await readDefinitionFile(file)) ?? '');
+    const misplaced = HOME_ONLY.filter((key) => folder !== home && key in data).map((key) => ({
+      ...aboutFile(file, { code: 'settingNotForWorkspace', params: { file, key, home: settingsFile(home) } }),
+      ...locate([key]),
+      path: [key],
+    }));
+    return [...findings, ...misplaced].toSorted((a, b) => a.line - b.line);
+  } catch (error) {
+    return [aboutFile(file, problemOf(error))];
+  }
+}
