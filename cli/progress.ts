@@ -4,8 +4,10 @@ import { foldRun } from '../shared/fold-run.ts';
 import { problemOf } from '../shared/problems.ts';
 import { openProposals } from '../shared/proposals.ts';
 import type { AgentView, OpenRequest, RunView, ToolItem } from '../shared/run-view.ts';
+import { isTeamEvent } from '../shared/teams/view.ts';
 import { callLine, resultLines, spendText } from './lines.ts';
 import { answerFrom, requestLines, requestPrompt } from './requests.ts';
+import { teamLines } from './team-lines.ts';
 import { paint, Terminal } from './terminal.ts';
 import { inert, type Words } from './words.ts';
 
@@ -31,6 +33,8 @@ export class Progress {
   readonly #terminal = new Terminal();
   readonly #startedAt = Date.now();
   readonly #unsubscribe: () => void;
+  /** The agents whose start was shown. Those of a team are shown as its steps. */
+  readonly #delegated = new Set<string>();
   #view: RunView;
   #runId = '';
   #ticker?: NodeJS.Timeout;
@@ -75,6 +79,7 @@ export class Progress {
   #show(event: AnyEvent): void {
     const words = this.#words;
     const { workspace, interactive, showsAnswer } = this.#options;
+    if (isTeamEvent(event)) return teamLines(event, this.#view, words).forEach((line) => this.#terminal.log(line));
     switch (event.type) {
       case 'turn.started':
         if (!interactive || this.#ticker) return;
@@ -101,11 +106,12 @@ export class Progress {
       case 'agent.assigned': {
         const parentId = this.#view.agents[event.agentId]?.parentId;
         const item = parentId && this.#call(parentId, event.callId);
+        if (item) this.#delegated.add(event.agentId);
         if (item) this.#log(parentId, [`${paint('cyan', `▸ ${event.agentId}`)} ${callLine(item, workspace, words)}`]);
         return;
       }
       case 'agent.ended':
-        if (event.agentId === ROOT_AGENT) return;
+        if (!this.#delegated.has(event.agentId)) return;
         return this.#log(event.agentId, [
           paint(event.status === 'done' ? 'green' : 'red', `■ ${words.say(`status.${event.status}`)}`),
         ]);

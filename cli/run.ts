@@ -10,6 +10,7 @@ import type { Autonomy } from '../shared/settings.ts';
 import { EXIT_CODES, exitCodeBeforeStart } from './exit-codes.ts';
 import type { Progress } from './progress.ts';
 import { readPrompt } from './prompt.ts';
+import { runAgainFrom, teamChoice } from './team-run.ts';
 import { complain, inert, loadWords } from './words.ts';
 
 export interface RunFlags {
@@ -18,6 +19,8 @@ export interface RunFlags {
   json?: true;
   agent?: string;
   team?: string;
+  input?: string[];
+  from?: string;
   check?: string;
   maxTurns?: number;
   parallel?: number;
@@ -36,7 +39,7 @@ interface Job {
 export function run(words: string[], flags: RunFlags): Promise<number> {
   return perform(flags, async (engine) => {
     const workspace = workspaceFolder(flags.cwd ?? '.');
-    const text = await readPrompt(engine, words, { required: true });
+    const text = await readPrompt(engine, words, { required: flags.team === undefined });
     return { workspace, view: EMPTY_RUN, begin: (options) => engine.start(workspace, { text }, options) };
   });
 }
@@ -49,7 +52,9 @@ export function resume(id: string | undefined, words: string[], flags: RunFlags)
     const text = await readPrompt(engine, words, { required: false });
 
     async function begin(options: TurnOptions): Promise<Turn> {
-      if (text) return engine.send(runId, { text }, options);
+      if (flags.from !== undefined && (text || options.team)) throw new ProblemError('fromWithMessage');
+      if (flags.from !== undefined) return runAgainFrom(engine, runId, view, flags.from, options);
+      if (text || options.team) return engine.send(runId, { text }, options);
       // There is nothing to go on with, so asking the model again would only cost money.
       if (view.outcome?.status === 'done' && !options.check) return { runId, ended: Promise.resolve(view.outcome) };
       return engine.resume(runId, options);
@@ -92,7 +97,6 @@ async function perform(flags: RunFlags, prepare: (engine: Engine) => Job | Promi
   let turn: Turn | undefined;
   let outcome: Outcome;
   try {
-    if (flags.team !== undefined) throw new ProblemError('noTeams');
     const job = await prepare(engine);
     if (flags.json) engine.subscribe((event) => isStored(event) && printJson(event));
     if (!flags.json || interactive) {
@@ -145,6 +149,7 @@ function optionsFrom({ maxTurns, allowHost, subagents, ...flags }: RunFlags): Tu
     allowUnsandboxed,
     maxSteps: maxTurns,
     allowedHosts: allowHost,
+    team: teamChoice(flags.team, flags.input),
     ...noSubagents,
   };
 }

@@ -2,6 +2,8 @@ import en from '../resources/locales/en/cli.json';
 import enUndo from '../resources/locales/en/cli-undo.json';
 import zh from '../resources/locales/zh-CN/cli.json';
 import zhUndo from '../resources/locales/zh-CN/cli-undo.json';
+import enTeams from '../resources/locales/en/team-runs.json';
+import zhTeams from '../resources/locales/zh-CN/team-runs.json';
 import type { Engine } from '../shared/engine-api.ts';
 import { chooseLanguage, systemLocale } from '../shared/language.ts';
 import { type Say, sayWith } from '../shared/page-words.ts';
@@ -9,7 +11,7 @@ import type { Problem } from '../shared/problems.ts';
 import type { Language } from '../shared/settings.ts';
 
 export interface Words {
-  say(key: keyof typeof en | keyof typeof enUndo, params?: Record<string, string | number>): string;
+  say(key: keyof (typeof en & typeof enUndo & typeof enTeams), params?: Record<string, string | number>): string;
   problem(problem: Problem): string;
   ofPages: Say;
   language: Language;
@@ -21,8 +23,8 @@ export async function loadWords(engine: Engine): Promise<Words> {
   const settings = await engine.readSettings().catch(() => undefined);
   const language = chooseLanguage(settings?.language ?? 'system', systemLocale(process.env));
   const translator = createTranslator(language, {
-    en: { ...en, ...enUndo },
-    'zh-CN': { ...zh, ...zhUndo },
+    en: { ...en, ...enUndo, ...enTeams },
+    'zh-CN': { ...zh, ...zhUndo, ...zhTeams },
   });
   return {
     say: (key, params) => translator.t(key, { replace: params }),

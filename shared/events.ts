@@ -52,6 +52,8 @@ export type EventBody =
   | UndoEvent
   | TeamEvent
   | AgentCreated
+  /** An agent that was made from a description during the run, and that the user approved. */
+  | { type: 'agent.generated'; definition: AgentDefinition }
   /** It has work, and waits for a free slot. `callId` is the parent's call that waits for it. */
   | { type: 'agent.assigned'; agentId: string; callId?: string; maxSteps: number }
   | { type: 'agent.started'; agentId: string }

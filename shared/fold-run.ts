@@ -69,8 +69,10 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
   const key = String(run.lastSeq);
   if (isTeamEvent(event)) {
     const { teamId } = event;
-    run.teams = { ...run.teams, [teamId]: foldTeam(run.teams[teamId], event) };
-    if (event.type === 'team.started' && !event.within) edit.items(event.agentId).push({ kind: 'team', key, teamId });
+    const team = foldTeam(run.teams[teamId], event);
+    run.teams = { ...run.teams, [teamId]: team };
+    const opens = event.type === 'team.takenUp' || (event.type === 'team.started' && !event.within);
+    if (opens) edit.items(team.agentId).push({ kind: 'team', key, teamId });
     return;
   }
   switch (event.type) {
@@ -205,6 +207,8 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       run.captures = [...run.captures, { seq, agentId, url, image }];
       return;
     }
+    case 'agent.generated':
+      return;
     case 'pages.held':
       run.held = event.agentIds;
       return;

@@ -42,8 +42,15 @@ export type UndoEvent =
       state: 'opening' | 'open' | 'merging' | 'merged';
       merge?: Merge;
     }
-  /** Recorded before the files are written. `dropsFrom` is the first turn that leaves the conversation. */
-  | { type: 'undo.applied'; turns: number[]; files: Transition[]; dropsFrom?: number; began: number }
+  /** Recorded before the files are written. `dropsFrom` is the first turn that leaves the conversation. With `agentIds`, only their edits are undone. */
+  | {
+      type: 'undo.applied';
+      turns: number[];
+      files: Transition[];
+      dropsFrom?: number;
+      agentIds?: string[];
+      began: number;
+    }
   /** Takes back the undo whose `seq` is `undo`, for these paths and perhaps for the conversation. */
   | { type: 'undo.reversed'; undo: number; paths: string[]; conversation: boolean };
 

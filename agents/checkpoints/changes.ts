@@ -20,7 +20,7 @@ function editsIn(history: History, { turn, agentId }: ChangeScope): TurnEdit[] {
     .flatMap((record) =>
       record.edits
         .filter(({ agentIds }) => agentId === undefined || agentIds.includes(agentId))
-        .map((edit) => ({ ...edit, undone: history.isUndone(record.turn, edit.path) })),
+        .map((edit) => ({ ...edit, undone: history.isUndone(record.turn, edit) })),
     );
 }
 
@@ -35,18 +35,21 @@ async function netChange(contents: Contents, path: string, all: TurnEdit[]): Pro
 /** The files that these agents surely changed, in the turn that holds the event `seq` or later, and that were not undone. */
 export function standingPaths(history: History, agentIds: string[], seq: number): string[] {
   const first = history.turns.findLastIndex(({ turn }) => turn <= seq);
-  return history.turns
-    .slice(Math.max(first, 0))
-    .flatMap(({ turn, edits }) => pathsBy(agentIds, edits).filter((path) => !history.isUndone(turn, path)));
+  return history.turns.slice(Math.max(first, 0)).flatMap(({ turn, edits }) =>
+    pathsBy(
+      agentIds,
+      edits.filter((edit) => !history.isUndone(turn, edit)),
+    ),
+  );
 }
 
 export function listTurns(history: History): TurnChanges[] {
   return history.turns
     .filter(({ dropped }) => !dropped)
     .map(({ turn, text, edits, problem }) => {
-      const paths = [...byPath(edits).keys()];
-      const undone = paths.filter((path) => history.isUndone(turn, path)).length;
-      return { turn, text, problem, undone, files: paths.length };
+      const files = [...byPath(edits).values()];
+      const undone = files.filter((own) => own.every((edit) => history.isUndone(turn, edit))).length;
+      return { turn, text, problem, undone, files: files.length };
     });
 }
 

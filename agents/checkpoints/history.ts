@@ -40,6 +40,7 @@ export interface UndoRecord {
   seq: number;
   turns: number[];
   files: Map<string, Transition>;
+  agentIds?: string[];
   /** Set while the turns that it dropped can come back, which ends when the conversation goes on without them. */
   dropsFrom?: number;
   began: number;
@@ -79,8 +80,11 @@ export class History {
     return this.#undos.findLast(({ files, dropsFrom }) => files.size > 0 || dropsFrom !== undefined);
   }
 
-  isUndone(turn: number, path: string): boolean {
-    return this.#undos.some(({ turns, files }) => files.has(path) && turns.includes(turn));
+  isUndone(turn: number, edit: Edit): boolean {
+    return this.#undos.some(
+      ({ turns, files, agentIds }) =>
+        files.has(edit.path) && turns.includes(turn) && (agentIds?.some((id) => edit.agentIds.includes(id)) ?? true),
+    );
   }
 
   #learn(event: RunEvent): void {
@@ -92,8 +96,15 @@ export class History {
     } else if (event.type === 'checkpoint.failed') {
       Object.assign(this.turn(event.turn) ?? {}, { problem: event.problem });
     } else if (event.type === 'undo.applied') {
-      const { seq, turns, dropsFrom, began } = event;
-      this.#undos.push({ seq, turns, dropsFrom, began, files: new Map(event.files.map((file) => [file.path, file])) });
+      const { seq, turns, dropsFrom, agentIds, began } = event;
+      this.#undos.push({
+        seq,
+        turns,
+        agentIds,
+        dropsFrom,
+        began,
+        files: new Map(event.files.map((file) => [file.path, file])),
+      });
     } else if (event.type === 'undo.reversed') {
       const undo = this.#undos.find(({ seq }) => seq === event.undo);
       for (const path of event.paths) undo?.files.delete(path);

@@ -8,7 +8,13 @@ import {
   type UndoPreview,
   type UndoResult,
   type UndoTarget,
+  withoutUndone,
 } from '../../shared/undo.ts';
+import { foldRun } from '../../shared/fold-run.ts';
+import { EMPTY_RUN } from '../../shared/run-view.ts';
+import { stepsFrom } from '../../shared/teams/graph.ts';
+import { agentsOfSteps } from '../../shared/teams/spend.ts';
+import type { Run } from '../orchestrator/run.ts';
 import type { Journal } from '../orchestrator/journal.ts';
 import { prompt } from '../prompts.ts';
 import { applyTransitions } from './apply.ts';
@@ -26,6 +32,8 @@ export interface Reversal {
   fileTurns: number[];
   /** The turns that leave the conversation, or come back to it. */
   turns: number[];
+  /** Only these agents' edits are reversed. */
+  agentIds?: string[];
   /** The undo that it takes back. */
   redoes?: UndoRecord;
   /** When the reversed changes began. Folders made since then may go with their files. */
@@ -51,16 +59,19 @@ export async function planUndo(
     return { files: await plan([...undo.files.values()]), fileTurns: [], turns, redoes: undo, since: undo.began };
   }
 
-  const { fileTurns, dropped } = turnsOf(history, target);
+  const agents = target.kind === 'steps' ? agentsFrom(run, target) : undefined;
+  const isTheirs = (id: string): boolean => agents?.has(id) ?? true;
+  const { fileTurns, dropped } = turnsOf(history, target, agents);
   const since = fileTurns[0]?.at ?? 0;
   const isShared = await sharedEdits(run, since);
   const steps = fileTurns.flatMap(({ turn, edits }) =>
     edits
-      .filter(({ path }) => !history.isUndone(turn, path))
-      .map((edit): Step => (isShared(edit) ? { ...edit, doubtful: true } : edit)),
+      .filter((edit) => !history.isUndone(turn, edit) && (!agents || edit.agentIds.some(isTheirs)))
+      .map((edit): Step => (isShared(edit) || !edit.agentIds.every(isTheirs) ? { ...edit, doubtful: true } : edit)),
   );
   return {
     since,
+    agentIds: agents && [...agents],
     files: await plan(steps),
     fileTurns: fileTurns.map(({ turn }) => turn),
     turns: dropped.map(({ turn }) => turn),
@@ -68,11 +79,25 @@ export async function planUndo(
   };
 }
 
+function agentsFrom(run: Run, { teamId, from }: Extract<UndoTarget, { kind: 'steps' }>): Set<string> {
+  const view = foldRun(EMPTY_RUN, withoutUndone(run.services.store.readEvents(run.id)));
+  const team = view.teams[teamId];
+  if (!team) throw new ProblemError('teamGone');
+  return agentsOfSteps(view, team, [...stepsFrom(team.team.steps, [from])]);
+}
+
 function turnsOf(
   history: History,
   target: Exclude<UndoTarget, { kind: 'redo' }>,
+  agents: Set<string> | undefined,
 ): { fileTurns: TurnRecord[]; dropped: TurnRecord[] } {
-  if (target.kind === 'steps' || target.turn === undefined) return { fileTurns: history.turns, dropped: [] };
+  if (target.kind === 'steps') {
+    const fileTurns = history.turns.filter(({ edits }) =>
+      edits.some(({ agentIds }) => agentIds.some((id) => agents?.has(id))),
+    );
+    return { fileTurns, dropped: [] };
+  }
+  if (target.turn === undefined) return { fileTurns: history.turns, dropped: [] };
   const first = history.turn(target.turn);
   if (!first) throw new ProblemError('turnMissing', { turn: target.turn });
   if (target.kind === 'file' || target.what === 'files') return { fileTurns: [first], dropped: [] };
@@ -104,7 +129,14 @@ export async function carryOut(
 
   // Recorded first, so that what a crash leaves half done can be taken back.
   if (redoes === undefined && (files.length > 0 || turns.length > 0))
-    journal.record({ type: 'undo.applied', turns: reversal.fileTurns, files, dropsFrom: turns[0], began });
+    journal.record({
+      type: 'undo.applied',
+      turns: reversal.fileTurns,
+      files,
+      dropsFrom: turns[0],
+      agentIds: reversal.agentIds,
+      began,
+    });
   const recorded = journal.view.lastSeq;
   const failed = await applyTransitions(contents, contents.repository.run.workspace, files, reversal.since);
   const done = new Set(chosen.filter(({ path }) => !failed.has(path)));

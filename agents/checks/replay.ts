@@ -1,6 +1,6 @@
 import { isLoopback } from '../../shared/hosts.ts';
-import type { Check, CheckFailure, CheckOptions, CheckResult } from '../../shared/checks.ts';
-import type { Guest, GuestResult } from '../../shared/engine-api.ts';
+import type { Check, CheckFailure, CheckOptions, CheckResult, Step } from '../../shared/checks.ts';
+import type { GuestResult } from '../../shared/engine-api.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { parseAddress } from '../browser/address.ts';
 import { Passwords } from '../browser/passwords.ts';
@@ -17,7 +17,9 @@ import { mapTexts, readVariables, withValues } from './variables.ts';
 
 const SERVER_SECONDS = 60;
 
-async function loadCheck({ store }: Services, workspace: string, name: string): Promise<Check> {
+export type CallTool = (tool: Tool, input: unknown) => Promise<Pick<GuestResult, 'text' | 'failure' | 'problem'>>;
+
+export async function loadCheck({ store }: Services, workspace: string, name: string): Promise<Check> {
   const file = checkFile(workspace, name);
   const text = await readDefinitionFile(file);
   if (text === undefined)
@@ -43,20 +45,19 @@ function serverTool(url: URL, port: number): Tool {
 }
 
 /** Without the advice, which is for a model, or the page, which the evidence shows. */
-const causeOf = ({ text }: GuestResult): string => text.replace(/^Error: /, '').replace(/\nNext: [^]*/, '');
+const causeOf = ({ text }: { text: string }): string => text.replace(/^Error: /, '').replace(/\nNext: [^]*/, '');
 
 async function takeSteps(
   check: Check,
   values: Map<string, string>,
-  guest: Guest,
-  signal: AbortSignal,
+  take: (step: Step) => ReturnType<CallTool>,
 ): Promise<Pick<CheckFailure, 'step' | 'cause'> | undefined> {
   for (const [at, written] of check.steps.entries()) {
     // A password that was typed a key at a time stands as one variable.
     const isKeyed = written.press?.startsWith('${');
     const { press, ...rest } = written;
-    const step = withValues(isKeyed ? { ...rest, desktop: 'type', text: press } : written, values);
-    const result = await guest.call('browser', step, signal);
+    const step = withValues<Step>(isKeyed ? { ...rest, desktop: 'type', text: press } : written, values);
+    const result = await take(step);
     if (result.problem) throw new ProblemError(result.problem.code, result.problem.params);
     if (result.failure) return { step: { number: at + 1, text: formatStep(written) }, cause: causeOf(result) };
   }
@@ -68,22 +69,36 @@ export async function replay(
   { workspace, name, options }: { workspace: string; name: string; options: CheckOptions },
   signal: AbortSignal,
 ): Promise<CheckResult> {
-  const began = performance.now();
   const check = await loadCheck(services, workspace, name);
-  const values = readVariables(check, services.env);
+  const tools: Tool[] = [];
+  await using guest = await admitGuest(services, workspace, options, { tools, login: check.login });
+  return await replayWith(check, { workspace, name, env: services.env }, (tool, input) => {
+    tools[0] = tool;
+    return guest.call(tool.name, input, signal);
+  });
+}
+
+/** Every step goes through `call`, and so through the harness of whoever replays it. */
+export async function replayWith(
+  check: Check,
+  { workspace, name, env }: { workspace: string; name: string; env: NodeJS.ProcessEnv },
+  call: CallTool,
+): Promise<CheckResult> {
+  const began = performance.now();
+  const values = readVariables(check, env);
   const url = parseAddress(withValues(check.steps[0]?.open ?? '', values), { cwd: workspace, workspace });
   const port = url && isLoopback(url.hostname) ? Number(url.port) : 0;
   if (check.server && !port) throw new ProblemError('checkNoPort', { file: checkFile(workspace, name) });
 
   const replayer = new Replayer(check.steps);
-  const tools = [replayer.tool, ...(url && check.server ? [serverTool(url, port)] : [])];
-  await using guest = await admitGuest(services, workspace, options, { tools, login: check.login });
+
   const command =
     check.server && withValues(check.server, new Map([...values].map(([key, value]) => [key, quoted(value)])));
-  const server = command
-    ? await guest.call('bash', { command, until: port, timeout: SERVER_SECONDS }, signal)
-    : undefined;
-  let fault = server?.failure ? { cause: causeOf(server) } : await takeSteps(check, values, guest, signal);
+  const server =
+    command && url ? await call(serverTool(url, port), { command, until: port, timeout: SERVER_SECONDS }) : undefined;
+  let fault = server?.failure
+    ? { cause: causeOf(server) }
+    : await takeSteps(check, values, (step) => call(replayer.tool, step));
   if (check.consoleErrors !== 'ignore' && replayer.errors().length > 0) fault ??= { cause: 'The console has errors.' };
 
   const result = { steps: check.steps.length, ms: Math.round(performance.now() - began) };

@@ -51,10 +51,14 @@ export interface Assignment {
   images?: ImageRef[];
   /** Cadre's own hand-over: the built-in agent of that name, whatever the limits on subagents. */
   escalation?: boolean;
+  /** Has one designed from `prompt`, approved by the user and, with `save`, written to a file. */
+  generate?: { kind: 'agent' | 'team'; save?: boolean; job?: string };
 }
 
 export interface Report extends Outcome {
   agentId: string;
+  /** No one subagent did the job, and `text` says all. */
+  isWhole?: true;
   /** What it and those below it changed, as the harness saw it. */
   changedFiles: string[];
   /** What it saw for itself and says is so. */
@@ -74,6 +78,7 @@ export interface ToolContext extends Caller {
   authorize(access: Access): Promise<void>;
   /** Resolves to nothing when there is nobody to ask. */
   ask(question: QuestionRequest): Promise<Answer | undefined>;
+
   delegate(assignment: Assignment): Promise<Report>;
   /** Waits with the clock off, as for something that another agent is using. */
   untimed<T>(wait: () => Promise<T>): Promise<T>;

@@ -3,7 +3,7 @@ import type { AgentDefinition, ToolName } from '../../shared/agent.ts';
 import { prompt } from '../prompts.ts';
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', linux: 'Linux', win32: 'Windows' };
-const LONGEST_DESCRIPTION = 300;
+
 const LONGEST_LISTING = 400;
 const FILE_TOOLS: ToolName[] = ['read', 'write', 'edit', 'list', 'glob', 'grep', 'bash'];
 
@@ -11,7 +11,7 @@ interface Facts {
   definition: AgentDefinition;
   isSubagent: boolean;
   /** Those that it may delegate to. */
-  delegates: AgentDefinition[];
+  roster: string;
   cwd: string;
   scratch: string;
   /** The folder whose entries stand for those of `cwd`, which for an isolated agent is not there yet. */
@@ -19,16 +19,14 @@ interface Facts {
 }
 
 /** What differs between agents of one kind comes last, so that a provider can cache the rest for all of them. */
-export function systemPrompt({ definition, isSubagent, delegates, cwd, scratch, listed }: Facts): string {
-  const roster = delegates.map(
-    ({ name, description }) => `- ${name}: ${description.replace(/\s+/g, ' ').slice(0, LONGEST_DESCRIPTION)}`,
-  );
+export function systemPrompt({ definition, isSubagent, roster, cwd, scratch, listed }: Facts): string {
   const usesFiles = definition.tools.some((tool) => FILE_TOOLS.includes(tool));
   const sections = [
     definition.instructions,
+    definition.notFor && prompt('prompts/not-for', { work: definition.notFor }),
     prompt('prompts/conduct'),
     isSubagent && prompt('prompts/subagent'),
-    delegates.length > 0 && prompt('prompts/delegates', { agents: roster.join('\n') }),
+    roster && prompt('prompts/delegates', { agents: roster }),
     definition.writes && prompt('prompts/owned-paths', { paths: definition.writes.join(', ') }),
     `${SYSTEMS[process.platform] ?? process.platform}, ${today()}`,
     usesFiles && prompt('prompts/folders', { cwd, scratch, entries: entriesOf(listed) }),

@@ -9,10 +9,14 @@ const TRIES = 3;
 const CHECK_MS = 30 * 60_000;
 
 /** The work counts as done only when the user's command passes. A failure goes back to the agent with its output. */
-export async function workUntilChecked(command: string, worker: Worker): Promise<Outcome> {
+export async function workUntilChecked(
+  command: string,
+  worker: Worker,
+  first = (): Promise<Outcome> => worker.work(),
+): Promise<Outcome> {
   const { signal } = worker;
   for (let tries = 1; ; tries++) {
-    const outcome = await worker.work();
+    const outcome = await (tries === 1 ? first() : worker.work());
     if (outcome.status !== 'done') return outcome;
     const result = await runCheck(command, worker).catch((error: unknown) => {
       if (!signal.aborted) throw error;

@@ -4,8 +4,10 @@ import type { AgentCreated, Outcome } from '../../shared/events.ts';
 import { problemOf } from '../../shared/problems.ts';
 import type { Assignment, Report } from '../harness/tool.ts';
 import { readReport } from '../loop/report.ts';
+import type { Conductor } from '../teams/run/conductor.ts';
 import { workUntilChecked } from './check.ts';
 import { Delegation } from './delegation.ts';
+import { hasLooked } from './handover.ts';
 import { Seat } from './seat.ts';
 import type { Stage } from './stage.ts';
 import { supervisorFor } from './supervisor.ts';
@@ -23,6 +25,8 @@ export interface Job {
   /** A command that must pass before it counts as done. */
   check?: string;
 
+  /** What it does instead of its plain loop. */
+  perform?(worker: Worker): Promise<Outcome>;
   /** Done when its turn has come, just before it starts. */
   prepare?(signal: AbortSignal): Promise<void>;
 }
@@ -34,10 +38,19 @@ export class Crew {
   readonly #delegation: Delegation;
   readonly #atWork = new Map<string, AbortController>();
 
+  #conductor?: Promise<Conductor>;
+
   constructor(stage: Stage) {
     this.#stage = stage;
     this.#seats = new PQueue({ concurrency: stage.plan.settings.limits.parallel });
     this.#delegation = new Delegation(stage, this);
+  }
+
+  /** Loaded at first use, since most turns run no team. */
+  conductor(): Promise<Conductor> {
+    return (this.#conductor ??= import('../teams/run/conductor.ts').then(({ Conductor }) =>
+      Conductor.open(this.#stage, this),
+    ));
   }
 
   isAtWork(agentId: string): boolean {
@@ -88,24 +101,20 @@ export class Crew {
   async #work(job: Job, worker: Worker): Promise<Outcome> {
     const { signal } = worker;
     await using _resources = worker.caller.resources.job;
+    const work = (): Promise<Outcome> => job.perform?.(worker) ?? worker.work();
     try {
       signal.throwIfAborted();
       await job.prepare?.(signal);
+      this.#stage.journal.record({ type: 'agent.started', agentId: job.agent.agentId });
+      return await (job.check ? workUntilChecked(job.check, worker, work) : work());
     } catch (error) {
       return signal.aborted
         ? { status: 'stopped', text: '' }
         : { status: 'failed', text: '', problem: problemOf(error) };
     }
-    this.#stage.journal.record({ type: 'agent.started', agentId: job.agent.agentId });
-    return await (job.check ? workUntilChecked(job.check, worker) : worker.work());
   }
 
-  /** An agent that made no call that worked has verified nothing, whatever it says. */
   #factsIn({ agentId, parentId }: AgentCreated, { text }: Outcome): string[] | undefined {
-    const { items } = this.#stage.journal.viewOf(agentId);
-    const looked = items.some(
-      (item) => item.kind === 'tool' && item.result && !item.result.failure && item.result.view?.kind !== 'todo',
-    );
-    return parentId && looked ? readReport(text).facts : undefined;
+    return parentId && hasLooked(this.#stage.journal, agentId) ? readReport(text).facts : undefined;
   }
 }

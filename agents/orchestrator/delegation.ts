@@ -1,15 +1,18 @@
-import type { AgentCreated, Outcome } from '../../shared/events.ts';
+import type { AgentCreated } from '../../shared/events.ts';
 import type { ToolItem } from '../../shared/run-view.ts';
-import { mergeCopy, openCopy } from '../checkpoints/copies.ts';
 import { builtinAgent, findAgent } from '../definitions/agents.ts';
 import { type Assignment, type Report, ToolError } from '../harness/tool.ts';
 import { backgroundFor } from './briefing.ts';
 import type { Crew } from './crew.ts';
+import { agentsIn, delegatesAmong, lineFor, type Listed, searchDelegates } from './delegates.ts';
+import { handOver, wholeReport } from './handover.ts';
 import { openCalls } from './loose-ends.ts';
 import { receive } from './mail.ts';
-import { createAgent, delegatesIn, requireUsable } from './roster.ts';
+import { createAgent, listedFor, requireUsable } from './roster.ts';
 import type { Stage } from './stage.ts';
 import type { Worker } from './worker.ts';
+
+const SEARCH = '?';
 
 /** One turn's hand-overs from an agent to a subagent: who gets the job, and what comes back. */
 export class Delegation {
@@ -26,61 +29,52 @@ export class Delegation {
 
   async run(parent: Worker, callId: string, assignment: Assignment, above: AbortSignal): Promise<Report> {
     const { journal, owners } = this.#stage;
+    const { escalation, generate, continueId, agent: name = '' } = assignment;
     const parentId = parent.agent.agentId;
     const isRetry = this.#gotNothing.has(parentId);
     const call = openCalls(journal.viewOf(parentId)).findLast((item) => item.call.id === callId);
-    const begun = assignment.escalation ? undefined : this.#begunBy(call);
+    const begun = escalation ? undefined : this.#begunBy(call);
+    if (!begun && !escalation) {
+      this.#requireRoom();
+      const delegates = delegatesAmong(agentsIn(this.#stage), parent.agent.definition.delegates);
+      if (name === SEARCH) return wholeReport(this.#matches(parent.agent, assignment.prompt));
+      if (generate || (continueId === undefined && !findAgent(delegates, name))) {
+        const { commission } = await import('./commission.ts');
+        const order = {
+          stage: this.#stage,
+          crew: this.#crew,
+          parent,
+          callId,
+          since: Number.parseInt(call?.key ?? '0'),
+          signal: above,
+        };
+        const report = await commission(order, assignment);
+        if (report !== undefined) return report;
+      }
+    }
     const agent =
-      begun ??
-      (assignment.escalation ? await this.#builtin(parent, assignment) : this.#subagent(parent, callId, assignment));
+      begun ?? (escalation ? await this.#builtin(parent, assignment) : this.#subagent(parent, callId, assignment));
     const { agentId, definition } = agent;
-    const copy =
-      definition.isolation && agent.copy ? { agentId, from: parent.caller.workspace, path: agent.copy } : undefined;
     owners.requireNoWait(agent);
 
     const earlier = begun && journal.viewOf(agentId).outcome;
-    const attached = assignment.escalation ? undefined : backgroundFor(definition, journal.view);
+    const attached = escalation ? undefined : backgroundFor(definition, journal.view);
     const message = { role: 'user' as const, text: assignment.prompt, images: assignment.images, attached };
     // Before it is assigned, so that one that is on record as assigned has always had its message.
     if (!begun || journal.historyOf(agentId).messages.length === 0) receive(journal, agentId, 'parent', message);
-    const outcome =
-      earlier && earlier.status !== 'interrupted'
-        ? earlier
-        : await this.#crew.employ({
-            agent,
-            above,
-            callId,
-            maxSteps: definition.maxTurns ?? parent.maxSteps,
-            needsSeat: !assignment.escalation,
-
-            prepare: copy && ((signal) => openCopy(this.#stage, copy, signal)),
-          });
-
-    const wordless =
-      outcome.problem?.code === 'replyEmpty' || (outcome.status === 'done' && !/[\p{L}\p{N}]/u.test(outcome.text));
-    const merge = copy && (outcome.status === 'done' || wordless) ? await mergeCopy(this.#stage, copy) : undefined;
-    // What is still in a copy has changed nothing that the parent can see.
-    const changedFiles = copy
-      ? (merge?.changed ?? [])
-      : await this.#changedUnder(agentId, Number.parseInt(call?.key ?? '0'));
-    const conflicts = merge?.conflicts ?? [];
-    const empty = wordless && changedFiles.length === 0 && conflicts.length === 0;
-    if (!assignment.escalation) this.#noteReport(parentId, empty, isRetry);
-    const ending: Outcome = wordless && !empty ? { status: 'done', text: '' } : outcome;
-    return { ...ending, agentId, changedFiles, conflicts, empty, facts: journal.viewOf(agentId).outcome?.facts ?? [] };
+    const { outcome, ...work } = await handOver(
+      this.#stage,
+      this.#crew,
+      { agent, above, callId, maxSteps: definition.maxTurns ?? parent.maxSteps, needsSeat: !escalation },
+      { since: Number.parseInt(call?.key ?? '0'), earlier: earlier?.status === 'interrupted' ? undefined : earlier },
+    );
+    if (!escalation) this.#noteReport(parentId, work.empty, isRetry);
+    return { ...outcome, ...work, agentId, facts: journal.viewOf(agentId).outcome?.facts ?? [] };
   }
 
   /** After a crash the call is made again, and goes on with the subagent that it had started. */
   #begunBy(call: ToolItem | undefined): AgentCreated | undefined {
     return call?.childId === undefined ? undefined : this.#stage.journal.agents.get(call.childId);
-  }
-
-  #changedUnder(agentId: string, seq: number): Promise<string[]> {
-    const { journal, checkpoints } = this.#stage;
-    const family = [...journal.agents.keys()].filter(
-      (id) => id === agentId || journal.ancestorsOf(id).includes(agentId),
-    );
-    return checkpoints.changedBy(family, seq);
   }
 
   #noteReport(parentId: string, empty: boolean, isRetry: boolean): void {
@@ -92,13 +86,13 @@ export class Delegation {
   /** Never a workspace's file of the same name, which could give it more than its caller has. */
   async #builtin({ agent: parent }: Worker, { agent: name = '' }: Assignment): Promise<AgentCreated> {
     const definition = await builtinAgent(name);
-    return createAgent(this.#stage, { ...definition, browser: parent.definition.browser }, parent);
+    return createAgent(this.#stage, { ...definition, browser: parent.definition.browser }, { parent });
   }
 
-  #subagent({ agent: parent }: Worker, callId: string, { agent: name = '', continueId }: Assignment): AgentCreated {
-    const { plan, run } = this.#stage;
-    const { subagentsPerTurn } = plan.settings.limits;
-    if (plan.options.subagents === false)
+  #requireRoom(): void {
+    const { options, settings } = this.#stage.plan;
+    const { subagentsPerTurn } = settings.limits;
+    if (options.subagents === false)
       throw new ToolError('The user has turned subagents off.', 'Do the work yourself.', 'refused');
     if (this.#started >= subagentsPerTurn) {
       throw new ToolError(
@@ -107,16 +101,32 @@ export class Delegation {
         'refused',
       );
     }
+  }
+
+  #matches({ definition }: AgentCreated, query: string): string {
+    const lineOf = (agent: Listed): string =>
+      lineFor(agent) + (agent.notFor ? ` Not for: ${agent.notFor.slice(0, 200)}` : '');
+    return (
+      searchDelegates(listedFor(this.#stage, definition), query).map(lineOf).join('\n') ||
+      'No agent matches. Try other words.'
+    );
+  }
+
+  #subagent({ agent: parent }: Worker, callId: string, { agent: name = '', continueId }: Assignment): AgentCreated {
     let agent = continueId === undefined ? undefined : this.#finished(parent, continueId);
     if (!agent) {
-      const delegates = delegatesIn(plan);
-      const definition = findAgent(delegates, name);
+      const definition = findAgent(delegatesAmong(agentsIn(this.#stage), parent.definition.delegates), name);
       if (!definition) {
-        const advice = `Set agent to one of: ${delegates.map((delegate) => delegate.name).join(', ')}.`;
-        throw new ToolError(`There is no agent named "${name}".`, advice, 'invalid');
+        const listed = listedFor(this.#stage, parent.definition).filter(({ hidden }) => !hidden);
+        const names = new Set([...searchDelegates(listed, name), ...listed.slice(0, 20)].map((each) => each.name));
+        throw new ToolError(
+          `There is no agent named "${name}" that you may use.`,
+          `Set agent to one of: ${[...names].join(', ')}.`,
+          'invalid',
+        );
       }
-      requireUsable(definition, run.workspace);
-      agent = createAgent(this.#stage, definition, parent, callId);
+      requireUsable(definition, this.#stage.run.workspace);
+      agent = createAgent(this.#stage, definition, { parent, callId });
     }
     this.#started++;
     return agent;

@@ -62,7 +62,15 @@ export function bearingOf({ call, result }: ToolItem): Outcome['checked'] {
 }
 
 /** How the latest turn's work was last checked. It goes by what was run, never by what a model says. */
-export function evidenceOf({ agents, turn }: RunView): NonNullable<Outcome['checked']> {
+export function evidenceOf({ agents, turn, teams }: RunView): NonNullable<Outcome['checked']> {
+  // A gate that passed later, on another branch, does not make up for one that failed.
+  const team = Object.values(teams).findLast(({ within, endedAt = 0 }) => !within && endedAt >= (turn?.at ?? 0));
+  if (
+    team?.status === 'failed' &&
+    !team.callId &&
+    Object.values(team.steps).some(({ result }) => result?.status === 'failed' && !result.problem)
+  )
+    return 'failed';
   const items = Object.values(agents)
     .flatMap((agent) => agent.items)
     .filter(({ key }) => Number.parseInt(key) > (turn?.seq ?? 0));

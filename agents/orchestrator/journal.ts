@@ -1,3 +1,4 @@
+import type { AgentDefinition } from '../../shared/agent.ts';
 import type { RunSummary } from '../../shared/engine-api.ts';
 import type { AgentCreated, AnyEvent, EventBody, LiveBody, Outcome, RunEvent } from '../../shared/events.ts';
 import { foldRun } from '../../shared/fold-run.ts';
@@ -19,6 +20,7 @@ export class Journal {
   /** Called when an event could not be stored. */
   onFailure?: () => void;
   readonly agents = new Map<string, AgentCreated>();
+  readonly generated: AgentDefinition[] = [];
   readonly #runId: string;
   readonly #services: JournalServices;
   readonly #histories = new Map<string, History>();
@@ -134,6 +136,7 @@ export class Journal {
 
   #learn(event: EventBody): void {
     if ('agentId' in event && typeof event.agentId === 'string') this.historyOf(event.agentId).add(event);
+    if (event.type === 'agent.generated') this.generated.push(event.definition);
     if (event.type === 'agent.created') this.agents.set(event.agentId, event);
   }
 }

@@ -13,7 +13,9 @@ export const openCalls = ({ items }: AgentView): ToolItem[] =>
  * again stay open, down the whole tree. Any other is never repeated by itself: the model is told, and decides.
  */
 export function looseEnds(view: RunView, resuming = false): EventBody[] {
-  const kept = new Set(resuming ? resumableCalls(view, ROOT_AGENT) : []);
+  const kept = new Set(
+    resuming ? [ROOT_AGENT, ...agentsOfOpenSteps(view)].flatMap((id) => resumableCalls(view, id)) : [],
+  );
   const events: EventBody[] = view.requests.map(({ agentId, requestId }) => ({
     type: 'request.closed',
     agentId,
@@ -32,6 +34,13 @@ export function closeCalls(agent: AgentView, except = new Set<ToolItem>()): Even
   return openCalls(agent)
     .filter((item) => !except.has(item))
     .map((item) => ({ type: 'tool.ended', agentId: agent.id, callId: item.call.id, result: resultFor(item) }));
+}
+
+function agentsOfOpenSteps({ teams }: RunView): string[] {
+  const steps = Object.values(teams).flatMap((team) => Object.values(team.steps));
+  return steps
+    .filter(({ status }) => status === 'running' || status === 'stopped')
+    .flatMap(({ entries }) => entries.flatMap(({ agentId }) => agentId ?? []));
 }
 
 function resumableCalls(view: RunView, agentId: string): ToolItem[] {

@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import { basename } from 'node:path';
 import type { Draft, RunSummary, Turn, TurnOptions } from '../../shared/engine-api.ts';
 import { type AnyEvent, type LiveBody, type Outcome, ROOT_AGENT } from '../../shared/events.ts';
 import { foldRun } from '../../shared/fold-run.ts';
@@ -11,13 +12,19 @@ import { LivePages } from '../browser/live-pages.ts';
 import { forgetRun } from '../checkpoints/undo.ts';
 import { workspaceFolder } from '../definitions/home.ts';
 import type { KeySources } from '../models/endpoint.ts';
+import type { ReadyTeam } from '../teams/load.ts';
+import type { TeamTarget } from '../teams/run/opening.ts';
 import { prepareDraft, titleOf } from './drafts.ts';
 import { Journal } from './journal.ts';
 import { looseEnds } from './loose-ends.ts';
-import { type Plan, planTurn } from './plan.ts';
+import { type Plan, planTurn, workspaceAt } from './plan.ts';
 import { openProposal, type ProposalRef } from './proposals.ts';
 import { Run, type Services } from './run.ts';
 import { ActiveTurn, type Purpose } from './turn.ts';
+
+/** A team may need no message: its steps say it all. */
+const orTeamName = (draft: Draft, { team }: TurnOptions): Draft =>
+  team && !draft.text.trim() ? { ...draft, text: basename(team.name) } : draft;
 
 /** The runs that this process has worked on, and the turns under way in them. */
 export class Orchestrator {
@@ -33,18 +40,20 @@ export class Orchestrator {
 
   async start(folder: string, draft: Draft, options: TurnOptions = {}): Promise<Turn> {
     const workspace = workspaceFolder(folder);
-    const prepared = await prepareDraft(draft, workspace);
+    const prepared = await prepareDraft(orTeamName(draft, options), workspace);
     const plan = await planTurn(this.#services, workspace, options);
+    const newTeam = await this.#teamFor(workspace, plan);
     const { store, secrets } = this.#services;
     return this.#begin(() => store.createRun(workspace, titleOf(secrets.redact(draft.text))), plan, {
       draft: prepared,
+      newTeam,
     });
   }
 
   /** With no `draft`, goes on from where the run was. */
   async send(runId: string, draft: Draft | undefined, options: TurnOptions = {}): Promise<Turn> {
     const workspace = workspaceFolder(this.#services.store.getRun(runId).workspace);
-    return this.#next(runId, { draft: draft && (await prepareDraft(draft, workspace)) }, options);
+    return this.#next(runId, { draft: draft && (await prepareDraft(orTeamName(draft, options), workspace)) }, options);
   }
 
   async applyProposal(runId: string, proposal: ProposalRef): Promise<Turn> {
@@ -53,19 +62,46 @@ export class Orchestrator {
     return this.#next(runId, { proposal }, {});
   }
 
+  async continueTeam(runId: string, oldTeam: TeamTarget, options: TurnOptions = {}): Promise<Turn> {
+    const view = this.#viewOf(runId).teams[oldTeam.teamId];
+    if (!view || view.within || (oldTeam.from !== undefined && !Object.hasOwn(view.steps, oldTeam.from)))
+      throw new ProblemError('teamGone');
+    return this.#next(runId, { oldTeam }, { ...options, team: { name: view.team.name } });
+  }
+
+  pauseTeam(runId: string, teamId: string, paused: boolean): void {
+    this.#turns
+      .get(runId)
+      ?.turn.pauseTeam(teamId, paused)
+      .catch(() => {});
+  }
+
+  async #teamFor(workspace: string, plan: Plan): Promise<ReadyTeam | undefined> {
+    const { team } = plan.options;
+    return (
+      team &&
+      (await import('../teams/load.ts')).loadForTurn(team, this.#services, workspaceAt(this.#services, workspace), plan)
+    );
+  }
+
   async #next(runId: string, purpose: Purpose, given: TurnOptions): Promise<Turn> {
     let plan: Plan | undefined;
+    let newTeam: ReadyTeam | undefined;
     // Each wait gives a turn the chance to start or end, so the state is looked at again after it.
     for (;;) {
       const active = this.#turns.get(runId);
+      if (active?.turn.isListening && given.team) throw new ProblemError('runAtWork');
       if (active?.turn.isListening && !purpose.proposal) {
         if (purpose.draft) active.turn.queue(ROOT_AGENT, purpose.draft);
         return { runId, ended: active.ended };
       }
       if (active) await active.ended;
       else if (this.#chores.has(runId)) await this.#chores.get(runId);
-      else if (plan) return this.#begin(() => runId, plan, purpose);
-      else plan = await this.#planNext(runId, purpose, given);
+      else if (plan) return this.#begin(() => runId, plan, { ...purpose, newTeam });
+      else {
+        plan = await this.#planNext(runId, purpose, given);
+        newTeam = purpose.draft && (await this.#teamFor(this.run(runId).workspace, plan));
+      }
     }
   }
 
@@ -73,7 +109,7 @@ export class Orchestrator {
     const workspace = workspaceFolder(this.#services.store.getRun(runId).workspace);
     const { turn, autonomy } = this.#viewOf(runId);
     // Going on is the same job, so its check and its limits still hold.
-    const kept = draft || proposal ? {} : { ...turn?.options, autonomy: undefined };
+    const kept = draft || proposal ? {} : { ...turn?.options, autonomy: undefined, trial: undefined };
     const chosen = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
     return planTurn(this.#services, workspace, { ...kept, ...chosen }, autonomy);
   }

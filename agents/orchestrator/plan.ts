@@ -9,6 +9,8 @@ import { loadSettings, type Workspace } from '../definitions/settings.ts';
 import { realPath } from '../files/real-path.ts';
 import { type KeySources, modelFor, resolveEndpoint } from '../models/endpoint.ts';
 import type { Provider } from '../models/provider.ts';
+import { ownTeamFiles } from '../teams/files/places.ts';
+import type { Listed } from './delegates.ts';
 import type { Services } from './run.ts';
 
 /** What tool calls are decided and run under. */
@@ -24,7 +26,11 @@ export interface Terms {
 /** What a turn works with. Files are read anew for each turn, and do not change during it. */
 export interface Plan extends Terms {
   agents: AgentDefinition[];
+  /** The user's own, which an agent can hand work to as to another agent. */
+  teams: Listed[];
   provider: Provider;
+  /** The unsaved agent that a new run talks to. */
+  trial?: AgentDefinition;
 }
 
 export async function loadTerms(
@@ -59,10 +65,32 @@ export async function planTurn(
   modelFor(terms.settings);
   const [{ Provider }, { agents }] = await Promise.all([
     import('../models/provider.ts'),
-    loadAgents(home, workspaceAt(services, path)),
+    loadAgents(services, workspaceAt(services, path)),
   ]);
   // Again, now that a stored key is known too.
-  return { ...terms, agents, provider: new Provider(endpoint, terms.settings), env: secrets.withoutKeys(terms.env) };
+  const trial = options.trial && (await trialAgent(services, path, options.trial));
+  const teams =
+    ownTeamFiles(home, path).length > 0 ? await (await import('../teams/listing.ts')).listedTeams(home, path) : [];
+  return {
+    ...terms,
+    agents,
+    teams,
+    trial,
+    provider: new Provider(endpoint, terms.settings),
+    env: secrets.withoutKeys(terms.env),
+  };
+}
+
+async function trialAgent(
+  services: Services,
+  path: string,
+  draft: { file: string; text: string },
+): Promise<AgentDefinition> {
+  const { inspectAgent } = await import('../definitions/inspect-agent.ts');
+  const { definition, findings } = await inspectAgent(services, workspaceAt(services, path), draft);
+  if (definition) return definition;
+  const { problem } = findings.find(({ severity }) => severity === 'error') ?? {};
+  throw new ProblemError(problem?.code ?? 'agentFileBare', problem?.params ?? { file: draft.file });
 }
 
 export const workspaceAt = ({ store }: Pick<Services, 'store'>, path: string): Workspace => ({
@@ -72,7 +100,7 @@ export const workspaceAt = ({ store }: Pick<Services, 'store'>, path: string): W
 
 function protectedPaths(home: string, workspace: string): string[] {
   const definitions = [home, join(workspace, CADRE_FOLDER)].flatMap((folder) =>
-    ['.', 'agents', 'settings.jsonc'].map((name) => join(folder, name)),
+    ['.', 'agents', 'teams', 'settings.jsonc'].map((name) => join(folder, name)),
   );
   return [...definitions, '.git', '.git/hooks', '.git/config'].flatMap((path) => {
     try {

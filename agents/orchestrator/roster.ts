@@ -9,24 +9,30 @@ import { findAgent } from '../definitions/agents.ts';
 import { isInside, realPath } from '../files/real-path.ts';
 import { liesWithin } from '../harness/owned-paths.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
+import { agentsIn, DEFAULT_AGENT, delegatesAmong, type Listed, rosterOf, TAKES_OVER } from './delegates.ts';
 import type { Journal } from './journal.ts';
 import type { Plan } from './plan.ts';
 import { placesOf, type Stage } from './stage.ts';
 
-const DEFAULT_AGENT = 'default';
-// It works only on a page that Cadre hands to it.
-const TAKES_OVER = 'desktop';
-const NOT_DELEGATED_TO = [DEFAULT_AGENT, 'orchestrator', TAKES_OVER];
+const DELEGATING_TOOLS = ['task', 'generate_agent', 'generate_team'];
 
-export const delegatesIn = ({ agents }: Plan): AgentDefinition[] =>
-  agents.filter(({ name }) => !NOT_DELEGATED_TO.includes(name.toLowerCase()));
+/** The agents and teams that an agent can hand work to. */
+export function listedFor(stage: Stage, { delegates }: AgentDefinition): Listed[] {
+  return [...delegatesAmong(agentsIn(stage), delegates), ...(delegates ? [] : stage.plan.teams)];
+}
 
-export function rootDefinition({ agents, options }: Plan, workspace: string): AgentDefinition {
+export function rootDefinition({ agents, options, trial }: Plan, workspace: string): AgentDefinition {
   const name = options.agent ?? DEFAULT_AGENT;
   const choices = agents.filter((agent) => agent.name.toLowerCase() !== TAKES_OVER);
-  const definition = findAgent(choices, name);
+  const definition = trial ?? findAgent(choices, name);
   if (!definition)
-    throw new ProblemError('agentMissing', { name, names: choices.map((agent) => agent.name).join(', ') });
+    throw new ProblemError('agentMissing', {
+      name,
+      names: choices
+        .slice(0, 40)
+        .map((agent) => agent.name)
+        .join(', '),
+    });
   requireUsable(definition, workspace);
   return definition;
 }
@@ -41,22 +47,24 @@ export function requireUsable({ blockedBy, workingDir, file }: AgentDefinition, 
 
 /** Records a new agent, with the prompt and tools that it keeps for the whole run. */
 export function createAgent(
-  { run, journal, plan }: Stage,
+  stage: Stage,
   chosen: AgentDefinition,
-  parent?: AgentCreated,
-  callId?: string,
+  { parent, callId, idFrom = chosen.name }: { parent?: AgentCreated; callId?: string; idFrom?: string } = {},
 ): AgentCreated {
-  const agentId = parent ? freeId(journal, chosen.name) : ROOT_AGENT;
+  const { run, journal, plan } = stage;
+  const agentId = parent ? freeId(journal, idFrom) : ROOT_AGENT;
   const definition = parent ? boundBy(parent.definition, withinLevel(parent.definition, chosen)) : chosen;
   const depth = parent ? journal.ancestorsOf(parent.agentId).length + 1 : 0;
-  const mayDelegate = plan.options.subagents !== false && depth < plan.settings.limits.depth;
-  const tools = definition.tools.filter((tool) => tool !== 'task' || mayDelegate);
+  // Its tools are fixed for the run, and someone who is there may switch subagents on again for the next message.
+  const mayDelegate =
+    (plan.options.subagents !== false || (!parent && run.services.interactive)) && depth < plan.settings.limits.depth;
+  const tools = definition.tools.filter((tool) => !DELEGATING_TOOLS.includes(tool) || mayDelegate);
   const copy = parent && definition.isolation ? join(run.copies, agentId) : parent?.copy;
-  const delegates = tools.includes('task') ? delegatesIn(plan) : [];
+
   const system = systemPrompt({
     definition,
     isSubagent: depth > 0,
-    delegates,
+    roster: tools.includes('task') ? rosterOf(listedFor(stage, definition)) : '',
     ...placesOf(run, { agentId, definition, copy }),
     listed: placesOf(run, { agentId, definition }).cwd,
   });
@@ -81,7 +89,7 @@ function withinLevel({ browser }: AgentDefinition, chosen: AgentDefinition): Age
 }
 
 /** Delegating is no way round being read-only, or being held to certain paths. */
-function boundBy({ readOnly, writes, workingDir }: AgentDefinition, chosen: AgentDefinition): AgentDefinition {
+export function boundBy({ readOnly, writes, workingDir }: AgentDefinition, chosen: AgentDefinition): AgentDefinition {
   if (readOnly) return asReadOnly(chosen);
   const bounds = writes ?? (workingDir === undefined ? undefined : [workingDir]);
   if (!bounds) return chosen;

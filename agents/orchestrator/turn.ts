@@ -1,28 +1,36 @@
 import { randomUUID } from 'node:crypto';
 import { type AgentCreated, type Outcome, ROOT_AGENT } from '../../shared/events.ts';
+import type { UserMessage } from '../../shared/messages.ts';
 import { ProblemError, problemOf } from '../../shared/problems.ts';
 import type { Autonomy } from '../../shared/settings.ts';
 import { LivePages } from '../browser/live-pages.ts';
 import { TurnCheckpoints } from '../checkpoints/turn-checkpoints.ts';
 import { prompt } from '../prompts.ts';
+import type { ReadyTeam } from '../teams/load.ts';
+import { beginTeam, takeUpTeam, teamOfTurn, type TeamTarget } from '../teams/run/opening.ts';
 import { Budget } from './budget.ts';
 import { Crew } from './crew.ts';
+import { lineFor, mentionedIn } from './delegates.ts';
 import type { PreparedDraft } from './drafts.ts';
 import { evidenceOf } from './evidence.ts';
 import { Journal } from './journal.ts';
-import { looseEnds } from './loose-ends.ts';
+import { closeCalls, looseEnds } from './loose-ends.ts';
 import { deliverMail, receive, tell } from './mail.ts';
 import { Owners } from './owners.ts';
 import type { Plan } from './plan.ts';
 import { applyProposal, type ProposalRef } from './proposals.ts';
-import { createAgent, rootDefinition } from './roster.ts';
+import { createAgent, listedFor, rootDefinition } from './roster.ts';
 import type { Run } from './run.ts';
 import type { Stage } from './stage.ts';
 
-/** What a turn is for. With neither, the agents go on from where they were. */
+/** What a turn is for. With none of these, the agents go on from where they were. */
 export interface Purpose {
   draft?: PreparedDraft;
   proposal?: ProposalRef;
+  /** The team that answers `draft`. */
+  newTeam?: ReadyTeam;
+  /** A team of an earlier turn, to go on with. */
+  oldTeam?: TeamTarget;
 }
 
 /** A message and all the work that answers it. The run must be claimed for this process while it lasts. */
@@ -50,18 +58,26 @@ export class ActiveTurn {
   }
 
   /** Records the start of the turn with its message, all or nothing. If this throws, the turn has not begun. */
-  open({ draft, proposal }: Purpose): void {
+  open({ draft, proposal, newTeam, oldTeam }: Purpose): void {
     const { run, journal, plan } = this.#stage;
     const { working, outcome } = journal.view;
-    const resuming = !draft && !proposal && (working || outcome?.status === 'interrupted');
+    const resuming =
+      !draft && !proposal && oldTeam?.from === undefined && (working || outcome?.status === 'interrupted');
     for (const event of looseEnds(journal.view, resuming)) journal.record(event);
     if (!journal.agents.has(ROOT_AGENT)) createAgent(this.#stage, rootDefinition(plan, run.workspace));
     journal.record({ type: 'turn.started', autonomy: plan.settings.autonomy, options: plan.options });
+    if (oldTeam) {
+      // The call that first started it is no longer waited on.
+      for (const event of closeCalls(journal.viewOf(ROOT_AGENT))) journal.record(event);
+      return takeUpTeam(journal, oldTeam);
+    }
     if (proposal || resuming) return;
 
-    if (draft) receive(journal, ROOT_AGENT, 'user', run.toMessage(draft));
-    else if (!deliverMail(journal, ROOT_AGENT) && !this.#awaitsReply())
+    if (draft) receive(journal, ROOT_AGENT, 'user', this.#messageFor(ROOT_AGENT, draft));
+    else if (!this.#openTeam() && !deliverMail(journal, ROOT_AGENT) && !this.#awaitsReply())
       tell(journal, ROOT_AGENT, prompt('prompts/resume'));
+    if (draft && newTeam)
+      beginTeam(journal, newTeam, [draft.text, draft.attached].filter(Boolean).join('\n\n'), { agentId: ROOT_AGENT });
   }
 
   /** Never rejects. */
@@ -95,13 +111,17 @@ export class ActiveTurn {
       type: 'message.queued',
       agentId,
       messageId: randomUUID(),
-      message: this.#stage.run.toMessage(draft),
+      message: this.#messageFor(agentId, draft),
     });
   }
 
   setAutonomy(autonomy: Autonomy): void {
     this.journal.record({ type: 'autonomy.changed', autonomy });
     this.#stage.run.requests.reconsider();
+  }
+
+  async pauseTeam(teamId: string, paused: boolean): Promise<void> {
+    (await this.#crew.conductor()).pause(teamId, paused);
   }
 
   stop(agentId = ROOT_AGENT): void {
@@ -121,13 +141,41 @@ export class ActiveTurn {
     const { settings, options } = this.#stage.plan;
     const agent = this.#root();
     const maxSteps = options.maxSteps ?? agent.definition.maxTurns ?? settings.limits.steps;
+    const teamId = this.#openTeam();
     return this.#crew.employ({
       agent,
       maxSteps,
+      perform:
+        teamId === undefined
+          ? undefined
+          : async (worker) =>
+              (await import('../teams/run/lead.ts')).leadTeam(await this.#crew.conductor(), teamId, worker),
       check: options.check,
       above: this.#controller.signal,
       needsSeat: false,
     });
+  }
+
+  /** The id of the team that has yet to answer this turn. */
+  #openTeam(): string | undefined {
+    const team = teamOfTurn(this.journal.view);
+    return team && (team.status !== 'passed' || team.seq > (this.journal.view.turn?.seq ?? 0)) ? team.id : undefined;
+  }
+
+  /** What the user typed, with what it means for delegating. */
+  #messageFor(agentId: string, draft: PreparedDraft): UserMessage {
+    const { run, plan, journal } = this.#stage;
+    const agent = journal.agents.get(agentId);
+    const named = agent ? mentionedIn(draft.text, listedFor(this.#stage, agent.definition)) : [];
+    const note =
+      plan.options.subagents === false
+        ? prompt('prompts/no-subagents')
+        : named.length > 0 && prompt('prompts/mentioned', { agents: named.map((each) => lineFor(each)).join('\n') });
+    return run.toMessage(
+      note && agent?.tools.includes('task')
+        ? { ...draft, attached: [draft.attached, note].filter(Boolean).join('\n') }
+        : draft,
+    );
   }
 
   async #recordPages(): Promise<void> {

@@ -66,6 +66,10 @@ export class Worker {
     tell(this.#stage.journal, this.agent.agentId, text);
   }
 
+  get hasMail(): boolean {
+    return this.#view.queued.length > 0;
+  }
+
   deliverMail(): boolean {
     return deliverMail(this.#stage.journal, this.agent.agentId);
   }

@@ -45,4 +45,5 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX images_by_run ON images (run_id);
   `,
+  `CREATE INDEX team_events ON events (run_id) WHERE type IN ('team.started', 'team.ended');`,
 ];

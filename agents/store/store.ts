@@ -8,6 +8,7 @@ import type { Picture } from '../files/images.ts';
 import { errorCode } from '../files/real-path.ts';
 import { Connection } from './connection.ts';
 import { Rights } from './rights.ts';
+import { TeamRuns } from './team-runs.ts';
 
 type RunRow = RunSummary & { owner: number | null };
 
@@ -16,11 +17,13 @@ const RUN_COLUMNS = 'id, workspace, title, status, updated_at AS updatedAt, owne
 /** Runs, their events and their images. The app and the CLI may have it open at once. */
 export class Store {
   readonly rights: Rights;
+  readonly teams: TeamRuns;
   readonly #sql: Connection;
 
   constructor(file: string) {
     this.#sql = new Connection(file);
     this.rights = new Rights(this.#sql);
+    this.teams = new TeamRuns(this.#sql);
   }
 
   /** All that `work` writes is stored, or none of it. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { EndStatus } from '../../shared/events.ts';
-import type { FailureKind } from '../../shared/results.ts';
+import type { FailureKind, ToolResult } from '../../shared/results.ts';
 import { inEnglish } from '../harness/failure.ts';
-import { defineTool, ToolError } from '../harness/tool.ts';
+import { defineTool, type Report, ToolError } from '../harness/tool.ts';
 import { cutMiddle } from '../loop/compaction.ts';
 import { readReport } from '../loop/report.ts';
 
@@ -23,33 +23,37 @@ export const taskTool = defineTool({
   repeatable: true,
   input: z.object({ agent: z.string().optional(), prompt: z.string().min(1), id: z.string().optional() }),
   access: () => [{ kind: 'delegate' }],
-  async run({ agent, prompt, id }, context) {
-    const report = await context.delegate({ agent, prompt, continueId: id || undefined });
-    const { agentId, status, text, problem, changedFiles, conflicts, facts } = report;
-    if (report.empty) {
-      throw new ToolError(
-        `${agentId} came back with no report, and changed nothing.`,
-        'Try once more, with a smaller and more definite job.',
-      );
-    }
-    const { words, failure } = ENDINGS[status];
-    const more = changedFiles.length > MOST_FILES ? ` and ${changedFiles.length - MOST_FILES} more` : '';
-    const lines = [
-      `[Subagent ${agentId} ${words}.]`,
-      problem && problem.code !== 'stepLimit' && (await inEnglish(problem)),
-      cutMiddle(text, LONGEST_REPORT),
-      changedFiles.length > 0 && `[It changed: ${changedFiles.slice(0, MOST_FILES).join(', ')}${more}]`,
-      conflicts.length > 0 &&
-        '[Its copy could not be merged whole. Resolve these, keeping what both sides meant, or delegate that:]',
-      ...conflicts.map(({ path, note }) => `- ${path}: ${note}`),
-    ];
-    const view = {
-      kind: 'report' as const,
-      facts,
-      open: readReport(text).open,
-      changedFiles,
-      conflicts: conflicts.map(({ path }) => path),
-    };
-    return { text: lines.filter(Boolean).join('\n'), view, failure, problem: failure && problem };
-  },
+  run: async ({ agent, prompt, id }, context) =>
+    resultOf(await context.delegate({ agent, prompt, continueId: id || undefined })),
 });
+
+export async function resultOf(report: Report): Promise<ToolResult> {
+  if (report.isWhole)
+    return { text: report.text, failure: report.status === 'limit' ? 'failed' : ENDINGS[report.status].failure };
+  const { agentId, status, text, problem, changedFiles, conflicts, facts } = report;
+  if (report.empty) {
+    throw new ToolError(
+      `${agentId} came back with no report, and changed nothing.`,
+      'Try once more, with a smaller and more definite job.',
+    );
+  }
+  const { words, failure } = ENDINGS[status];
+  const more = changedFiles.length > MOST_FILES ? ` and ${changedFiles.length - MOST_FILES} more` : '';
+  const lines = [
+    `[Subagent ${agentId} ${words}.]`,
+    problem && problem.code !== 'stepLimit' && (await inEnglish(problem)),
+    cutMiddle(text, LONGEST_REPORT),
+    changedFiles.length > 0 && `[It changed: ${changedFiles.slice(0, MOST_FILES).join(', ')}${more}]`,
+    conflicts.length > 0 &&
+      '[Its copy could not be merged whole. Resolve these, keeping what both sides meant, or delegate that:]',
+    ...conflicts.map(({ path, note }) => `- ${path}: ${note}`),
+  ];
+  const view = {
+    kind: 'report' as const,
+    facts,
+    open: readReport(text).open,
+    changedFiles,
+    conflicts: conflicts.map(({ path }) => path),
+  };
+  return { text: lines.filter(Boolean).join('\n'), view, failure, problem: failure && problem };
+}

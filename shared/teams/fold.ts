@@ -1,3 +1,4 @@
+import { ROOT_AGENT } from '../events.ts';
 import type { StepView, TeamEvent, TeamView } from './view.ts';
 
 const PENDING: StepView = {
@@ -6,6 +7,8 @@ const PENDING: StepView = {
   attemptSeq: 0,
   entries: [],
   agentIds: [],
+  wasStaffed: false,
+  files: [],
   feedback: [],
   sentBack: 0,
 };
@@ -37,6 +40,8 @@ export function foldTeam(view: TeamView | undefined, event: Stored): TeamView {
   switch (event.type) {
     case 'team.resumed':
       return { ...view, status: 'running', endedAt: undefined };
+    case 'team.takenUp':
+      return { ...view, seq, agentId: ROOT_AGENT, callId: undefined };
     case 'team.paused':
       return { ...view, status: 'paused' };
     case 'team.ended':
@@ -62,7 +67,7 @@ function changeOf(step: StepView, event: Extract<Stored, { stepId: string }>): P
       const { agentId, innerTeamId } = event;
       const entries = Object.assign([...step.entries], { [event.entry]: { agentId, innerTeamId, seq } });
       const isNew = agentId !== undefined && !step.agentIds.includes(agentId);
-      return { entries, agentIds: isNew ? [...step.agentIds, agentId] : step.agentIds };
+      return { entries, wasStaffed: true, agentIds: isNew ? [...step.agentIds, agentId] : step.agentIds };
     }
     case 'step.entryEnded': {
       const { entry, key, result } = event;
@@ -72,7 +77,14 @@ function changeOf(step: StepView, event: Extract<Stored, { stepId: string }>): P
     }
     case 'step.ended': {
       const { result } = event;
-      return { status: result.status, result, endedAt: at, feedback: result.status === 'passed' ? [] : step.feedback };
+      const files = result.files?.length ? [...new Set([...step.files, ...result.files])] : step.files;
+      return {
+        status: result.status,
+        result,
+        files,
+        endedAt: at,
+        feedback: result.status === 'passed' ? [] : step.feedback,
+      };
     }
   }
 }
@@ -94,7 +106,12 @@ function reset(
       result: undefined,
       startedAt: undefined,
       endedAt: undefined,
-      entries: afresh ? [] : keeps ? step.entries : step.entries.map((entry) => ({ ...entry, ended: undefined })),
+      entries: afresh
+        ? []
+        : step.entries.map((entry) =>
+            keeps ? { ...entry, isKept: true } : { ...entry, isKept: undefined, ended: undefined },
+          ),
+      files: afresh ? [] : step.files,
       feedback: afresh ? [] : received.length > 0 ? received : step.feedback,
       // The user's own go-ahead gives a gate its tries again.
       sentBack: sendBacks.length > 0 ? step.sentBack + sent : 0,

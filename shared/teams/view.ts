@@ -36,6 +36,8 @@ export type TeamEvent =
   /** It goes on after a pause, a stop, a failure or a crash. */
   | { type: 'team.resumed'; teamId: string }
   | { type: 'team.paused'; teamId: string }
+  /** The user has made it the work of a new turn, so the run's own agent now waits for it. */
+  | { type: 'team.takenUp'; teamId: string }
   /** `name`, `ms` and `cost` are for estimates. */
   | { type: 'team.ended'; teamId: string; status: TeamStatus; name: string; ms: number; cost?: number }
   | { type: 'step.started'; teamId: string; stepId: string }
@@ -53,6 +55,8 @@ export interface StepEntry {
   innerTeamId?: string;
   /** When it was last given its job. */
   seq: number;
+  /** The step goes on after its failure, so what this had finished stays done. */
+  isKept?: true;
   /** `key` stands for the item of the list that the result is for. */
   ended?: { key: string; result: StepResult };
 }
@@ -70,6 +74,10 @@ export interface StepView {
   entries: StepEntry[];
   /** Every agent that has worked on it, in any attempt. */
   agentIds: string[];
+  /** Whether anyone has ever been given its job. */
+  wasStaffed: boolean;
+  /** What it has changed, in all its attempts. */
+  files: string[];
   /** The failures that were sent back to it, and that it has yet to answer. */
   feedback: SendBack[];
   /** How many times its own failure has been sent back. */
@@ -78,6 +86,7 @@ export interface StepView {
 
 export interface TeamView {
   id: string;
+  /** When it was started, or last taken up. */
   seq: number;
   agentId: string;
   callId?: string;

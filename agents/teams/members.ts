@@ -1,0 +1,16 @@
+import { stringify } from 'yaml';
+import type { AgentDefinition } from '../../shared/agent.ts';
+import type { Team } from '../../shared/teams/schema.ts';
+import { parseAgentFile } from '../definitions/agent-file.ts';
+import { findAgent } from '../definitions/agents.ts';
+import { TAKES_OVER } from '../orchestrator/delegates.ts';
+
+/** An agent file comes before a member of the same name, so that its restrictions hold. */
+export function agentOfStep(team: Team, name: string, agents: AgentDefinition[]): AgentDefinition | undefined {
+  if (name.toLowerCase() === TAKES_OVER) return undefined;
+  const member = Object.hasOwn(team.agents, name) ? team.agents[name] : undefined;
+  const filed = findAgent(agents, name);
+  if (filed || !member) return filed;
+  const { instructions, ...fields } = member;
+  return parseAgentFile(team.file, `---\n${stringify({ name, ...fields })}---\n${instructions}`, team.source);
+}
