@@ -10,8 +10,8 @@ import { switchAgent } from '../definitions/switch-agent.ts';
 import { toCadreFile } from '../definitions/to-cadre-file.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
 import { type KeySources, modelFor } from '../models/endpoint.ts';
-import { type Plan, planTurn, workspaceAt } from '../orchestrator/plan.ts';
-import { delegatesIn } from '../orchestrator/roster.ts';
+import { delegatesAmong, rosterOf } from '../orchestrator/delegates.ts';
+import { planTurn, workspaceAt } from '../orchestrator/plan.ts';
 import type { Services } from '../orchestrator/run.ts';
 import { specOf, TOOLS } from '../tools/registry.ts';
 import { abilitiesOf } from './abilities.ts';
@@ -44,7 +44,7 @@ export function createEditor(services: Services & KeySources): AgentEditorApi & 
       const system = systemPrompt({
         definition,
         isSubagent: true,
-        delegates: delegatesIn({ agents } as Plan),
+        roster: rosterOf(delegatesAmong(agents, definition.delegates)),
         cwd: resolve(path, definition.workingDir ?? '.'),
         scratch: join(home, 'scratch'),
         listed: path,

@@ -18,7 +18,7 @@ test('steps run in series and side by side, and a failed gate redoes only what d
       { id: 'design', agent: 'plan', prompt: 'Design this: {{input}}' },
       { id: 'api', agent: 'general', needs: ['design'], writes: ['server/**'], prompt: 'API. {{steps.design.output}}' },
       { id: 'web', agent: 'general', needs: ['design'], writes: ['web/**'], prompt: 'Page.' },
-      { id: 'test', run: 'cat server/a web/a; grep -q good server/a', needs: ['api', 'web'], onFail: { goto: 'api' } },
+      { id: 'test', run: 'cat server/a web/a; sh test.sh', needs: ['api', 'web'], onFail: { goto: 'api' } },
     ],
     agents({
       *'Design this: the job'() {
@@ -40,6 +40,7 @@ test('steps run in series and side by side, and a failed gate redoes only what d
         yield write('web/a', 'page\n');
       },
     }),
+    { files: { 'test.sh': 'grep -q good server/a' } },
   );
   const { runId, status, checked, text } = await world.play();
   expect({ status, checked }).toEqual({ status: 'done', checked: 'passed' });
