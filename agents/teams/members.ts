@@ -1,7 +1,6 @@
-import { stringify } from 'yaml';
 import type { AgentDefinition } from '../../shared/agent.ts';
 import type { Team } from '../../shared/teams/schema.ts';
-import { parseAgentFile } from '../definitions/agent-file.ts';
+import { toolsAmong } from '../definitions/tool-names.ts';
 import { findAgent } from '../definitions/agents.ts';
 import { TAKES_OVER } from '../orchestrator/delegates.ts';
 
@@ -11,6 +10,7 @@ export function agentOfStep(team: Team, name: string, agents: AgentDefinition[])
   const member = Object.hasOwn(team.agents, name) ? team.agents[name] : undefined;
   const filed = findAgent(agents, name);
   if (filed || !member) return filed;
-  const { instructions, ...fields } = member;
-  return parseAgentFile(team.file, `---\n${stringify({ name, ...fields })}---\n${instructions}`, team.source);
+  const { file, source } = team;
+  const tools = toolsAmong(new Set(member.tools.map((tool) => tool.toLowerCase())));
+  return { ...member, name, file, source, tools, readOnly: false, browser: 'type', warnings: [] };
 }
