@@ -1,0 +1,253 @@
+import {
+  Background,
+  type EdgeChangeset,
+  type FinalConnectionState,
+  MiniMap,
+  type NodeChangeset,
+  type NodeHandle,
+  Panel,
+  Position,
+  ReactFlow,
+  ReactFlowProvider,
+  useReactFlow,
+} from '@xyflow/react';
+import { Maximize, Minus, Network, Plus } from 'lucide-react';
+import { type DragEvent, type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { Finding } from '../../../shared/findings.ts';
+import type { SendBack } from '../../../shared/teams/view.ts';
+import { IconButton } from '../../ui/Button.tsx';
+import type { Link } from '../edit/edits.ts';
+import type { SketchStep } from '../sketch.ts';
+import './canvas.css';
+import { NODE, type Point, type Positions } from './layout.ts';
+import { EDGE_TYPES, edgesOf, type LinkEdge } from './links.tsx';
+import { type FlowNode, StepNode } from './StepNode.tsx';
+import { LEAST_ZOOM, useFraming } from './use-framing.ts';
+
+/** The media type of a step that is dragged from the palette. */
+export const DRAGGED_STEP = 'application/x-cadre-step';
+
+export interface Editing {
+  connect: (link: Link) => void;
+  remove: (keys: string[], links: Link[]) => void;
+  drop: (dragged: string, at: Point) => void;
+  /** With none, the steps are laid out automatically. */
+  move: (positions: Positions | undefined) => void;
+}
+
+interface Props {
+  steps: SketchStep[];
+  positions: Positions;
+  selected: string[];
+  onSelect: (keys: string[]) => void;
+  findings?: Finding[];
+  /** The team's run in the open chat. */
+  teamId?: string;
+  sendBacks?: SendBack[];
+  editing?: Editing;
+  /** Lies over the canvas. */
+  children?: ReactNode;
+}
+
+const NODE_TYPES = { step: StepNode };
+const NONE: never[] = [];
+const GRID: [number, number] = [4, 4];
+const ADDING_KEYS = ['Control', 'Meta', 'Shift'];
+/** A smaller team is seen whole, and the map would only cover it. */
+const MAPPED_FROM = 7;
+
+const handle = (id: string, position: Position, x: number, y: number): NodeHandle => ({
+  id,
+  type: id.endsWith('-in') ? 'target' : 'source',
+  position,
+  x,
+  y,
+});
+/** Given in advance, so that no step need be measured, and one that is only shown needs no handles. */
+const HANDLES = [
+  handle('needs-in', Position.Top, NODE.width / 2, 0),
+  handle('needs', Position.Bottom, NODE.width / 2, NODE.height),
+  handle('back-in', Position.Right, NODE.width, NODE.height / 2),
+  handle('back', Position.Right, NODE.width, NODE.height / 2),
+];
+
+/** A team's steps and the links between them, to edit or to watch. */
+export function Canvas(props: Props): ReactNode {
+  return (
+    <ReactFlowProvider>
+      <Flow {...props} />
+    </ReactFlowProvider>
+  );
+}
+
+function Flow(props: Props): ReactNode {
+  const { steps, positions, selected, onSelect, findings = NONE, teamId, sendBacks = NONE, editing, children } = props;
+  const { t } = useTranslation();
+  const flow = useReactFlow();
+  const { frame, release } = useFraming(positions, selected.length === 1 ? selected[0] : undefined);
+  const [dragged, setDragged] = useState<Map<string, Point>>();
+  const [chosenLinks, setChosenLinks] = useState<string[]>(NONE);
+
+  const resting = useMemo(() => {
+    const byStep = Map.groupBy(findings, ({ path }) => path[0] === 'steps' && path[1]);
+    return steps.map((step): FlowNode => ({
+      id: step.key,
+      type: 'step',
+      position: positions[step.key] ?? { x: 0, y: 0 },
+      ...NODE,
+      measured: NODE,
+      handles: HANDLES,
+      ariaLabel: t('teams.stepLabel', { id: step.key }),
+      data: { step, findings: byStep.get(step.index), teamId },
+    }));
+  }, [steps, positions, findings, teamId, t]);
+  // A step that is neither chosen nor moving keeps its identity, and is not drawn again.
+  const nodes = useMemo(
+    () =>
+      resting.map((node) => {
+        const position = dragged?.get(node.id);
+        const chosen = selected.includes(node.id);
+        return position || chosen ? { ...node, selected: chosen, ...(position && { position, dragging: true }) } : node;
+      }),
+    [resting, selected, dragged],
+  );
+  const links = useMemo(() => edgesOf(steps, sendBacks, t), [steps, sendBacks, t]);
+  const edges = useMemo(
+    () => links.map((edge) => (chosenLinks.includes(edge.id) ? { ...edge, selected: true } : edge)),
+    [links, chosenLinks],
+  );
+  const labels = useMemo(
+    () => ({
+      'node.a11yDescription.default': t(editing ? 'teams.canvas.editHelp' : 'teams.canvas.watchHelp'),
+      'node.a11yDescription.ariaLiveMessage': ({ x, y }: Point) => t('teams.canvas.moved', { x, y }),
+      'minimap.ariaLabel': t('teams.canvas.map'),
+      'handle.ariaLabel': t('teams.canvas.handle'),
+    }),
+    [t, editing],
+  );
+
+  function changeNodes(changes: NodeChangeset<FlowNode>): void {
+    const next = changes.applyTo(nodes);
+    const chosen = next.filter((node) => node.selected).map(({ id }) => id);
+    if (chosen.length !== selected.length || chosen.some((key) => !selected.includes(key))) onSelect(chosen);
+    const moving = next.filter((node) => node.dragging);
+    if (moving.length > 0) return setDragged(new Map(moving.map(({ id, position }) => [id, position])));
+    setDragged(undefined);
+    if (next.every(({ id, position }) => position.x === positions[id]?.x && position.y === positions[id].y)) return;
+    release();
+    editing?.move(Object.fromEntries(next.map(({ id, position }) => [id, position])));
+  }
+
+  function changeEdges(changes: EdgeChangeset<LinkEdge>): void {
+    setChosenLinks(changes.applyTo(edges).flatMap((edge) => (edge.selected ? edge.id : [])));
+  }
+
+  /** A line may be let go anywhere on a step, and not only on its handle. */
+  function endLine(event: MouseEvent | TouchEvent, { fromHandle, toNode }: FinalConnectionState): void {
+    const point = 'clientX' in event ? event : event.changedTouches[0];
+    const under = point && document.elementFromPoint(point.clientX, point.clientY)?.closest('.react-flow__node');
+    const other = under?.getAttribute('data-id') ?? toNode?.id;
+    if (!fromHandle || !other || other === fromHandle.nodeId) return;
+    const { nodeId, id, type } = fromHandle;
+    const [from, to] = type === 'source' ? [nodeId, other] : [other, nodeId];
+    editing?.connect({ kind: id === 'back' ? 'back' : 'needs', from, to });
+  }
+
+  function takeStep(event: DragEvent): void {
+    if (!editing || !event.dataTransfer.types.includes(DRAGGED_STEP)) return;
+    event.preventDefault();
+    if (event.type !== 'drop') return;
+    const { x, y } = flow.screenToFlowPosition({ x: event.clientX, y: event.clientY });
+    release();
+    editing.drop(event.dataTransfer.getData(DRAGGED_STEP), { x: x - NODE.width / 2, y: y - NODE.height / 2 });
+  }
+
+  const zoom = (way: 'zoomIn' | 'zoomOut') => (): void => {
+    release();
+    void flow[way]();
+  };
+
+  function takeKey(event: KeyboardEvent<HTMLElement>): void {
+    if (event.ctrlKey || event.metaKey) return;
+    const canvas = event.currentTarget;
+    const remove = (): void => {
+      editing?.remove(
+        selected,
+        edges.flatMap(({ selected: chosen, data }) => (chosen && data ? data.link : [])),
+      );
+      setChosenLinks(NONE);
+      canvas.focus();
+    };
+    const actions: Record<string, () => void> = {
+      Delete: remove,
+      Backspace: remove,
+      Escape: () => onSelect([]),
+      '+': zoom('zoomIn'),
+      '=': zoom('zoomIn'),
+      '-': zoom('zoomOut'),
+      '0': frame,
+    };
+    actions[event.key]?.();
+  }
+
+  return (
+    <section
+      aria-label={t('teams.canvas.label')}
+      data-canvas
+      tabIndex={-1}
+      className="relative min-h-0 min-w-0 flex-1 outline-none"
+      onKeyDown={takeKey}
+      onDragOver={takeStep}
+      onDrop={takeStep}
+    >
+      <ReactFlow
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        onNodesChange={changeNodes}
+        onEdgesChange={changeEdges}
+        onConnectEnd={endLine}
+        onMove={(event) => event && release()}
+        onNodeDragStart={release}
+        nodesDraggable={Boolean(editing)}
+        nodesConnectable={Boolean(editing)}
+        // The keyboard links steps in their form, which saves a tab stop for each line.
+        edgesFocusable={false}
+        connectOnClick={false}
+        deleteKeyCode={null}
+        multiSelectionKeyCode={editing ? ADDING_KEYS : null}
+        selectionKeyCode={editing ? 'Shift' : null}
+        panActivationKeyCode={null}
+        zoomOnDoubleClick={false}
+        panOnScroll
+        snapToGrid
+        snapGrid={GRID}
+        minZoom={LEAST_ZOOM}
+        maxZoom={1.5}
+        ariaLabelConfig={labels}
+        attributionPosition="top-right"
+      >
+        <Background gap={20} size={1.5} />
+        <Panel position="bottom-left" className="m-3! flex rounded-lg border border-edge bg-raised p-0.5">
+          <IconButton icon={Minus} label={t('teams.canvas.zoomOut')} onClick={zoom('zoomOut')} />
+          <IconButton icon={Plus} label={t('teams.canvas.zoomIn')} onClick={zoom('zoomIn')} />
+          <IconButton icon={Maximize} label={t('teams.canvas.fit')} onClick={frame} />
+          {editing && (
+            <IconButton
+              icon={Network}
+              label={t('teams.canvas.tidy')}
+              onClick={() => {
+                editing.move(undefined);
+                frame();
+              }}
+            />
+          )}
+        </Panel>
+        {steps.length >= MAPPED_FROM && <MiniMap pannable zoomable width={132} height={88} onPointerDown={release} />}
+      </ReactFlow>
+      {children}
+    </section>
+  );
+}

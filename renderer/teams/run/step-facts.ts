@@ -1,0 +1,49 @@
+import { NO_SPEND, type RunView, type Spend } from '../../../shared/run-view.ts';
+import { agentsOfSteps } from '../../../shared/teams/spend.ts';
+import type { StepView, TeamView } from '../../../shared/teams/view.ts';
+import { useChat } from '../../state/chat.ts';
+import type { Status } from '../../ui/StatusIcon.tsx';
+
+export type StepState = StepView['status'] | 'waiting';
+
+export const stepOf = (view: RunView, teamId: string, stepId: string): StepView | undefined =>
+  view.teams[teamId]?.steps[stepId];
+
+export const isUnderWay = ({ status }: TeamView): boolean => status === 'running' || status === 'paused';
+
+export const TEAM_ICONS: Record<TeamView['status'], Status> = {
+  running: 'working',
+  paused: 'interrupted',
+  interrupted: 'interrupted',
+  passed: 'done',
+  failed: 'failed',
+  stopped: 'stopped',
+};
+
+/** All who have worked on those steps of a team, or on any. */
+export function crewOf(view: RunView, teamId: string, stepIds?: string[]): string[] {
+  const team = view.teams[teamId];
+  return team ? [...agentsOfSteps(view, team, stepIds)] : [];
+}
+
+export function spendOf(view: RunView, teamId: string, stepIds?: string[]): Spend {
+  const sum = { ...NO_SPEND };
+  for (const id of crewOf(view, teamId, stepIds)) {
+    const spend = view.agents[id]?.spend ?? NO_SPEND;
+    for (const part of ['input', 'output', 'cacheRead', 'cacheWrite', 'cost'] as const) sum[part] += spend[part];
+    sum.unpriced ||= spend.unpriced;
+  }
+  return sum;
+}
+
+export function stateOf(view: RunView, teamId: string, stepId: string): StepState | undefined {
+  const step = stepOf(view, teamId, stepId);
+  if (view.requests.length === 0 || (step?.status !== 'running' && step?.status !== 'stopped')) return step?.status;
+  const crew = crewOf(view, teamId, [stepId]);
+  return view.requests.some(({ agentId }) => crew.includes(agentId)) ? 'waiting' : step.status;
+}
+
+export const useStepState = (teamId: string | undefined, stepId: string): StepState | undefined =>
+  useChat(({ view }) => (teamId === undefined ? undefined : stateOf(view, teamId, stepId)));
+
+export const dollars = (cost: number): string => (cost > 0 && cost < 0.01 ? '<$0.01' : `$${cost.toFixed(2)}`);

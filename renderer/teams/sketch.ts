@@ -1,0 +1,65 @@
+// A team as far as it can be drawn. Whether it is valid is for `inspectTeam` to say.
+import { parseDocument } from 'yaml';
+import { kindOf, type StepKind } from '../../shared/teams/schema.ts';
+
+export type Fields = Record<string, unknown>;
+
+export interface SketchStep {
+  /** Its id or, where that is missing or taken, its place in the list. */
+  key: string;
+  index: number;
+  id: string;
+  kind: StepKind;
+  needs: string[];
+  /** The step to which its failure goes back. */
+  goto?: string;
+  fields: Fields;
+}
+
+export interface Sketch {
+  fields: Fields;
+  steps: SketchStep[];
+}
+
+const isMap = (value: unknown): value is Fields => typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const asMap = (value: unknown): Fields => (isMap(value) ? value : {});
+
+export const asText = (value: unknown): string =>
+  typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
+
+export const asList = (value: unknown): string[] =>
+  (Array.isArray(value) ? value.map(asText) : asText(value).split(/[,，、](?![^{]*\})/))
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+
+export function sketchSteps(steps: readonly unknown[]): SketchStep[] {
+  const taken = new Set(['']);
+  return steps.map(asMap).map((fields, index) => {
+    const id = asText(fields.id).trim();
+    const key = taken.has(id) ? `#${index + 1}` : id;
+    taken.add(id);
+    const goto = asText(asMap(fields.onFail).goto) || undefined;
+    return { key, index, id, kind: kindOf(fields), needs: [...new Set(asList(fields.needs))], goto, fields };
+  });
+}
+
+/** Nothing, if the text is not YAML. */
+export function readYaml(text: string): { value: unknown } | undefined {
+  const document = parseDocument(text, { merge: true });
+  try {
+    return document.errors.length > 0 ? undefined : { value: document.toJS() };
+  } catch {
+    // An alias with no anchor is found only here.
+    return undefined;
+  }
+}
+
+/** Nothing, unless the text is empty or a map whose `steps`, if it has any, is a list. */
+export function readSketch(text: string): Sketch | undefined {
+  const read = readYaml(text);
+  const fields = read && (read.value ?? {});
+  if (!isMap(fields)) return undefined;
+  const steps = fields.steps ?? [];
+  return Array.isArray(steps) ? { fields, steps: sketchSteps(steps) } : undefined;
+}
