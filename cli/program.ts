@@ -9,6 +9,7 @@ import { login, logins } from './logins.ts';
 import { addProofCommand } from './proof.ts';
 import { type GrantFlags, grants, trust } from './rights.ts';
 import { apply, printJson, resume, run, type RunFlags } from './run.ts';
+import { addTeamsCommand } from './teams.ts';
 import { addUndoCommand } from './undo.ts';
 
 function count(text: string): number {
@@ -167,6 +168,7 @@ export async function main(argv: string[]): Promise<number> {
     });
 
   addUndoCommand(program, (code) => (exitCode = code));
+  addTeamsCommand(program, (code) => (exitCode = code));
   addProofCommand(program, (code) => (exitCode = code));
 
   try {

@@ -61,8 +61,7 @@ export async function readAgents(
 }
 
 /** The built-in agents, then the home's, then the workspace's. A later one replaces an earlier one of its name. */
-export async function loadAgents(given: Homes, workspace: Workspace): Promise<AgentCatalog & Pick<Trust, 'waiting'>> {
-  const homes: Homes = typeof given === 'string' ? { env: process.env, home: given } : given;
+export async function loadAgents(homes: Homes, workspace: Workspace): Promise<AgentCatalog & Pick<Trust, 'waiting'>> {
   const settings = await settingsOrDefaults(homes, workspace);
   const { readings, waiting, problems } = await readAgents(homes, workspace, settings);
   const ofHome = settings.disabledAgents.length > 0 ? (await settingsOrDefaults(homes)).disabledAgents : [];

@@ -11,7 +11,7 @@ import { brokenAmong, isConfiguration, lockIfBroken, whyNoAgent } from './files.
 import { modelTraits } from './opencode-models.ts';
 import { applyPermissions, merged, type Permissions, permissionsSchema, switchesSchema } from './opencode-rules.ts';
 import { expanded } from './references.ts';
-import { applyRestrictions } from './restrictions.ts';
+import { applyRestrictions, lockIfUnindented } from './restrictions.ts';
 import { keepListed } from './tool-lists.ts';
 import { allIn, CLAUDE, OPENCODE } from './tool-tables.ts';
 
@@ -69,6 +69,7 @@ async function readAgent(
       fields.warn('tools', 'agentMistakenKey', { field: 'tools' });
       keepListed(draft, 'tools', ANY_NAMES);
     }
+    lockIfUnindented(draft, 'tools');
     applyRestrictions(draft, OPENCODE, [], ['permission']);
   }
   draft.fields = own;

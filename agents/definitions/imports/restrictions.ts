@@ -5,7 +5,7 @@ import { flag, integer, oneOf, words } from '../values.ts';
 import type { Draft } from './draft.ts';
 import { applyPermissions, permissionsSchema } from './opencode-rules.ts';
 import { holdListed, keepListed } from './tool-lists.ts';
-import { deniedBy, SOLONCODE, type ToolTable } from './tool-tables.ts';
+import { deniedBy, OPENCODE, SOLONCODE, type ToolTable } from './tool-tables.ts';
 
 const MODES = ['default', 'manual', 'acceptEdits', 'auto', 'dontAsk', 'bypassPermissions', 'plan'] as const;
 // Of rules with one priority, the last in this list wins.
@@ -52,6 +52,13 @@ function applyMap(draft: Draft, key: string): void {
   if (permissions) applyPermissions(draft, [permissions], key);
 }
 
+/** The lines of a map that were not indented pass for other fields, and leave it empty. */
+export function lockIfUnindented(draft: Draft, key: string): void {
+  const { fields } = draft;
+  if (fields.raw(key) === null && ['*', 'deny', 'ask', 'write', ...OPENCODE.keys()].some((name) => fields.has(name)))
+    draft.lock({ path: fields.pathOf(key), detail: 'what belongs under it is not indented' });
+}
+
 type Apply = (draft: Draft, key: string, table: ToolTable) => void;
 
 const applyDenials: Apply = (draft, key, table) => holdListed(draft, key, table, 'deny', draft.fields);
@@ -86,6 +93,7 @@ const RESTRICTIONS: Record<string, Apply> = {
  */
 export function applyRestrictions(draft: Draft, table: ToolTable, native: string[], except: string[] = []): void {
   for (const [key, apply] of Object.entries(RESTRICTIONS)) {
+    lockIfUnindented(draft, key);
     if (!draft.fields.has(key) || except.includes(key)) continue;
     if (!native.includes(key))
       draft.fields.warn(key, 'agentMistakenKey', { field: String(draft.fields.pathOf(key).at(-1)) });

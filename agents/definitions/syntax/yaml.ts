@@ -74,7 +74,7 @@ function strictly(text: string): Pick<Parsed, 'data'> | Fault {
     if (isRecord(data) && !Object.keys(data).some((key) => KEY.test(key))) return { data };
     return { line: 1, column: 1, detail: 'expected lines of the form “key: value”' };
   } catch (cause) {
-    return { line: 1, column: 1, detail: messageOf(cause), isBomb: !/^Unresolved/.test(messageOf(cause)) };
+    return { line: 1, column: 1, detail: messageOf(cause), isBomb: !messageOf(cause).startsWith('Unresolved') };
   }
 }
 
@@ -90,17 +90,19 @@ function chunksOf(lines: string[]): Chunk[] {
   return chunks;
 }
 
-/** Tabs for indentation, a closing bracket in the first column, and a `*` that YAML takes for an alias. */
+/** Tabs for indentation, a bracket in the first column, and a `*` that YAML takes for an alias. */
 const mended = (line: string): string =>
   line
     .replace(/^\t+/, (tabs) => '  '.repeat(tabs.length))
-    .replace(/^[\]}]/, ' $&')
+    .replace(/^[[\]{}]/, ' $&')
     .replace(/^( *- +)(\*[^"\\]*)$/, (_, dash: string, item: string) => `${dash}"${item.trim()}"`)
     .replace(/^( +)(\*[^"\\:]*):/, '$1"$2":');
 
 function recover({ key, lines: [opening = '', ...rest] }: Chunk): Pick<Parsed, 'data'> | Fault {
   const first = opening.replace(KEY, '').trim();
-  const read = strictly([`${key}: ${first}`, ...rest.map(mended)].join('\n'));
+  const read = strictly(
+    [`${key}: ${first}`, ...rest.map((line) => (/^[[{]/.test(first) ? ` ${mended(line)}` : mended(line)))].join('\n'),
+  );
   const isProse = PROSE_KEYS.has(plainKey(key));
   const hidden = rest.findIndex(restrictsIn);
   if ('data' in read && !(isProse && isRecord(read.data[key]))) return read;
