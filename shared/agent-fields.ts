@@ -5,8 +5,9 @@ import { ProblemError } from './problems.ts';
 import { sameData, setYaml } from './yaml-splice.ts';
 
 const FENCED = /^(\s*---[^\S\n]*\n)((?:.*\n)*?)(---[^\S\n]*(?:\n|$))/;
+const PROSE = ['description', 'notfor'];
 const KEY_LINE = /^(?=[^\s#\]}-])/m;
-const LOOSE = /^([\w-]+)[ \t]*[:：][ \t]*((?![[{"']|\*\w).*)((?:\n[ \t]*(?:#.*)?)*)$/;
+const LOOSE = /^([\w-]+)[ \t]*[:：][ \t]*((?![ \t[{"']|\*\w).*)((?:\n[ \t]*(?:#.*)?)*)$/;
 
 /** `max_turns` and `MaxTurns` both mean `maxTurns`. */
 export const fieldKey = (key: string | number): string =>
@@ -27,14 +28,17 @@ function readSection(text: string): Section | undefined {
     const data: unknown = parse(text, { logLevel: 'error' });
     if (data === null) return { text, strict: text };
     const [entry, other] = typeof data === 'object' && !Array.isArray(data) ? Object.entries(data) : [];
-    if (entry && !other) return { text, strict: text, key: entry[0], value: entry[1] };
+    if (entry && !other && !/[:：]/.test(entry[0])) return { text, strict: text, key: entry[0], value: entry[1] };
   } catch {
     // Perhaps `description: Use when: …`.
   }
   const [, key, written, rest] = LOOSE.exec(text) ?? [];
   if (key === undefined || written === undefined) return undefined;
-  const value = /^(true|false|\d+)\s*$/.test(written) ? (JSON.parse(written) as unknown) : written.trim();
-  return { text, key, value, strict: `${key}: ${JSON.stringify(value)}${rest}` };
+  // In a sentence, a `#` is part of the text.
+  const comment = PROSE.includes(fieldKey(key)) ? '' : (/\s+#.*/.exec(written)?.[0] ?? '');
+  const words = written.slice(0, written.length - comment.length).trim();
+  const value = /^(true|false|[1-9]\d*)$/.test(words) ? (JSON.parse(words) as unknown) : words;
+  return { text, key, value, strict: `${key}: ${JSON.stringify(value)}${comment}${rest}` };
 }
 
 function split(text: string): { opening: string; sections: Section[]; closing: string; body: string } | undefined {
@@ -72,9 +76,17 @@ export function setAgentField(text: string, field: string, value: unknown): stri
 
 /** A list as a file may have it: a sequence, or a text with commas. */
 export function listOf(value: unknown): string[] {
-  const entries = typeof value === 'string' ? value.split(/[,，、](?![^({]*[)}])/) : Array.isArray(value) ? value : [];
+  const entries =
+    typeof value === 'string'
+      ? value.replace(/^[[［【](.*)[\]］】]$/s, '$1').split(/[,，、;；\n](?![^({]*[)}])/)
+      : Array.isArray(value)
+        ? value
+        : [];
   return entries.map((entry) => String(entry).trim()).filter(Boolean);
 }
+
+export const isYes = (value: unknown): boolean =>
+  value === true || (typeof value === 'string' && /^(true|yes|on|是)$/i.test(value));
 
 /** Makes in `text` the changes that lead from `before` to `after`, field by field, so that later edits to others stay. */
 export function carryFields(text: string, before: string, after: string): string {

@@ -133,7 +133,8 @@ function otherProbes({ tools, allowedHosts = [], delegates }: AgentDefinition): 
   ];
   return [
     ...allowedHosts.map((host): Probe => ({ what: 'host', detail: host, ...reaching(host) })),
-    { what: 'network', ...reaching(REMOTE) },
+    // The sandbox's proxy lets package managers through before it asks the policy.
+    { what: tools.includes('bash') ? 'networkBeyondRegistries' : 'network', ...reaching(REMOTE) },
     ...(tools.includes('browser') ? pages : pages.slice(0, 1).map((probe): Probe => ({ ...probe, what: 'browser' }))),
     { what: 'desktop', tools: ['computer'], access: { kind: 'desktop', whole: true } },
     {

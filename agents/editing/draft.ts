@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { AgentDraft, DraftRequest } from '../../shared/agent-editor.ts';
-import { listOf, readAgentFields, setAgentField } from '../../shared/agent-fields.ts';
+import { isYes, listOf, readAgentFields, setAgentField } from '../../shared/agent-fields.ts';
 import { TOOL_NAMES } from '../../shared/agent.ts';
 import type { Message } from '../../shared/messages.ts';
 import { messageOf, ProblemError } from '../../shared/problems.ts';
@@ -93,7 +93,7 @@ function applyReply(reply: string, current: string | undefined, names: string[])
     before,
   );
   const result = readAgentFields(text) ?? {};
-  if (result['readonly'] === true && fields.tools?.some((tool) => tool === 'write' || tool === 'edit')) {
+  if (isYes(result['readonly']) && fields.tools?.some((tool) => tool === 'write' || tool === 'edit')) {
     return { mistake: 'readOnly: it is true, which takes away write and edit; drop those tools, or set it to false' };
   }
   return { text, note };

@@ -4,10 +4,8 @@ import type { DocumentApi } from '../../shared/documents.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { loadAgents } from '../definitions/agents.ts';
 import { workspaceFolder } from '../definitions/home.ts';
-import { type Inspection, inspectAgent } from '../definitions/inspect-agent.ts';
+import type { Inspection } from '../definitions/inspect-agent.ts';
 import type { Workspace } from '../definitions/settings.ts';
-import { switchAgent } from '../definitions/switch-agent.ts';
-import { toCadreFile } from '../definitions/to-cadre-file.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
 import { type KeySources, modelFor } from '../models/endpoint.ts';
 import { delegatesAmong, rosterOf } from '../orchestrator/delegates.ts';
@@ -16,16 +14,14 @@ import type { Services } from '../orchestrator/run.ts';
 import { specOf, TOOLS } from '../tools/registry.ts';
 import { abilitiesOf } from './abilities.ts';
 import { createDocuments } from './documents.ts';
-import { draftAgent } from './draft.ts';
-import { followRename } from './rename.ts';
 import { TokenCounter } from './token-counter.ts';
 
 export function createEditor(services: Services & KeySources): AgentEditorApi & DocumentApi {
   const { env, home } = services;
   const documents = createDocuments(services);
   const at = (folder: string): Workspace => workspaceAt(services, workspaceFolder(folder));
-  const inspect = (workspace: string, agent: AgentText): Promise<Inspection> =>
-    inspectAgent(services, at(workspace), agent);
+  const inspect = async (workspace: string, agent: AgentText): Promise<Inspection> =>
+    (await import('../definitions/inspect-agent.ts')).inspectAgent(services, at(workspace), agent);
 
   return {
     ...documents,
@@ -56,20 +52,25 @@ export function createEditor(services: Services & KeySources): AgentEditorApi & 
 
     async copyAgent(workspace, agent) {
       const { definition, findings } = await inspect(workspace, agent);
-      if (definition) return toCadreFile(definition);
+      if (definition) return (await import('../definitions/to-cadre-file.ts')).toCadreFile(definition);
       const problem = findings.find(({ severity }) => severity === 'error')?.problem;
       throw new ProblemError(problem?.code ?? 'notADocument', problem?.params ?? { file: agent.file });
     },
 
-    switchAgent: (workspace, choice) => switchAgent(services, at(workspace).path, choice),
+    async switchAgent(workspace, choice) {
+      const { switchAgent } = await import('../definitions/switch-agent.ts');
+      await switchAgent(services, at(workspace).path, choice);
+    },
 
     async followRename(workspace, renaming) {
       const { agents } = await loadAgents(services, at(workspace));
+      const { followRename } = await import('./rename.ts');
       return followRename({ env, home, workspace: at(workspace).path, documents, agents }, renaming);
     },
 
     async draftAgent(workspace, request, signal) {
       const { provider, settings, agents } = await planTurn(services, at(workspace).path, {});
+      const { draftAgent } = await import('./draft.ts');
       const watcher = { signal, delta: () => {}, retrying: () => {} };
       return draftAgent(request, {
         names: agents.map(({ name }) => name),

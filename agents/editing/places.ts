@@ -6,7 +6,7 @@ import { resourcePath } from '../paths.ts';
 
 /** A folder in which some files are agents or teams. */
 export interface DocumentPlace {
-  kind: 'agents' | 'imports' | 'teams' | 'markdownTeams';
+  kind: 'agents' | 'imports' | 'teams';
   folder: string;
   accepts(name: string): boolean;
   source: AgentPlace['source'];
@@ -31,10 +31,10 @@ export function documentPlaces(homes: Homes, workspace: string): DocumentPlace[]
       kind: 'teams',
       source,
       folder: join(roots[source], 'teams'),
-      accepts: (name) => /^[^.].*\.ya?ml$/i.test(name),
+      accepts: (name) => /^[^.].*(\.ya?ml|-team\.md)$/i.test(name),
     })),
     {
-      kind: 'markdownTeams',
+      kind: 'teams',
       source: 'workspace',
       folder: workspace,
       accepts: (name) => /^[^.].*-team\.md$/i.test(name),

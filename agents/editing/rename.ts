@@ -9,6 +9,7 @@ import { problemOf } from '../../shared/problems.ts';
 import { setYaml } from '../../shared/yaml-splice.ts';
 import { nameKey } from '../definitions/agents.ts';
 import type { Homes } from '../definitions/places.ts';
+import { isMarkdownTeam } from '../teams/files/markdown.ts';
 import { stemOf } from './documents.ts';
 import { type DocumentPlace, documentPlaces, holds } from './places.ts';
 
@@ -17,21 +18,28 @@ type Rewrite = (text: string, from: string, to: string) => string;
 const isName = (value: unknown, name: string): boolean => typeof value === 'string' && nameKey(value) === nameKey(name);
 
 const inYamlTeam: Rewrite = (text, from, to) => {
-  const { steps } = (parseDocument(text).toJS() ?? {}) as { steps?: ({ agent?: unknown } | null)[] };
-  return (Array.isArray(steps) ? steps : []).reduce(
+  const { steps, agents } = (parseDocument(text).toJS() ?? {}) as {
+    steps?: ({ agent?: unknown } | null)[];
+    agents?: object;
+  };
+  const renamed = (Array.isArray(steps) ? steps : []).reduce(
     (changed, step, index) => (isName(step?.agent, from) ? setYaml(changed, ['steps', index, 'agent'], to) : changed),
     text,
   );
+  const [name, member] = Object.entries(agents ?? {}).find(([key]) => isName(key, from)) ?? [];
+  return name ? setYaml(setYaml(renamed, ['agents', to], member), ['agents', name], undefined) : renamed;
 };
 
 /** A member has a heading, and stands after the colon or a plus sign of a phase. The words around it stay. */
 const inMarkdownTeam: Rewrite = (text, from, to) => {
   const name = RegExp.escape(from);
-  const heading = new RegExp(String.raw`(?<=^###[^\S\n]+)${name}(?=[^\S\n]*(?:[(（]|$))`, 'gimu');
-  if (!heading.test(text)) return text;
-  const member = new RegExp(String.raw`(?<=^\W*(?:phase|阶段)[^:：]*[:：](?:.*[+＋])?\s*)${name}(?![\w-])`, 'giu');
-  const lines = text.replace(heading, () => to).split('\n');
-  return lines.map((line) => line.replace(member, () => to)).join('\n');
+  const marks = '[\\s*`]*';
+  const heading = new RegExp(`(?<=^\\s*###(?:\\s*\\d+[.、．])?${marks})${name}(?=${marks}(?:[(（:：#]|$))`, 'iu');
+  const phase = '^[\\P{L}]*(?:phase|stage|阶段|第)[^:：]*[:：]';
+  const member = new RegExp(`(?<=${phase}(?:.*[+＋])?${marks})${name}(?![\\w-])`, 'giu');
+  const lines = text.split('\n');
+  if (!lines.some((line) => heading.test(line))) return text;
+  return lines.map((line) => line.replace(heading.test(line) ? heading : member, () => to)).join('\n');
 };
 
 const inDelegates: Rewrite = (text, from, to) => {
@@ -39,12 +47,6 @@ const inDelegates: Rewrite = (text, from, to) => {
   if (!delegates.some((name) => isName(name, from))) return text;
   const renamed = delegates.map((name) => (isName(name, from) ? to : name));
   return setAgentField(text, 'delegates', renamed);
-};
-
-const REWRITES: Partial<Record<DocumentPlace['kind'], Rewrite>> = {
-  agents: inDelegates,
-  teams: inYamlTeam,
-  markdownTeams: inMarkdownTeam,
 };
 
 function filesIn(place: DocumentPlace): string[] {
@@ -73,11 +75,10 @@ export async function followRename(around: Surroundings, { file, from, to }: Ren
 
   // The home's files also serve other workspaces, and a workspace may have an agent of its own by the old name.
   const isShadowed = agents.some((agent) => isName(agent.name, from) && agent.source === 'workspace');
-  const reached = source === 'workspace' ? [source] : isShadowed ? [source] : [source, 'workspace'];
-  for (const place of places.filter((one) => reached.includes(one.source))) {
-    const rewrite = REWRITES[place.kind];
-    if (!rewrite) continue;
+  const reached = source === 'workspace' || isShadowed ? [source] : [source, 'workspace'];
+  for (const place of places.filter((one) => one.kind !== 'imports' && reached.includes(one.source))) {
     for (const other of filesIn(place)) {
+      const rewrite = place.kind === 'agents' ? inDelegates : isMarkdownTeam(other) ? inMarkdownTeam : inYamlTeam;
       // One that cannot be read is reported where it is listed.
       const read = await documents.readDocument(workspace, other).catch(() => undefined);
       if (!read?.text.toLowerCase().includes(nameKey(from))) continue;

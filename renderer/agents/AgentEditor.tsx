@@ -5,10 +5,18 @@ import type { Finding } from '../../shared/findings.ts';
 import type { Problem } from '../../shared/problems.ts';
 import { TrustList } from '../settings/TrustList.tsx';
 import { focusName, saveAgent, type SavePlace, useAgents } from '../state/agents.ts';
-import { editDocument, handleDocumentKey, type OpenDocument, openDocument, useDocument } from '../state/documents.ts';
+import {
+  editDocument,
+  handleDocumentKey,
+  type OpenDocument,
+  openDocument,
+  useDefinitionsRevision,
+  useDocument,
+} from '../state/documents.ts';
 import { call } from '../state/main-process.ts';
 import { setTrust, useRights } from '../state/rights.ts';
 import { useLoaded } from '../state/use-loaded.ts';
+import { folderName } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';
 import { ConflictBanner } from '../ui/ConflictBanner.tsx';
 import { ProblemNote, Warning } from '../ui/ProblemNote.tsx';
@@ -30,7 +38,7 @@ interface Props {
 export function AgentEditor(props: Props): ReactNode {
   const { workspace, row } = props;
   const open = useDocument(row.file);
-  const { problem } = useLoaded(row.file, () => openDocument(workspace, row.file));
+  const { problem } = useLoaded(row.file, () => openDocument(workspace, row.file), useDefinitionsRevision());
   if (open) return <OpenAgent {...props} open={open} />;
   return (
     <>
@@ -53,7 +61,7 @@ function problemWithName({ row, rows }: Props, text: string, place: SavePlace): 
       one.source === source &&
       sameName(one.name, name ?? ''),
   );
-  return other && { code: 'editorNameTaken', params: { file: other.file } };
+  return other && { code: 'editorNameTaken', params: { file: folderName(other.file) } };
 }
 
 function OpenAgent(props: Props & { open: OpenDocument }): ReactNode {
@@ -110,7 +118,8 @@ function OpenAgent(props: Props & { open: OpenDocument }): ReactNode {
         ) : (
           <AgentForm
             open={open}
-            imported={row.imported ? (preview.definition ?? row.definition ?? {}) : undefined}
+            imported={row.imported}
+            definition={preview.findings ? preview.definition : row.definition}
             findings={findings}
             nameProblem={isUnnamed && !triedSaving ? undefined : nameProblem}
             showInSource={showInSource}
@@ -129,7 +138,7 @@ function TrustOffer({ workspace, file }: { workspace: string; file: string }): R
   if (!trust || trust.trusted || !trust.waiting.some((waiting) => waiting.file === file)) return null;
   const body = (
     <>
-      <p className="text-xs text-soft">{t('agents.waitsLead')}</p>
+      <p className="text-xs text-soft">{t('rights.asksLead')}</p>
       <TrustList workspace={workspace} waiting={trust.waiting} />
     </>
   );

@@ -19,35 +19,45 @@ const SHOWN = new Set(['permissions', ...Object.keys(en.fields)].map(fieldKey));
 
 interface Props {
   open: OpenDocument;
-  /** What another tool's file gives, which the form only shows. */
-  imported?: Partial<AgentDefinition>;
+  imported: boolean;
+  /** What the file gives. The form shows this, read-only, for a file that it cannot edit. */
+  definition?: AgentDefinition;
   findings: Finding[];
   nameProblem?: Problem;
   showInSource: (finding?: Finding) => void;
 }
 
-const valuesOf = (definition: Partial<AgentDefinition>): Form['values'] =>
+const valuesOf = (definition: AgentDefinition): Form['values'] =>
   Object.fromEntries(Object.entries(definition).map(([field, value]) => [fieldKey(field), value]));
 
-export function AgentForm({ open: { file, text }, imported, findings, nameProblem, showInSource }: Props): ReactNode {
+export function AgentForm(props: Props): ReactNode {
+  const {
+    open: { file, text },
+    imported,
+    definition,
+    findings,
+    nameProblem,
+    showInSource,
+  } = props;
   const { t } = useTranslation();
-  const values = useMemo(() => (imported ? valuesOf(imported) : readAgentFields(text)), [imported, text]);
+  const written = useMemo(() => (imported ? undefined : readAgentFields(text)), [imported, text]);
+  const values = written ?? (definition && valuesOf(definition));
   const form: Form = {
     values: values ?? {},
     findings: nameProblem ? [{ path: ['name'], severity: 'error', problem: nameProblem }, ...findings] : findings,
-    set: imported ? undefined : (field, value) => editDocument(file, setAgentField(text, field, value), field),
+    set: written && ((field, value) => editDocument(file, setAgentField(text, field, value), field)),
   };
   const elsewhere = findings.filter(({ path: [field = ''] }) => !values || !SHOWN.has(fieldKey(field)));
   return (
     <div className="min-h-0 flex-1 overflow-y-auto">
       <div className="mx-auto flex max-w-170 flex-col gap-4 p-4 @xl:p-6">
-        {imported && <p className="text-faint">{t('agents.importedLead')}</p>}
+        {imported && values && <p className="text-faint">{t('agents.importedLead')}</p>}
         {elsewhere.map((finding, index) => (
           <ProblemNote key={index} problem={finding.problem} tone={finding.severity === 'error' ? 'bad' : 'warn'}>
             <Button onClick={() => showInSource(finding)}>{t('agents.showLine', { line: finding.line })}</Button>
           </ProblemNote>
         ))}
-        {!values && elsewhere.length === 0 && (
+        {!written && !imported && definition && (
           <ProblemNote problem={{ code: 'frontMatterUnread' }} tone="warn">
             <Button onClick={() => showInSource()}>{t('agents.source')}</Button>
           </ProblemNote>

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { type ComponentProps, type ReactNode, use, useId, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { listOf } from '../../shared/agent-fields.ts';
+import { isYes, listOf } from '../../shared/agent-fields.ts';
 import { describeProblem } from '../../shared/translate.ts';
 import { sameData } from '../../shared/yaml-splice.ts';
 import { Input, Select } from '../ui/Field.tsx';
@@ -141,7 +141,7 @@ export function TickField({ name, on = true }: { name: FieldName; on?: true | st
           {...described}
           type="checkbox"
           disabled={readOnly}
-          checked={textOf(value).toLowerCase() === String(on)}
+          checked={on === true ? isYes(value) : textOf(value).toLowerCase() === on}
           onChange={({ target }) => set(target.checked ? on : undefined)}
           className="size-3.5"
         />

@@ -17,7 +17,9 @@ export function Refine({ workspace, file }: { workspace: string; file: string })
   const exchanges = useAgents(({ benches }) => benches[file]?.exchanges) ?? [];
   const end = useRef<HTMLDivElement>(null);
   const progress = exchanges.length + exchanges.filter(({ change }) => change).length;
-  useEffect(() => void end.current?.scrollIntoView({ block: 'nearest' }), [progress]);
+  useEffect(() => {
+    end.current?.scrollIntoView({ block: 'nearest' });
+  }, [progress]);
   return (
     <>
       <div

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { listOf } from '../../shared/agent-fields.ts';
+import { isYes, listOf } from '../../shared/agent-fields.ts';
 import { TOOL_NAMES, type ToolName } from '../../shared/agent.ts';
 import { lookOfTool } from '../chat/transcript/tool-looks.ts';
 import { useField } from './form-context.ts';
@@ -9,9 +9,13 @@ import { Frame } from './FormFields.tsx';
 import { sameName } from './rows.ts';
 
 // `*` does not give these.
-const BY_NAME_ONLY: ToolName[] = ['browser', 'computer'];
+const BY_NAME_ONLY = ['browser', 'computer', 'generate_agent', 'generate_team'];
 // It comes with the shell.
 const OFFERED = TOOL_NAMES.filter((tool) => tool !== 'process');
+
+/** A space parts two tools as a comma does. */
+const toolsIn = (value: unknown): string[] =>
+  listOf(value).flatMap((entry) => (/[(（]/.test(entry) ? entry : listOf(entry.replace(/\s+/g, ','))));
 
 function expand(entries: string[], denies: boolean): string[] {
   const all = OFFERED.filter((tool) => denies || !BY_NAME_ONLY.includes(tool));
@@ -23,11 +27,11 @@ export function ToolsField({ name }: { name: 'tools' | 'disallowedTools' }): Rea
   const { t } = useTranslation();
   const { value, readOnly, set } = useField(name);
   const denies = name === 'disallowedTools';
-  const entries = listOf(value);
+  const entries = toolsIn(value);
   const has = (list: string[], tool: ToolName): boolean => list.some((entry) => sameName(entry, tool));
   const chosen = expand(entries, denies);
-  const denied = expand(listOf(useField('disallowedTools').value), true);
-  const isReadOnly = useField('readOnly').value === true;
+  const denied = expand(toolsIn(useField('disallowedTools').value), true);
+  const isReadOnly = isYes(useField('readOnly').value);
   const isVoid = (tool: ToolName): boolean =>
     !denies && (has(denied, tool) || (isReadOnly && (tool === 'write' || tool === 'edit')));
 

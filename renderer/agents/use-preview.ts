@@ -1,10 +1,12 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import type { AgentPreview, AgentText, PromptCost } from '../../shared/agent-editor.ts';
+import type { Finding } from '../../shared/findings.ts';
 import type { Problem } from '../../shared/problems.ts';
 import { useApp } from '../state/app.ts';
 import { call } from '../state/main-process.ts';
 import { useRights } from '../state/rights.ts';
 import { useLoaded } from '../state/use-loaded.ts';
+import { folderName } from '../state/workspace.ts';
 
 const TYPING_MS = 200;
 
@@ -12,6 +14,13 @@ export interface Preview extends Partial<AgentPreview> {
   cost?: PromptCost;
   /** Why there is none. */
   problem?: Problem;
+}
+
+/** Beside the file itself, its whole path is only in the way. */
+function withShortPath(finding: Finding): Finding {
+  const { code, params } = finding.problem;
+  if (params?.['file'] !== finding.file) return finding;
+  return { ...finding, problem: { code, params: { ...params, file: folderName(finding.file) } } };
 }
 
 /** What the engine makes of the text. The last answer stays up while the typing goes on. */
@@ -28,5 +37,6 @@ export function usePreview(workspace: string, agent: AgentText): Preview {
   const asked = { file, name, text: settled.text };
   const { loaded, problem } = useLoaded(name, () => call('previewAgent', workspace, asked, autonomy), settled.revision);
   const cost = useLoaded(name, () => call('priceAgent', workspace, asked), settled.revision).loaded?.value;
-  return { ...loaded?.value, cost, problem };
+  const findings = useMemo(() => loaded?.value.findings.map(withShortPath), [loaded]);
+  return { ...loaded?.value, findings, cost, problem };
 }

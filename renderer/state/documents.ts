@@ -91,14 +91,18 @@ async function load(workspace: string, file: string): Promise<void> {
   if (!open) {
     if (theirs) useDocuments.setState({ [file]: { workspace, ...theirs, saved: theirs, past: [], future: [] } });
   } else if (theirs?.version === open.saved?.version) {
-    if (open.conflict || open.workspace !== workspace) change(file, () => ({ workspace, conflict: undefined }));
+    if (open.conflict) change(file, () => ({ conflict: undefined }));
   } else if (isDirty(open) && theirs?.text !== open.text) change(file, () => ({ conflict: { theirs } }));
   else if (theirs) change(file, () => ({ ...withText(open, theirs.text), saved: theirs, conflict: undefined }));
   else closeDocument(file);
 }
 
 /** Reads the file, and keeps any unsaved text that it has. One that does not exist stays absent from the store. */
-export const openDocument = (workspace: string, file: string): Promise<void> => inTurn(() => load(workspace, file));
+export function openDocument(workspace: string, file: string): Promise<void> {
+  // A file of the home may have been opened from another workspace.
+  if (read(file)?.workspace !== workspace) change(file, () => ({ workspace, problem: undefined }));
+  return inTurn(() => load(workspace, file));
+}
 
 /** A clean document follows its file. One with unsaved text gets a `conflict`. */
 export async function refreshDocuments(): Promise<void> {

@@ -18,7 +18,9 @@ const LOOK = [
   EditorView.theme({
     '&': { height: '100%', fontSize: '12px', color: colour('ink') },
     '&.cm-focused': { outline: 'none' },
-    '.cm-scroller': { fontFamily: 'var(--font-mono)', lineHeight: '20px', scrollbarWidth: 'thin' },
+    '.cm-scroller': { fontFamily: 'var(--font-mono)', lineHeight: '20px' },
+    '.cm-scroller::-webkit-scrollbar': { width: '6px' },
+    '.cm-scroller::-webkit-scrollbar-thumb': { background: colour('edge'), borderRadius: '3px' },
     '.cm-content': { padding: '12px 12px 12px 0', caretColor: colour('ink') },
     '.cm-gutters': { background: 'none', border: 'none', color: colour('faint'), paddingLeft: '8px' },
     '.cm-lint-marker': { content: 'normal', width: '7px', height: '7px', margin: '4px', borderRadius: '50%' },
@@ -116,5 +118,5 @@ export default function CodeMirror({
     view.focus();
   }, [view, reveal]);
 
-  return <div ref={host} data-editor className="min-h-0 min-w-0 flex-1 overflow-hidden" />;
+  return <div ref={host} className="min-h-0 min-w-0 flex-1 overflow-hidden" />;
 }

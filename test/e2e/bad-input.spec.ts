@@ -31,8 +31,9 @@ test('a broken agent file is reported, and hides neither the other agents nor th
   await expect(chat).toContainText('Hi.');
 
   await page.getByRole('button', { name: 'Agents', exact: true }).click();
-  await expect(page.getByRole('article', { name: 'tester' })).toContainText('“teleport” is not a tool');
-  await expect(page.getByRole('article', { name: 'explore' })).toContainText('read-only');
+  await page.getByRole('option', { name: /^tester/ }).click();
+  await expect(page.getByRole('group', { name: 'Tools' })).toContainText('“teleport” is not a tool');
+  await page.getByRole('option', { name: /broken.*Cannot be read/ }).click();
   await expect(skipped).toBeVisible();
   await expectAccessible(page);
 });

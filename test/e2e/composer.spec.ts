@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resourcePath } from '../../agents/paths.ts';
-import { inOrder } from '../support/model.ts';
+import { call, inOrder } from '../support/model.ts';
 import { expect, test } from './app.ts';
 
 test('Enter sends, but not with Shift or while an input method composes', async ({ launch }) => {
@@ -36,6 +36,32 @@ test('@ completes a path with spaces, and the file reaches the model', async ({ 
   await composer.press('Enter');
   await expect(chat).toContainText('Read.');
   expect(model.requests[0].task).toContain('Version nine is out.');
+});
+
+test('a chat keeps subagents switched off, and a message goes to a team with its inputs', async ({ launch }) => {
+  const team =
+    'name: ship\ninputs: {version: {}}\nsteps:\n  - {id: a, agent: general, prompt: "Tag {{inputs.version}}"}\n';
+  const { page, chat, model, send } = await launch(
+    inOrder(call('task', { agent: 'general', prompt: 'Help' }), 'Alone.', 'Tagged.'),
+    { files: { '.cadre/teams/ship.yaml': team } },
+  );
+  const noSubagents = page.getByRole('switch', { name: 'No subagents' });
+  await noSubagents.click();
+  await send('Do it');
+  await expect(chat).toContainText('Alone.');
+  expect(model.requests[1].result).toMatch(/subagents/i);
+  await expect(noSubagents).toBeChecked();
+  await page.keyboard.press('ControlOrMeta+n');
+  await expect(noSubagents).not.toBeChecked();
+
+  await page.getByRole('button', { name: 'Send to a team' }).click();
+  await page.getByRole('menuitemradio', { name: /^ship/ }).click();
+  await send('Release');
+  await expect(page.getByRole('alert')).toContainText('The team needs version');
+  await page.getByRole('textbox', { name: 'version' }).fill('1.2');
+  await page.getByRole('button', { name: 'Send', exact: true }).click();
+  await expect.poll(() => model.requests[2]?.task).toContain('Tag 1.2');
+  await expect(page.getByRole('group', { name: 'To the team ship' })).toBeHidden();
 });
 
 test('pasted and dropped images are sent, and a draft that fails is kept', async ({ launch }) => {

@@ -26,7 +26,7 @@ export function SubagentSwitch({ draftKey }: { draftKey: string }): ReactNode {
       icon={noSubagents ? UserRoundX : Users}
       label={t('composer.noSubagents')}
       title={t(noSubagents ? 'composer.subagentsOff' : 'composer.subagentsOn')}
-      className="*:size-3.5 aria-checked:bg-accent-wash aria-checked:text-accent"
+      className="*:size-3.5 aria-checked:bg-accent-wash! aria-checked:text-accent!"
       onClick={() => choose(draftKey, { noSubagents: !noSubagents })}
     />
   );

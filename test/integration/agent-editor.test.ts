@@ -1,0 +1,111 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { abilitiesInWords } from '../../shared/abilities.ts';
+import { carryFields, readAgentFields, setAgentField } from '../../shared/agent-fields.ts';
+import { setUp } from '../support/engine.ts';
+import { inOrder } from '../support/model.ts';
+
+const agent = (fields) => `---\n${fields}\n---\nWork.\n`;
+const NEVER = new AbortController().signal;
+
+describe('fields', () => {
+  const LOOSE = agent(
+    '# Ours\ndescription: Use when: bug #1\nTOOLS：read，grep  # few\nmax_turns:  5 # low\nx-own: {a: 1}',
+  );
+
+  test('are read however they are spelt', () => {
+    expect(readAgentFields(LOOSE)).toEqual({
+      description: 'Use when: bug #1',
+      tools: 'read，grep',
+      maxturns: 5,
+      xown: { a: 1 },
+      instructions: 'Work.',
+    });
+    expect(readAgentFields(agent('tools: [read'))).toBeUndefined();
+  });
+
+  test('change one at a time, and every other byte stays', () => {
+    expect(setAgentField(LOOSE, 'maxTurns', 9)).toBe(LOOSE.replace('5 #', '9 #'));
+    expect(setAgentField(LOOSE, 'tools', 'read')).toBe(LOOSE.replace('：read，grep', ': "read"'));
+    expect(setAgentField(LOOSE, 'description', 'Use when: bug #1')).toBe(LOOSE);
+    expect(setAgentField(LOOSE, 'notFor', 'a\n---\nb')).toContain('notFor: |-\n  a\n  ---\n  b\n---\nWork.');
+  });
+
+  test('an earlier change is taken back under a later one', () => {
+    const after = setAgentField(LOOSE, 'model', 'fast');
+    expect(carryFields(after.replace('Work', 'Rest'), after, LOOSE)).toBe(LOOSE.replace('Work', 'Rest'));
+  });
+});
+
+test('what an agent can do follows its file, the level, trust and the sandbox', async () => {
+  const { engine, workspace } = await setUp(inOrder(''), { settings: { sandbox: { enabled: false } } });
+  async function words(fields, autonomy) {
+    const document = { file: join(workspace, '.cadre/agents/a.md'), text: agent(fields) };
+    const { abilities } = await engine.previewAgent(workspace, document, autonomy);
+    return Object.fromEntries(abilitiesInWords(abilities, 'en').map(({ verdict, lines }) => [verdict, lines]));
+  }
+  const writer =
+    'tools: [read, edit, bash]\nwrites: ["docs/*.{md,txt}"]\npermissions: {allow: [make], deny: [git push]}';
+  const asking = await words(writer, 'ask');
+  expect(asking.allow).toEqual(["Read this folder's files", 'Change files in docs/*.{md,txt}']);
+  expect(asking.ask).toContain('Run other commands');
+  expect(asking.deny).toEqual(expect.arrayContaining(["Change this folder's other files", 'Run “git push”']));
+  expect((await words(writer, 'suggest')).propose).toContain('Change files in docs/*.{md,txt}');
+  engine.setTrust(workspace, true);
+  expect((await words(writer, 'ask')).allow).toContain('Run “make”');
+
+  expect((await words('tools: [read, bash]', 'ask')).ask).toContain('Change files by running commands');
+  expect((await words('tools: "*"\nreadOnly: true', 'auto')).deny).toContain("Change this folder's files");
+  expect((await words('tools: [browser]\nbrowser: click', 'auto')).deny).toContain('Type into local web pages');
+});
+
+describe('drafting', () => {
+  const FIELDS = { name: 'scribe', description: 'Notes.', notFor: 'Code.', tools: ['read'], instructions: 'Note.' };
+
+  test.each([
+    ['no JSON', 'Gladly!', 'not one JSON object'],
+    ['an unknown tool', JSON.stringify({ ...FIELDS, tools: ['teleport'] }), 'tools: 0'],
+    ['a name that is taken', JSON.stringify({ ...FIELDS, name: 'Explore' }), 'already an agent'],
+    ['a variable', JSON.stringify({ ...FIELDS, env: { BASH_ENV: 'x' } }), 'env'],
+  ])('a reply with %s is sent back once', async (_, bad, cause) => {
+    const { engine, workspace, model } = await setUp(
+      inOrder(bad, `\`\`\`json\n${JSON.stringify(FIELDS)}\n\`\`\``, bad),
+    );
+    const { text } = await engine.draftAgent(workspace, { words: 'A scribe' }, NEVER);
+    expect(text).toBe('---\nname: scribe\ndescription: Notes.\nnotFor: Code.\ntools: [read]\n---\n\nNote.\n');
+    expect(model.requests[1].messages.at(-1).text).toContain(cause);
+    await expect(engine.draftAgent(workspace, { words: 'Another' }, NEVER)).rejects.toThrow('draftUnusable');
+    expect(model.requests).toHaveLength(4);
+  });
+
+  test('a refinement keeps comments and unknown fields', async () => {
+    const { engine, workspace } = await setUp(inOrder('{"name": "explore", "tools": ["read"], "model": null}'));
+    const current = agent('# Ours\nname: explore\ntools:\n  - read  # first\n  - bash\nmodel: fast\ncolour: teal');
+    const { text } = await engine.draftAgent(workspace, { words: 'No shell', current }, NEVER);
+    expect(text).toBe(current.replace('  - bash\nmodel: fast\n', ''));
+  });
+});
+
+test("the workspace's teams and delegates follow a rename, and the home's do not", async () => {
+  const yaml = 'name: t\r\nsteps:\r\n  - id: dev\r\n    agent: Dev  # who\r\n    prompt: Ask dev\r\n';
+  const markdown =
+    '# T\n\n### **dev**（开发）\n\n职责：dev work\n\n### dev-2\n\nPhase 1（并行）：dev-2 ＋ dev 实现 dev\n';
+  const { engine, workspace, home, read } = await setUp(inOrder(''), {
+    files: {
+      '.cadre/agents/dev.md': agent('name: 开发者'),
+      '.cadre/agents/boss.md': agent('delegates: [dev, explore]'),
+      '.cadre/teams/t.yaml': yaml,
+      'a-team.md': markdown,
+    },
+    homeFiles: { 'teams/t.yaml': yaml },
+  });
+  const file = join(workspace, '.cadre/agents/dev.md');
+  const renamed = await engine.followRename(workspace, { file, from: 'dev', to: '开发者' });
+  expect([renamed.changed.length, renamed.problems, existsSync(file)]).toEqual([3, [], false]);
+  expect(read('.cadre/agents/开发者.md')).toBe(agent('name: 开发者'));
+  expect(read('.cadre/agents/boss.md')).toBe(agent('delegates: [开发者, explore]'));
+  expect(read('.cadre/teams/t.yaml')).toBe(yaml.replace('Dev', '开发者'));
+  expect(read('a-team.md')).toBe(markdown.replace('**dev', '**开发者').replace('＋ dev', '＋ 开发者'));
+  expect(readFileSync(join(home, 'teams/t.yaml'), 'utf8')).toBe(yaml);
+});
