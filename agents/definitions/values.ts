@@ -5,6 +5,7 @@ const SWITCHES = { truthy: ['true', 'yes', 'on', '是'], falsy: ['false', 'no', 
 /** The values of front matter, in the forms that people write them. */
 export const words = z.union([z.string(), z.number()], 'expected text').transform((value) => String(value).trim());
 export const agentName = words.pipe(z.string().min(1).max(100));
+export const anyMap = z.record(z.string(), z.unknown());
 export const flag = z.union([z.boolean(), z.stringbool(SWITCHES)], 'expected true or false');
 
 const digits = z.string().transform((text) => (text.trim() ? Number(text.normalize('NFKC')) : NaN));
@@ -21,6 +22,7 @@ export const oneOf = <const Choice extends string>(choices: readonly Choice[]): 
 
 /** Splits at `separators`, but not within round or curly brackets. */
 function split(text: string, separators: RegExp): string[] {
+  if (!/[({（]/.test(text)) return text.split(separators);
   const pieces = [''];
   let depth = 0;
   for (const character of text) {
@@ -49,9 +51,9 @@ export const toolList = list.transform((entries) =>
 export const names = z.union(
   [
     list,
-    z.record(z.string(), z.unknown()).transform((map) => Object.keys(map)),
+    anyMap.transform((map) => Object.keys(map)),
     z
-      .array(z.union([z.string(), z.record(z.string(), z.unknown())]))
+      .array(z.union([z.string(), anyMap]))
       .transform((entries) => entries.flatMap((entry) => (typeof entry === 'string' ? entry : Object.keys(entry)))),
   ],
   'expected a list',

@@ -50,18 +50,20 @@ test.each(['.cadre', '.claude'])(
   },
 );
 
-test('the quick reading of simple fields never differs from YAML', () => {
+test('the quick reading of simple fields never differs from YAML', async () => {
   const piece = fc.constantFrom(
-    ...`a|b c|名|: |:| #|#|"|'|,|[|]|{|7|0|true|Null|-| |*|\\|?|1e3|\t|\n|\n- |\n  - |\nk: |\nl:`.split('|'),
+    ...`a|b c|名|: |:| #|#|"|'|,|[|]|{|7|0|true|Null|-| |*|\\|?|1e3|\t|\n|\n- |\n  - |\nk: |\nl:|\n  m: |\n  "*":|\n    n: |\n #|.5`.split(
+      '|',
+    ),
   );
-  const text = fc.array(piece, { maxLength: 7 }).map((pieces) => `j: ${pieces.join('')}`);
-  fc.assert(
-    fc.property(text, (yaml) => {
+  const text = fc.array(piece, { maxLength: 8 }).map((pieces) => `j:${pieces.join('')}`);
+  await fc.assert(
+    fc.asyncProperty(text, async (yaml) => {
       const quick = simpleYaml(yaml.split('\n'));
       fc.pre(quick !== undefined);
       expect(quick).toEqual(parse(yaml));
     }),
-    { seed: 1, numRuns: 1500 },
+    { seed: 1, numRuns: 1000 },
   );
 });
 
@@ -131,7 +133,7 @@ test("OpenCode's modalities tell whether a vision agent can see, and nothing is 
 test('an alias bomb, an oversized file and a loop of links hide no other agent', async () => {
   const bomb = [
     'a: &a [x, x, x, x, x, x]',
-    ...[...'bcdefg'].map((key, n) => `${key}: &${key} [${Array(9).fill(`*${'abcdef'[n]}`).join()}]`),
+    ...'bcdefg'.split('').map((key, n) => `${key}: &${key} [${Array(9).fill(`*${'abcdef'[n]}`).join()}]`),
   ];
   const { workspace, load } = await openAgents({
     '.claude/agents/bomb.md': markdown(`name: bomb\ndescription: A.\n${bomb.join('\n')}`),

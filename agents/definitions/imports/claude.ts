@@ -1,13 +1,14 @@
-import { z } from 'zod';
 import type { Document } from '../document.ts';
 import { Fields } from '../fields.ts';
 import { type Reader, type Reading, stemOf } from '../reading.ts';
-import { agentName, count, names, oneOf, words } from '../values.ts';
+import { agentName, anyMap, count, names, oneOf, words } from '../values.ts';
 import { Draft } from './draft.ts';
 import { eachAgentFile, isConfiguration, lockIfBroken } from './files.ts';
 import { applyLists, applyRestrictions } from './restrictions.ts';
 import { keepListed } from './tool-lists.ts';
 import { allIn, CLAUDE, QODER, type ToolTable } from './tool-tables.ts';
+
+const isolation = oneOf(['worktree']);
 
 function readAgent(fields: Fields, table: ToolTable, settings: Document[]): Reading {
   const draft = new Draft(fields, [...allIn(table), ...(fields.has('memory') ? ['memory'] : [])]);
@@ -16,7 +17,7 @@ function readAgent(fields: Fields, table: ToolTable, settings: Document[]): Read
   lockIfBroken(draft, settings);
   for (const document of settings) {
     const shared = new Fields(document, document.data, [], fields.notes);
-    draft.restriction('permissions', z.record(z.string(), z.unknown()), shared);
+    draft.restriction('permissions', anyMap, shared);
     applyLists(draft, table, shared.within('permissions'));
   }
   if (fields.has('hooks')) fields.warn('hooks', 'agentFieldInert', { field: 'hooks' });
@@ -24,7 +25,7 @@ function readAgent(fields: Fields, table: ToolTable, settings: Document[]): Read
     name: fields.get('name', agentName) ?? stemOf(fields.document.file),
     instructions: fields.document.body ?? fields.get('instructions', words) ?? '',
     maxTurns: fields.get('maxTurns', count),
-    isolation: fields.get('isolation', oneOf(['worktree'])),
+    isolation: fields.get('isolation', isolation),
     skills: fields.get('skills', names),
     mcpServers: fields.get('mcpServers', names),
     mcpTools: mcpTools.length > 0 ? mcpTools : undefined,

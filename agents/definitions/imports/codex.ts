@@ -11,7 +11,7 @@ import { pathFrom, readReferred } from './references.ts';
 import { applyRestrictions } from './restrictions.ts';
 import { CODEX_TOOLS, CLAUDE } from './tool-tables.ts';
 
-const SANDBOX_MODES = ['read-only', 'workspace-write', 'danger-full-access'] as const;
+const sandboxMode = oneOf(['read-only', 'workspace-write', 'danger-full-access']);
 
 /** `role` is its declaration in a configuration, which may give the name and the description. */
 function readAgent(fields: Fields, configurations: Document[], role?: Fields): Reading {
@@ -21,11 +21,9 @@ function readAgent(fields: Fields, configurations: Document[], role?: Fields): R
   const inherited = configurations.toReversed().map((each) => new Fields(each, each.data, [], fields.notes));
   const giving = (key: string): Fields => [fields, ...inherited].find((each) => each.has(key)) ?? fields;
 
-  const mode = draft.restriction('sandbox_mode', oneOf(SANDBOX_MODES), giving('sandbox_mode'));
+  const mode = draft.restriction('sandbox_mode', sandboxMode, giving('sandbox_mode'));
   if (mode === 'read-only') draft.remove(WRITING_TOOLS);
-  if (mode && mode !== 'danger-full-access') {
-    draft.addRules('unsandboxed', [{ match: '*', action: 'ask' }]);
-  }
+  if (mode && mode !== 'danger-full-access') draft.addRules('unsandboxed', [{ match: '*', action: 'ask' }]);
   if (giving('approval_policy').raw('approval_policy') === 'untrusted')
     draft.addRules('command', [{ match: '*', action: 'ask' }]);
 

@@ -54,7 +54,7 @@ export class Draft {
 
   /** Holds a tool to patterns of which the last match decides. False if Cadre cannot, for that tool. */
   restrict(tool: string, written: Patterns): boolean {
-    const patterns = effective(written);
+    const patterns = written.length > 0 ? effective(written) : written;
     const [first, ...rest] = patterns;
     if (!first || !this.#tools.has(tool)) return true;
     const on = SUBJECTS[tool];

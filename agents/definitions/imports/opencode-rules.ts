@@ -42,17 +42,21 @@ export function merged(layers: Permissions[]): Permissions {
   return Object.fromEntries(result);
 }
 
-function patternsFor(layers: Permissions[], applies: (key: string) => boolean): Patterns {
-  return layers
-    .flatMap((layer) => Object.entries(layer))
-    .filter(([key]) => applies(key))
-    .flatMap(([, rule]) => Object.entries(asPatterns(rule)))
-    .map(([match, each]) => ({ match: match.replace(/^\$HOME(?=\/|$)/, '~'), action: each }));
-}
+const rulesIn = (layer: Permissions): { key: string; patterns: Patterns }[] =>
+  Object.entries(layer).map(([key, rule]) => ({
+    key,
+    patterns: Object.entries(asPatterns(rule)).map(([match, each]) => ({
+      match: match.replace(/^\$HOME(?=\/|$)/, '~'),
+      action: each,
+    })),
+  }));
 
 /** Holds the agent to `layers`, of which the last matching rule wins. A warning goes to the field `key`. */
 export function applyPermissions(draft: Draft, layers: Permissions[], key: string): void {
-  const named = (name: string): Patterns => patternsFor(layers, (each) => matchesWildcard(each, name));
+  const rules = layers.flatMap(rulesIn);
+  const patternsFor = (applies: (key: string) => boolean): Patterns =>
+    rules.filter((rule) => applies(rule.key)).flatMap(({ patterns }) => patterns);
+  const named = (name: string): Patterns => patternsFor((each) => matchesWildcard(each, name));
   for (const [name, tools] of OPENCODE) {
     const patterns = named(name);
     const rule = `${name}: ${patterns.findLast((each) => each.action !== 'allow')?.action}`;
@@ -63,7 +67,7 @@ export function applyPermissions(draft: Draft, layers: Permissions[], key: strin
     for (const tool of ['write', 'edit'])
       draft.restrict(
         tool,
-        patternsFor(layers, (each) => each === name),
+        patternsFor((each) => each === name),
       );
   }
   // Cadre asks there anyway.

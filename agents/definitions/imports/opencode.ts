@@ -21,6 +21,8 @@ const OWN_KEYS = new Set(
 );
 const ANY_NAMES = new Map([...OPENCODE, ...CLAUDE]);
 
+const mode = oneOf(['primary', 'subagent', 'all']);
+
 const DEFAULTS: Permissions = {
   question: 'deny',
   read: { '*.env': 'ask', '*.env.*': 'ask', '*.env.example': 'allow' },
@@ -97,7 +99,7 @@ async function readAgent(
     modelOptions: Object.keys(modelOptions).length > 0 ? modelOptions : undefined,
     maxTurns: last('steps', count) ?? last('maxSteps', count),
     // Its own `hidden` only keeps an agent out of a menu, while a primary agent is never delegated to.
-    hidden: last('mode', oneOf(['primary', 'subagent', 'all'])) === 'primary' || undefined,
+    hidden: last('mode', mode) === 'primary' || undefined,
   });
   const notes = reading.notes.filter(({ problem }) => !adjusts || problem.code !== 'agentNoDescription');
   const definition = { ...reading.definition, warnings: notes.map(({ problem }) => problem) };

@@ -7,7 +7,7 @@ import { applyPermissions, permissionsSchema } from './opencode-rules.ts';
 import { holdListed, keepListed } from './tool-lists.ts';
 import { deniedBy, OPENCODE, SOLONCODE, type ToolTable } from './tool-tables.ts';
 
-const MODES = ['default', 'manual', 'acceptEdits', 'auto', 'dontAsk', 'bypassPermissions', 'plan'] as const;
+const permissionMode = oneOf(['default', 'manual', 'acceptEdits', 'auto', 'dontAsk', 'bypassPermissions', 'plan']);
 // Of rules with one priority, the last in this list wins.
 const TIES = ['ask', 'allow', 'deny'];
 
@@ -21,7 +21,7 @@ const rankedRules = z.array(
 );
 
 function applyMode(draft: Draft, key: string): void {
-  const mode = draft.restriction(key, oneOf(MODES));
+  const mode = draft.restriction(key, permissionMode);
   if (mode === 'plan') draft.makeReadOnly();
   if (mode === 'dontAsk') draft.neverAsk();
   if (mode === 'bypassPermissions' || mode === 'auto')

@@ -4,7 +4,7 @@ import { isInside } from '../../files/real-path.ts';
 import type { Document } from '../document.ts';
 import { Fields } from '../fields.ts';
 import { type Reader, type Reading, rejected } from '../reading.ts';
-import { agentName, count, words } from '../values.ts';
+import { agentName, anyMap, count, words } from '../values.ts';
 import { Draft, modelIn } from './draft.ts';
 import { applyRestrictions } from './restrictions.ts';
 import { keepListed } from './tool-lists.ts';
@@ -23,6 +23,7 @@ function readAgent(fields: Fields, workspace: string): Reading {
   const workingDir = draft.restriction('working_dir', words) || undefined;
   if (workingDir && !isInside(workspace, resolve(workspace, workingDir)))
     fields.warn('working_dir', 'agentBadFolder', { file: document.file, path: workingDir });
+  fields.get('constraints', anyMap);
   return draft.finish({
     name,
     instructions: fields.check('description', words).value ?? '',
@@ -36,7 +37,7 @@ function readFile(document: Document, workspace: string): Reading[] {
   const top = new Fields(document);
   const agent = top.within('agent');
   const { value: entries = [], faults } = agent.check('sub_agents', z.array(z.unknown()));
-  const [fault] = [...top.check('agent', z.record(z.string(), z.unknown())).faults, ...faults];
+  const [fault] = [...top.check('agent', anyMap).faults, ...faults];
   if (fault) {
     top.report(fault, 'agentFileBroken', 'error');
     return [{ document, path: [], name: 'sub_agents', notes: top.notes }];

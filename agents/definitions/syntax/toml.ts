@@ -13,7 +13,7 @@ export function readToml(file: string, text: string): Parsed {
     return positionAt(text, offset);
   }
   try {
-    return { data: parse(text.replace(/\r(?!\n)/g, '\n'), { integersAsBigInt: 'asNeeded' }), locate };
+    return { data: parse(text.replace(/\r\n?/g, '\n'), { integersAsBigInt: 'asNeeded' }), locate };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     throw brokenAt(file, { line: error.line, column: error.column }, error.message.split('\n', 1).join(''));

@@ -34,7 +34,9 @@ type Fault = Position & { detail: string; isBomb?: boolean };
  * Reads YAML fields whose first line and column are at `origin` in their file. What is not strict YAML is read field
  * by field, and a field that still makes no sense is `Unreadable`.
  */
-export function readYaml(file: string, lines: string[], origin: Position): Parsed {
+export function readYaml(file: string, written: string[], origin: Position): Parsed {
+  // Text that was copied from a web page has no-break spaces where YAML needs plain ones.
+  const lines = written.map((line) => line.replaceAll('\u00A0', ' '));
   const inFile = (at: number, { line, column }: Position): Position => ({
     line: origin.line + at + line - 1,
     column: origin.column + column - 1,
