@@ -20,7 +20,7 @@ import { IconButton } from '../../ui/Button.tsx';
 import type { Link } from '../edit/edits.ts';
 import type { SketchStep } from '../sketch.ts';
 import './canvas.css';
-import { NODE, type Point, type Positions } from './layout.ts';
+import { HANDLE, NODE, type Point, type Positions } from './layout.ts';
 import { EDGE_TYPES, edgesOf, type LinkEdge } from './links.tsx';
 import { type FlowNode, StepNode } from './StepNode.tsx';
 import { LEAST_ZOOM, useFraming } from './use-framing.ts';
@@ -61,10 +61,12 @@ const handle = (id: string, position: Position, x: number, y: number): NodeHandl
   id,
   type: id.endsWith('-in') ? 'target' : 'source',
   position,
-  x,
-  y,
+  x: x - HANDLE / 2,
+  y: y - HANDLE / 2,
+  width: HANDLE,
+  height: HANDLE,
 });
-/** Given in advance, so that no step need be measured, and one that is only shown needs no handles. */
+/** Given in advance, so that the lines do not blink while a changed step is measured. */
 const HANDLES = [
   handle('needs-in', Position.Top, NODE.width / 2, 0),
   handle('needs', Position.Bottom, NODE.width / 2, NODE.height),
@@ -112,7 +114,7 @@ function Flow(props: Props): ReactNode {
       }),
     [resting, selected, dragged],
   );
-  const links = useMemo(() => edgesOf(steps, sendBacks, t), [steps, sendBacks, t]);
+  const links = useMemo(() => edgesOf(steps, positions, sendBacks, t), [steps, positions, sendBacks, t]);
   const edges = useMemo(
     () => links.map((edge) => (chosenLinks.includes(edge.id) ? { ...edge, selected: true } : edge)),
     [links, chosenLinks],
@@ -122,7 +124,6 @@ function Flow(props: Props): ReactNode {
       'node.a11yDescription.default': t(editing ? 'teams.canvas.editHelp' : 'teams.canvas.watchHelp'),
       'node.a11yDescription.ariaLiveMessage': ({ x, y }: Point) => t('teams.canvas.moved', { x, y }),
       'minimap.ariaLabel': t('teams.canvas.map'),
-      'handle.ariaLabel': t('teams.canvas.handle'),
     }),
     [t, editing],
   );

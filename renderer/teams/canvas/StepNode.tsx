@@ -15,7 +15,7 @@ import {
 import { memo, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Finding } from '../../../shared/findings.ts';
-import { describeProblem } from '../../../shared/translate.ts';
+import { atItsStep } from '../form/finding-words.ts';
 import { KindIcon } from '../kinds.tsx';
 import { type StepState, useStepState } from '../run/step-facts.ts';
 import { StateIcon, StepAction, StepFigures } from '../run/StepLine.tsx';
@@ -48,23 +48,23 @@ export const StepNode = memo(function StepNode({ data, selected, isConnectable }
   const state = useStepState(teamId, step.id);
   const worst = findings.find(({ severity }) => severity === 'error') ?? findings[0];
   const flagged = worst && (worst.severity === 'error' ? 'border-bad' : 'border-warn');
+  // They are for the mouse. The form does the same by keyboard.
+  const dot = { isConnectable, 'aria-hidden': true };
   const subject = asText(step.fields[step.kind]).slice(0, 200) || t(`teams.kind.${step.kind}`);
   return (
     <div
       className={clsx(
         'flex h-full flex-col justify-center gap-1.5 rounded-[10px] border bg-raised px-2.5',
-        (state && BORDERS[state]) ?? flagged ?? 'border-edge',
-        selected && 'ring-2 ring-accent',
+        (state && BORDERS[state]) ?? flagged ?? (selected ? 'border-accent' : 'border-edge'),
+        selected && 'ring-3 ring-accent/45',
       )}
     >
       <div className="flex items-center gap-2">
         <KindIcon kind={step.kind} />
         <div className="min-w-0 flex-1">
           <div className="truncate leading-4.5 font-medium">{asText(step.fields.title) || step.key}</div>
-          <div className="flex gap-2 text-xs/4 text-faint">
-            <span className={clsx('min-w-0 flex-1 truncate', step.kind === 'run' && 'font-mono text-[11px]')}>
-              {subject}
-            </span>
+          <div className={clsx('truncate text-faint', step.kind === 'run' ? 'font-mono text-[11px]/4' : 'text-xs/4')}>
+            {subject}
           </div>
         </div>
         {state && <StateIcon state={state} />}
@@ -79,14 +79,11 @@ export const StepNode = memo(function StepNode({ data, selected, isConnectable }
           <Remark step={step} worst={worst} />
         )}
       </div>
-      {isConnectable && (
-        <>
-          <Handle id="needs-in" type="target" position={Position.Top} role="img" />
-          <Handle id="needs" type="source" position={Position.Bottom} role="img" title={t('teams.link.drag')} />
-          <Handle id="back-in" type="target" position={Position.Right} role="img" isConnectable={false} />
-          <Handle id="back" type="source" position={Position.Right} role="img" title={t('teams.link.dragBack')} />
-        </>
-      )}
+
+      <Handle id="needs-in" type="target" position={Position.Top} {...dot} />
+      <Handle id="needs" type="source" position={Position.Bottom} {...dot} title={t('teams.link.drag')} />
+      <Handle id="back-in" type="target" position={Position.Right} {...dot} isConnectable={false} />
+      <Handle id="back" type="source" position={Position.Right} {...dot} title={t('teams.link.dragBack')} />
     </div>
   );
 });
@@ -95,7 +92,7 @@ export const StepNode = memo(function StepNode({ data, selected, isConnectable }
 function Remark({ step, worst }: { step: SketchStep; worst?: Finding }): ReactNode {
   const { t, i18n } = useTranslation();
   if (worst) {
-    const sentence = describeProblem(i18n, worst.problem);
+    const sentence = atItsStep(i18n, worst);
     const [Icon, colour] = worst.severity === 'error' ? [CircleAlert, 'text-bad'] : [TriangleAlert, 'text-warn'];
     return (
       <span title={sentence} className={clsx('flex min-w-0 items-center gap-1.5', colour)}>

@@ -4,7 +4,9 @@ import { persist } from 'zustand/middleware';
 import type { SketchStep } from '../sketch.ts';
 
 export const NODE = { width: 216, height: 76 };
-const GAP = { x: 40, y: 48 };
+/** The width of a dot from which lines are drawn. */
+export const HANDLE = 10;
+export const GAP = { x: 40, y: 48 };
 
 export interface Point {
   x: number;
@@ -25,12 +27,13 @@ export type Outline = Pick<SketchStep, 'key' | 'needs'>[];
 
 function layOut(steps: Outline): Positions {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ nodesep: GAP.x, ranksep: GAP.y, ranker: 'tight-tree' });
+  // Upside down and with its lines reversed, so that each step stands in the first row in which it can start.
+  graph.setGraph({ nodesep: GAP.x, ranksep: GAP.y, rankdir: 'BT', ranker: 'longest-path' });
   // By number, since the library keeps its nodes in a plain object and a step may be called "constructor".
   const numbers = new Map(steps.map(({ key }, index) => [key, String(index)]));
   for (const number of numbers.values()) graph.setNode(number, { ...NODE });
   for (const [index, { needs }] of steps.entries()) {
-    for (const need of needs.flatMap((id) => numbers.get(id) ?? [])) graph.setEdge(need, String(index), {});
+    for (const need of needs.flatMap((id) => numbers.get(id) ?? [])) graph.setEdge(String(index), need, {});
   }
   dagre.layout(graph, { disableOptimalOrderHeuristic: steps.length > 60 });
   return Object.fromEntries(

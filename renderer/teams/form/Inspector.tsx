@@ -77,7 +77,7 @@ export function Inspector({ sketch, selected, select, findings, names, editing, 
                     className="w-full rounded-md px-2 py-1 hover:bg-hover"
                     onClick={() => (at ? select([at.key]) : reveal(finding))}
                   >
-                    <FindingLine finding={finding} />
+                    <FindingLine named finding={finding} />
                   </button>
                 </li>
               );

@@ -4,6 +4,7 @@ import { type ReactNode, useId } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Finding } from '../../../shared/findings.ts';
 import { describeProblem } from '../../../shared/translate.ts';
+import { atItsStep } from './finding-words.ts';
 
 /** What ties a control to its label, hint and problems. */
 export interface Labelled {
@@ -42,13 +43,15 @@ export function Row({ label, hint, findings = [], inline, children }: Props): Re
   );
 }
 
-export function FindingLine({ finding: { severity, problem } }: { finding: Finding }): ReactNode {
+/** `named` is for a list of several steps' findings. */
+export function FindingLine({ finding, named }: { finding: Finding; named?: boolean }): ReactNode {
+  const { severity, problem } = finding;
   const { t, i18n } = useTranslation();
   const [Icon, colour] = severity === 'error' ? [CircleAlert, 'text-bad'] : [TriangleAlert, 'text-warn'];
   return (
     <span className={clsx('flex gap-1.5 text-left text-xs wrap-anywhere', colour)}>
       <Icon role="img" aria-label={t(`teams.${severity}`)} className="mt-0.5" />
-      <span>{describeProblem(i18n, problem)}</span>
+      <span>{named ? describeProblem(i18n, problem) : atItsStep(i18n, finding)}</span>
     </span>
   );
 }
