@@ -2,7 +2,8 @@ import en from '../resources/locales/en/abilities.json' with { type: 'json' };
 import zh from '../resources/locales/zh-CN/abilities.json' with { type: 'json' };
 import type { Language } from './settings.ts';
 
-const VERDICTS = ['allow', 'ask', 'propose', 'deny'] as const;
+/** From the most rights to the fewest. */
+export const VERDICTS = ['allow', 'ask', 'propose', 'deny'] as const;
 
 /** One thing that an agent might do, and what Cadre would answer. */
 export interface Ability {

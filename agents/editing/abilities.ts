@@ -1,10 +1,11 @@
 import { join, parse, resolve } from 'node:path';
 import picomatch from 'picomatch';
-import type { Ability } from '../../shared/abilities.ts';
+import { type Ability, VERDICTS } from '../../shared/abilities.ts';
 import type { AgentDefinition, ToolName } from '../../shared/agent.ts';
 import type { TurnOptions } from '../../shared/engine-api.ts';
 import type { Access } from '../../shared/requests.ts';
 import { joinRules } from '../definitions/settings.ts';
+import { isReadOnlyCommand } from '../harness/commands/read-only.ts';
 import { decide } from '../harness/policy.ts';
 import { sandboxProblem } from '../harness/sandbox/status.ts';
 import type { Situation } from '../harness/situation.ts';
@@ -14,6 +15,11 @@ import type { Services } from '../orchestrator/run.ts';
 const LOCAL = 'localhost';
 const REMOTE = 'some-site.example';
 const SOME_FILE = 'some-file';
+const SOME_PROGRAM = 'some-program';
+
+// A program that may run can do these, whatever the tools that are meant for them may.
+const BY_ANY_PROGRAM: Ability['what'][] = ['writeByShell', 'writeByShellIn'];
+const BY_UNCONFINED: Ability['what'][] = ['writeOthers', 'readOutside', 'writeOutside', 'networkBeyondRegistries'];
 
 /** What to ask the policy, and the tools without one of which the question never arises. */
 interface Probe extends Omit<Ability, 'verdict'> {
@@ -48,10 +54,17 @@ export async function abilitiesOf(
   const tools = definition.tools.filter((tool) => tool !== 'task' || settings.limits.depth > 0);
   const probes = [fileProbes, commandProbes, otherProbes].flatMap((probesOf) => probesOf(definition, situation));
   const variables = Object.keys(definition.env ?? {}).join(', ');
+  const verdictOn = ({ access, tools: needed }: Pick<Probe, 'tools' | 'access'>): Ability['verdict'] =>
+    needed.some((tool) => tools.includes(tool)) ? decide(access, situation).verdict : 'deny';
+  const byPrograms = [SOME_PROGRAM, ...ruledCommands(definition, situation).map(({ command }) => command)]
+    .filter((command) => !isReadOnlyCommand(command))
+    .map((command) => verdictOn(running(command)));
   return [
-    ...probes.map(({ what, detail, access, tools: needed }): Ability => {
-      const hasTool = needed.some((tool) => tools.includes(tool));
-      return { what, detail, verdict: hasTool ? decide(access, situation).verdict : 'deny' };
+    ...probes.map((probe): Ability => {
+      const { what, detail } = probe;
+      const hasWayRound = BY_ANY_PROGRAM.includes(what) || (!situation.sandboxed && BY_UNCONFINED.includes(what));
+      const verdicts = [verdictOn(probe), ...(hasWayRound ? byPrograms : [])];
+      return { what, detail, verdict: VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? 'deny' };
     }),
     ...(variables ? [{ what: 'env', detail: variables, verdict: 'allow' } as const] : []),
   ];
@@ -102,21 +115,33 @@ const running = (command: string): Pick<Probe, 'tools' | 'access'> => ({
   access: { kind: 'command', command },
 });
 
-function commandProbes({ tools, readOnly, rules = [] }: AgentDefinition, situation: Situation): Probe[] {
-  const ordinary = running('some-program');
-  if (!tools.includes('bash')) return [{ what: 'commands', ...ordinary }];
+/** Each command rule that bears on the agent, with a command that it matches. */
+function ruledCommands({ rules = [] }: AgentDefinition, situation: Situation): { rule: string; command: string }[] {
   const patterns = rules.flatMap(({ on, patterns }) => (on === 'command' ? patterns.map(({ match }) => match) : []));
-  const named = [...new Set([...Object.values(situation.rules).flat(), ...patterns])].filter((rule) => rule !== '*');
-  const ruled = named.map((rule): Probe => ({
+  return [...new Set([...Object.values(situation.rules).flat(), ...patterns])]
+    .filter((rule) => rule !== '*')
+    .map((rule) => ({ rule, command: rule.replace(/[:\s]\*$/, '').replaceAll('*', 'x') }));
+}
+
+function commandProbes(definition: AgentDefinition, situation: Situation): Probe[] {
+  const ordinary = running(SOME_PROGRAM);
+  if (!definition.tools.includes('bash')) return [{ what: 'commands', ...ordinary }];
+  const ruled = ruledCommands(definition, situation).map(({ rule, command }): Probe => ({
     what: 'command',
     detail: rule,
-    ...running(rule.replace(/[:\s]\*$/, '').replaceAll('*', 'x')),
+    ...running(command),
   }));
-  if (readOnly) return [...ruled, { what: 'lookingCommands', ...running('ls') }];
+  if (definition.readOnly) return [...ruled, { what: 'lookingCommands', ...running('ls') }];
+  const unconfined: Probe = {
+    what: 'unsandboxed',
+    tools: ['bash'],
+    access: { kind: 'command', command: SOME_PROGRAM, unsandboxed: true },
+  };
   return [
     ...ruled,
     { what: ruled.length > 0 ? 'otherCommands' : 'commands', ...ordinary },
     { what: 'riskyCommands', ...running('rm -rf some-folder') },
+    ...(situation.sandboxed ? [unconfined] : []),
   ];
 }
 

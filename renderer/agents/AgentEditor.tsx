@@ -80,7 +80,7 @@ function OpenAgent(props: Props & { open: OpenDocument }): ReactNode {
   const agent = {
     file: (row.needsFile && future) || file,
     text: isUnnamed ? setAgentField(text, 'name', undefined) : text,
-    name: row.imported ? row.name : undefined,
+    name: row.imported ? row.definition?.name : undefined,
   };
   const preview = usePreview(workspace, agent);
   const findings = isUnnamed ? NO_FINDINGS : (preview.findings ?? NO_FINDINGS);

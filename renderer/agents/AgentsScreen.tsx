@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useShallow } from 'zustand/shallow';
 import { restoreAgent, useAgents } from '../state/agents.ts';
-import { refreshCatalog, useApp } from '../state/app.ts';
+import { useApp } from '../state/app.ts';
 import { isDirty, useDocuments } from '../state/documents.ts';
 import { folderName } from '../state/workspace.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -38,7 +38,6 @@ export default function AgentsScreen({ workspace }: { workspace: string }): Reac
   const rows = useRows(workspace, selected?.file);
   // An import may have been renamed in its source.
   const row = selected && (rows.find((one) => isRow(one, selected)) ?? rows.find(({ file }) => file === selected.file));
-  useEffect(() => void refreshCatalog(), []);
   return (
     <div className="flex min-h-0 flex-1">
       <AgentList rows={rows} current={row} />

@@ -1,6 +1,7 @@
 import { readAgentFields } from '../../shared/agent-fields.ts';
 import type { AgentCatalog, AgentDefinition, AgentFormat, AgentOrigin, InactiveAgent } from '../../shared/agent.ts';
 import type { Problem } from '../../shared/problems.ts';
+import { folderName } from '../state/workspace.ts';
 
 /** A line of the list: an agent in use or not, a file that gives none, or one that is not saved yet. */
 export interface AgentRow extends AgentOrigin {
@@ -61,7 +62,7 @@ export function rowsOf({ agents, inactive, broken }: AgentCatalog): AgentRow[] {
       definition,
       ...(reason === 'off' ? { off: offIn ?? 'home' } : { replaced: true }),
     })),
-    ...broken.map((file) => ({ ...rowOf(file), broken: file.problem })),
+    ...broken.map((file) => ({ ...rowOf(file), name: folderName(file.file), broken: file.problem })),
   ].sort((one, other) => rank(one) - rank(other) || compare(one.name, other.name));
 }
 

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode, Suspense, useDeferredValue } from 'react';
 import { ChatScreen } from '../chat/ChatScreen.tsx';
 import { type Screen, useApp } from '../state/app.ts';
 import { dismiss, useNotices } from '../state/notices.ts';
@@ -14,7 +14,10 @@ const SetupScreen = lazy(() => import('../settings/SetupScreen.tsx'));
 const Palette = lazy(() => import('./Palette.tsx'));
 
 export function App(): ReactNode {
-  const screen = useApp((app) => app.screen);
+  const wanted = useApp((app) => app.screen);
+  // The old screen stays until a lazy one has loaded. React would hold an empty fallback up for 300 ms.
+  const deferred = useDeferredValue(wanted);
+  const screen = wanted === 'chat' ? wanted : deferred;
   const paletteOpen = useApp((app) => app.paletteOpen);
   const settingsProblem = useApp((app) => app.preferences.problem);
   return (
@@ -23,11 +26,11 @@ export function App(): ReactNode {
         {screen !== 'setup' && <Rail />}
         <main className="flex min-w-0 flex-1 flex-col">
           {settingsProblem && <ProblemNote problem={settingsProblem} tone="warn" banner />}
-          <ErrorBoundary key={screen}>
-            <Suspense>
+          <Suspense>
+            <ErrorBoundary key={screen}>
               <ScreenBody screen={screen} />
-            </Suspense>
-          </ErrorBoundary>
+            </ErrorBoundary>
+          </Suspense>
         </main>
       </div>
       <Suspense>{paletteOpen && <Palette />}</Suspense>

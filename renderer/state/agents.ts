@@ -111,7 +111,7 @@ export async function saveAgent(workspace: string, row: AgentRow): Promise<void>
   if (!(await saveDocument(row.file, target))) return;
   moveBench(row.file, target);
 
-  if (!row.needsFile && !row.imported && oldName && oldName !== name) {
+  if (row.definition && !row.needsFile && !row.imported && oldName && oldName !== name) {
     if (row.off && row.off !== 'file') await call('switchAgent', workspace, { name, enabled: false, where: row.off });
     // Teams that name an agent which another replaces mean that other.
     if (!row.replaced) await followRename(workspace, target, oldName, name);

@@ -48,10 +48,12 @@ test('what an agent can do follows its file, the level, trust and the sandbox', 
   const writer =
     'tools: [read, edit, bash]\nwrites: ["docs/*.{md,txt}"]\npermissions: {allow: [make], deny: [git push]}';
   const asking = await words(writer, 'ask');
-  expect(asking.allow).toEqual(["Read this folder's files", 'Change files in docs/*.{md,txt}']);
-  expect(asking.ask).toContain('Run other commands');
-  expect(asking.deny).toEqual(expect.arrayContaining(["Change this folder's other files", 'Run “git push”']));
-  expect((await words(writer, 'suggest')).propose).toContain('Change files in docs/*.{md,txt}');
+  expect(asking.allow).toEqual(["Read this folder's files", 'Change its own paths: docs/*.{md,txt}']);
+  // With no sandbox, a command that the user approves could write anywhere.
+  expect(asking.ask).toEqual(expect.arrayContaining(['Run other commands', "Change this folder's other files"]));
+  expect(asking.deny).toContain('Run “git push”');
+  expect((await words(writer.replace(', bash', ''), 'ask')).deny).toContain("Change this folder's other files");
+  expect((await words(writer, 'suggest')).propose).toContain('Change its own paths: docs/*.{md,txt}');
   engine.setTrust(workspace, true);
   expect((await words(writer, 'ask')).allow).toContain('Run “make”');
 
