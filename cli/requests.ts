@@ -1,5 +1,6 @@
+import { abilitiesInWords } from '../shared/abilities.ts';
 import { summarizeCall } from '../shared/calls.ts';
-import { type Answer, type Request, subjectOf } from '../shared/requests.ts';
+import { type Answer, type CreationRequest, type Request, subjectOf } from '../shared/requests.ts';
 import type { ToolItem } from '../shared/run-view.ts';
 import { paint } from './terminal.ts';
 import { inert, type Words } from './words.ts';
@@ -17,6 +18,12 @@ export function requestLines(
   if (request.kind === 'question')
     return [heading(request.question), ...request.options.map((option, index) => `  ${index + 1}. ${inert(option)}`)];
 
+  if (request.kind === 'creation')
+    return [
+      heading(words.say(request.team?.job ? 'wantsToRun' : 'wantsToCreate', { agent })),
+      ...creationLines(request, words),
+    ];
+
   const { access, reason, detail = '' } = request;
   // A call that typed a password may have led to the host.
   const isOnBehalf = item && ['host', 'port', 'device'].includes(access.kind) && item.call.name !== 'browser';
@@ -29,10 +36,23 @@ export function requestLines(
   ];
 }
 
+function creationLines({ agents, team }: CreationRequest, { language }: Words): string[] {
+  const files = [...(team ? [team] : []), ...agents].flatMap(({ name, file, text }) => [
+    paint('bold', `  ${inert(file ?? name)}`),
+    ...indented(text).map((line) => `  ${line}`),
+  ]);
+  const rights = agents.flatMap(({ name, abilities }) =>
+    abilitiesInWords(abilities, language).flatMap(({ heading, lines }) =>
+      indented(`${name} · ${heading}: ${lines.join('; ')}`),
+    ),
+  );
+  return [...files, ...rights, ...(team?.job ? indented(`> ${team.job}`) : [])];
+}
+
 export function requestPrompt(request: Request, words: Words): string {
   if (request.kind === 'question') return words.say('answerPrompt');
   if (request.kind === 'limit') return words.say('limitPrompt');
-  return words.say(request.canRemember ? 'approvalPrompt' : 'approvalOncePrompt');
+  return words.say(request.kind === 'approval' && request.canRemember ? 'approvalPrompt' : 'approvalOncePrompt');
 }
 
 /** Anything but a plain yes refuses, with what was typed as advice. */

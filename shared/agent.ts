@@ -15,6 +15,8 @@ export const TOOL_NAMES = [
   'todo',
   'ask',
   'task',
+  'generate_agent',
+  'generate_team',
   'browser',
   'computer',
 ] as const;

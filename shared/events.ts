@@ -64,6 +64,8 @@ export type EventBody =
   | { type: 'model.retrying'; agentId: string; attempt: number; waitMs: number; problem: Problem }
   /** `cost` is in US dollars, and absent when the price is unknown. */
   | { type: 'model.replied'; agentId: string; message: AssistantMessage; model: string; usage?: Usage; cost?: number }
+  /** A request on its behalf that is no part of its history, such as the drafting of an agent. */
+  | { type: 'model.consulted'; agentId: string; model: string; usage?: Usage; cost?: number }
   /** From here on its model is sent `message` and then the last `keep` messages. */
   | { type: 'history.compacted'; agentId: string; message: UserMessage; keep: number; usage?: Usage; cost?: number }
   /** The user applied the proposal whose item has this `key`. */

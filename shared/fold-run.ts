@@ -157,6 +157,8 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       calls.forEach((call, index) => items.push({ kind: 'tool', key: `${key}.${index}`, call }));
       return;
     }
+    case 'model.consulted':
+      return charge(run, edit.agent(event.agentId), event);
     case 'history.compacted':
       charge(run, edit.agent(event.agentId), event);
       edit.items(event.agentId).push({ kind: 'compaction', key, summary: event.message.text });

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { Ability } from './abilities.ts';
+import type { Step } from './teams/schema.ts';
 
 /** What a tool call will touch. Tools declare it; the harness decides. Paths are real and absolute. */
 export type Access =
@@ -74,6 +76,22 @@ export interface LimitRequest {
   amount: number;
 }
 
+export interface NewAgent {
+  name: string;
+  description: string;
+  /** The whole of its file, which is written only if it has a `file`. */
+  text: string;
+  file?: string;
+  abilities: Ability[];
+}
+
+/** Agents, and perhaps a team, that a model has designed. With `job`, allowing it also runs the team on that. */
+export interface CreationRequest {
+  kind: 'creation';
+  agents: NewAgent[];
+  team?: { name: string; file: string; text: string; steps: Step[]; job?: string };
+}
+
 /** What the user has allowed for good in one workspace: exactly this command, path, host, port or device, or a site's level. */
 export interface Grant {
   id: number;
@@ -81,7 +99,7 @@ export interface Grant {
 }
 
 /** Something that an agent is waiting on a person for. */
-export type Request = ApprovalRequest | QuestionRequest | LimitRequest;
+export type Request = ApprovalRequest | QuestionRequest | LimitRequest | CreationRequest;
 
 export const answerSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('allow'), scope: z.enum(['once', 'always']) }),

@@ -1,48 +1,15 @@
-import type { TeamView } from '../../shared/teams/view.ts';
+import { generateAgent } from '../generating/agent.ts';
+import { generateTeam } from '../generating/team.ts';
 import type { Assignment, Report } from '../harness/tool.ts';
-import type { ReadyTeam } from '../teams/load.ts';
-import { outcomeOf } from '../teams/run/report.ts';
-import type { Crew } from './crew.ts';
-import { wholeReport } from './handover.ts';
-import type { Stage } from './stage.ts';
-import type { Worker } from './worker.ts';
-
-/** A call of a model that is answered by something other than one subagent. */
-export interface Order {
-  stage: Stage;
-  crew: Crew;
-  parent: Worker;
-  callId: string;
-  /** The `seq` of the reply that made the call. Providers may use a call's id again. */
-  since: number;
-  signal: AbortSignal;
-}
-
-/** The teams that this call has started. After a crash it is made again, and goes on with them. */
-export const teamsOf = ({ stage, parent, callId, since }: Order): TeamView[] =>
-  Object.values(stage.journal.view.teams).filter(
-    (team) => team.agentId === parent.agent.agentId && team.callId === callId && team.seq > since,
-  );
-
-export async function playFor(
-  { crew, parent, callId, signal }: Order,
-  team: TeamView | ReadyTeam,
-  input: string,
-): Promise<TeamView> {
-  const conductor = await crew.conductor();
-  return conductor.play(
-    'id' in team ? team.id : conductor.begin(team, input, { agentId: parent.agent.agentId, callId }),
-    signal,
-  );
-}
-
-export async function reportFor({ crew }: Order, view: TeamView): Promise<Report> {
-  const { status, text } = outcomeOf(view, (await crew.conductor()).words);
-  return wholeReport(text, status);
-}
+import { type Order, playFor, reportFor, teamsOf } from './order.ts';
 
 /** Nothing if the assignment names no team that the caller may start. */
-export async function commission(order: Order, { agent: name = '', prompt }: Assignment): Promise<Report | undefined> {
+export async function commission(
+  order: Order,
+  { agent: name = '', prompt, generate }: Assignment,
+): Promise<Report | undefined> {
+  if (generate?.kind === 'agent') return generateAgent(order, prompt, generate.save ?? false);
+  if (generate) return generateTeam(order, prompt, generate.job?.trim() || undefined);
   // A team's steps would be a way round a list of delegates.
   if (order.parent.agent.definition.delegates) return undefined;
   const conductor = await order.crew.conductor();

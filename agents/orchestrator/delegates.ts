@@ -4,9 +4,7 @@ import { prompt } from '../prompts.ts';
 import type { Stage } from './stage.ts';
 
 export const DEFAULT_AGENT = 'default';
-/** It works only on a page that Cadre hands to it. */
-export const TAKES_OVER = 'desktop';
-const NOT_DELEGATED_TO = [DEFAULT_AGENT, 'orchestrator', TAKES_OVER];
+const NOT_DELEGATED_TO = [DEFAULT_AGENT, 'orchestrator'];
 
 const ROSTER_TOKENS = 850;
 // The fewer there are, the more of each description fits.

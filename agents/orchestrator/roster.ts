@@ -9,7 +9,7 @@ import { findAgent } from '../definitions/agents.ts';
 import { isInside, realPath } from '../files/real-path.ts';
 import { liesWithin } from '../harness/owned-paths.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
-import { agentsIn, DEFAULT_AGENT, delegatesAmong, type Listed, rosterOf, TAKES_OVER } from './delegates.ts';
+import { agentsIn, DEFAULT_AGENT, delegatesAmong, type Listed, rosterOf } from './delegates.ts';
 import type { Journal } from './journal.ts';
 import type { Plan } from './plan.ts';
 import { placesOf, type Stage } from './stage.ts';
@@ -23,12 +23,12 @@ export function listedFor(stage: Stage, { delegates }: AgentDefinition): Listed[
 
 export function rootDefinition({ agents, options, trial }: Plan, workspace: string): AgentDefinition {
   const name = options.agent ?? DEFAULT_AGENT;
-  const choices = agents.filter((agent) => agent.name.toLowerCase() !== TAKES_OVER);
-  const definition = trial ?? findAgent(choices, name);
+
+  const definition = trial ?? findAgent(agents, name);
   if (!definition)
     throw new ProblemError('agentMissing', {
       name,
-      names: choices
+      names: agents
         .slice(0, 40)
         .map((agent) => agent.name)
         .join(', '),

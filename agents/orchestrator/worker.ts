@@ -62,6 +62,19 @@ export class Worker {
     }
   }
 
+  /** One request outside its history, at its cost. */
+  async consult(request: Pick<ModelRequest, 'system' | 'messages'>): Promise<string> {
+    const { message, usage, cost } = await this.#request({ ...request, tools: [] }, () => {});
+    this.#stage.journal.record({
+      type: 'model.consulted',
+      agentId: this.agent.agentId,
+      model: this.#model,
+      usage,
+      cost,
+    });
+    return message.text;
+  }
+
   tell(text: string): void {
     tell(this.#stage.journal, this.agent.agentId, text);
   }

@@ -4,6 +4,8 @@ import type { Step, Team } from '../../shared/teams/schema.ts';
 import { referencesAsCode } from './command-text.ts';
 import type { Path } from './files/yaml.ts';
 
+import { commandInputIn } from './inputs.ts';
+
 export interface Fault {
   path: Path;
   problem: Problem;
@@ -94,7 +96,7 @@ export function checkStepReferences(team: Team, step: Step, before: Set<string>)
     (step.forEach.replace(REFERENCE, '') !== '' || referencesIn(step.forEach).length !== 1)
   )
     faults.push({ path: ['forEach'], problem: { code: 'teamBadList', params: { where } } });
-  for (const reference of referencesAsCode(step.run ?? ''))
+  for (const reference of commandInputIn(team, step.run) ? [] : referencesAsCode(step.run ?? ''))
     faults.push({ path: ['run'], problem: { code: 'teamValueAsCode', params: { where, reference } } });
   return faults;
 }

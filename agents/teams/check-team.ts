@@ -7,10 +7,11 @@ import { referencesIn } from '../../shared/teams/references.ts';
 import { FIELDS_OF, kindOf, STEP_KINDS, type Step, type Team } from '../../shared/teams/schema.ts';
 import { listChecks } from '../checks/place.ts';
 import type { Workspace } from '../definitions/settings.ts';
+import { KNOWN_TOOLS } from '../definitions/tool-names.ts';
 import { mayOverlap } from '../harness/owned-paths.ts';
 import { checkStepReferences, checkTeamReferences, type Fault } from './check-references.ts';
 import type { Library, Volume } from './files/library.ts';
-import { convertInput, expectedOf } from './inputs.ts';
+import { commandInputIn, convertInput, expectedOf } from './inputs.ts';
 import { agentOfStep } from './members.ts';
 
 /** What a team is checked against. */
@@ -40,7 +41,7 @@ export async function checkTeam(volume: Volume, around: Surroundings, above: str
       ...checkOwnership(step, team.steps.slice(0, index), before),
       ...checkStepReferences(team, step, earlier),
       ...checkWorker(team, step, earlier, around),
-      ...(await checkInnerTeam(step, around, [...above, file])),
+      ...(await checkInnerTeam(team, step, around, [...above, file])),
     ];
     faults.push(...own.map((fault) => ({ ...fault, path: ['steps', index, ...fault.path] })));
   }
@@ -64,6 +65,13 @@ function checkWhole(team: Team, { workspace }: Surroundings): Fault[] {
     const params = { name, value: String(input.default), expected: expectedOf(input) };
     return [{ path: ['inputs', name, 'default'], problem: { code: 'teamBadInput', params } }];
   });
+  for (const [name, { tools }] of Object.entries(team.agents)) {
+    for (const tool of tools.filter((each) => !KNOWN_TOOLS.includes(each.toLowerCase())))
+      faults.push({
+        path: ['agents', name, 'tools'],
+        problem: { code: 'teamUnknownTool', params: { where: name, tool } },
+      });
+  }
   if (!team.steps.some(isGate) && team.source !== 'builtin')
     faults.push({ path: ['steps'], isWarning: true, problem: { code: 'teamNoGate' } });
   // A variable such as `BASH_ENV` runs code that no approval shows.
@@ -128,7 +136,7 @@ function checkWorker(team: Team, step: Step, before: Set<string>, { agents, work
   return [team.steps.some(({ id, agent }) => agent && before.has(id)) ? { ...fault, isWarning: true } : fault];
 }
 
-async function checkInnerTeam(step: Step, around: Surroundings, above: string[]): Promise<Fault[]> {
+async function checkInnerTeam(team: Team, step: Step, around: Surroundings, above: string[]): Promise<Fault[]> {
   const { team: name, with: given = {} } = step;
   if (name === undefined) return [];
   const inner = await around.library.find(name);
@@ -142,6 +150,11 @@ async function checkInnerTeam(step: Step, around: Surroundings, above: string[])
   const inputs = inner.team?.inputs ?? {};
   const names = Object.keys(inputs);
   return [
+    ...Object.entries(given)
+      .filter(([key, value]) => inputs[key]?.type === 'command' && !commandInputIn(team, String(value)))
+      .flatMap(([, value]) =>
+        referencesIn(String(value)).map((reference) => faultAt('with', 'teamValueAsCode', step, { reference })),
+      ),
     ...Object.keys(given)
       .filter((key) => !names.includes(key))
       .map((key) =>

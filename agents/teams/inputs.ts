@@ -6,6 +6,7 @@ export function convertInput({ type, options }: TeamInput, given: InputValue): I
   const text = String(given).trim();
   const converted = {
     string: () => String(given),
+    command: () => text || undefined,
     number: () => (/^[-+]?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : undefined),
     boolean: () => (/^(true|yes|是)$/i.test(text) ? true : /^(false|no|否)$/i.test(text) ? false : undefined),
     list: () =>
@@ -35,4 +36,10 @@ export function resolveInputs(
     return [name, converted];
   });
   return Object.fromEntries(entries);
+}
+
+/** The input of type `command` that a text consists of, if it is just that. */
+export function commandInputIn({ inputs }: Pick<Team, 'inputs'>, text = ''): string | undefined {
+  const [, name = ''] = /^\{\{\s*inputs\.([^\s.{}]+)\s*\}\}$/.exec(text) ?? [];
+  return inputs[name]?.type === 'command' ? name : undefined;
 }

@@ -8,6 +8,7 @@ import { bashTool } from './bash.ts';
 import { browserTool } from './browser.ts';
 import { computerTool } from './computer.ts';
 import { editTool } from './edit.ts';
+import { generateAgentTool, generateTeamTool } from './generate.ts';
 import { globTool } from './glob.ts';
 import { grepTool } from './grep.ts';
 import { listTool } from './list.ts';
@@ -29,6 +30,8 @@ export const TOOLS: Record<ToolName, Tool> = {
   todo: todoTool,
   ask: askTool,
   task: taskTool,
+  generate_agent: generateAgentTool,
+  generate_team: generateTeamTool,
   browser: browserTool,
   computer: computerTool,
 };

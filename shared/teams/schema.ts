@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BROWSER_LEVELS } from '../requests.ts';
 
 export const MOST_STEPS = 200;
 export const DEFAULT_SEND_BACKS = 2;
@@ -7,7 +8,8 @@ export const DEFAULT_SEND_BACKS = 2;
 export const STEP_KINDS = ['agent', 'run', 'check', 'approve', 'team'] as const;
 export type StepKind = (typeof STEP_KINDS)[number];
 
-export const INPUT_TYPES = ['string', 'number', 'boolean', 'list'] as const;
+/** A `command` can be the whole of a step's `run`. Any other value is only ever text. */
+export const INPUT_TYPES = ['string', 'number', 'boolean', 'list', 'command'] as const;
 
 /** Of a step, an input or an output, in any script. It has no dot, so that it can stand in a reference. */
 export const IDENTIFIER = /^[\p{L}\p{N}_-]+$/u;
@@ -102,6 +104,7 @@ const memberSchema = z.strictObject({
   description: text.default(''),
   instructions: text.default(''),
   tools: list.default([]),
+  browser: z.enum(BROWSER_LEVELS).optional(),
   model: words.optional(),
 });
 

@@ -235,7 +235,7 @@ test('the vision agent reads an image for a model that takes none, and can chang
       return (yield call('task', { agent: 'vision', prompt: 'What is in icon.png?' })).result;
     },
     *'What is in'({ tools }) {
-      expect(tools).toEqual(['read', 'list', 'glob']);
+      expect(tools).toEqual(['read', 'list', 'glob', 'bash', 'process']);
       expect((yield call('read', { path: 'icon.png' })).images).toHaveLength(1);
       return 'A logo.';
     },

@@ -6,6 +6,7 @@ import { cutMiddle } from '../../loop/compaction.ts';
 import { ranNoTests } from '../../orchestrator/evidence.ts';
 import { bashTool } from '../../tools/bash.ts';
 import { fillCommand } from '../command-text.ts';
+import { commandInputIn } from '../inputs.ts';
 import { runErrand, stopProcessesOf, unjudged, withoutAdvice } from './errand.ts';
 import type { StepJob } from './job.ts';
 import { readOutputs } from './outputs.ts';
@@ -35,7 +36,9 @@ function telling(hear: (result: CommandResult) => void): Tool {
 export async function runCommandStep(job: StepJob): Promise<StepResult> {
   const { step, scope, stage, state } = job;
   const { serve, ports, lock, timeout = serve ? undefined : COMMAND_SECONDS } = step;
-  const command = fillCommand(step.run ?? '', (reference) => asText(valueOf(reference, scope)));
+  const isGiven = commandInputIn(scope.view.team, step.run) !== undefined;
+  const written = isGiven ? fill(step.run ?? '', scope) : (step.run ?? '');
+  const command = isGiven ? written : fillCommand(written, (reference) => asText(valueOf(reference, scope)));
   const devices = step.devices?.map((device) => fill(device, scope).trim()).filter(Boolean);
   // The server of an earlier attempt holds the port, and the old code.
   if (serve) await stopProcessesOf(stage, state.agentIds);
@@ -49,7 +52,7 @@ export async function runCommandStep(job: StepJob): Promise<StepResult> {
       const called = await make(telling((result) => (ran = result)));
       const isUp = serve && ran?.running?.ports.includes(serve);
       if (serve && !isUp) await stopProcessesOf(stage, [caller.agentId]);
-      const failed = { status: 'failed' as const, output: `$ ${step.run}\n${withoutAdvice(called.text)}` };
+      const failed = { status: 'failed' as const, output: `$ ${written}\n${withoutAdvice(called.text)}` };
       const output = cutMiddle(ran?.output ?? '', LONGEST_OUTPUT);
       const unfinished = unjudged(called);
       if (unfinished) return unfinished;

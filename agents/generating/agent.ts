@@ -1,0 +1,22 @@
+import { readAgentFields } from '../../shared/agent-fields.ts';
+import { draftAgent } from '../editing/draft.ts';
+import { shortPath } from '../files/real-path.ts';
+import type { Report } from '../harness/tool.ts';
+import type { Order } from '../orchestrator/order.ts';
+import { agentsIn } from '../orchestrator/delegates.ts';
+import { wholeReport } from '../orchestrator/handover.ts';
+import { candidateFor, create, requireApprover } from './creation.ts';
+
+export async function generateAgent(order: Order, words: string, save: boolean): Promise<Report> {
+  const { stage, parent } = order;
+  requireApprover(order, save);
+  const names = agentsIn(stage).map(({ name }) => name);
+  const { text } = await draftAgent({ words }, { names, callModel: (request) => parent.consult(request) });
+  const candidate = await candidateFor(order, text, String(readAgentFields(text)?.['name']), save);
+  await create(order, [candidate]);
+  const { name, description, tools, file } = candidate.definition;
+  const kept = save ? `It is saved as ${shortPath(stage.run.workspace, file)}.` : 'It lasts for this chat.';
+  return wholeReport(
+    `You can now delegate to ${name}: ${description}\nIts tools: ${tools.join(', ') || 'none'}. ${kept}`,
+  );
+}
