@@ -10,6 +10,7 @@ const ROSTER_TOKENS = 850;
 // The fewer there are, the more of each description fits.
 const DESCRIPTION_LENGTHS = [300, 160, 80];
 const MOST_MATCHES = 10;
+const FILLER = /^(an?|the|and|or|of|to|in|on|for|with|is|it|that|who|can|use|when|this|agent)$/;
 const SOURCES = ['builtin', 'workspace', 'home'];
 
 /** An agent, or a team, as whoever delegates knows it. */
@@ -65,7 +66,10 @@ function termsOf(text: string): Set<string> {
   const lower = text.toLowerCase();
   const pairs = [...lower.matchAll(/(?=(\p{Script=Han}{2}))/gu)].map(([, pair = '']) => pair);
   const words = lower.replace(/\p{Script=Han}/gu, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];
-  return new Set([...pairs, ...words.map((word) => word.replace(/(?<=.{3})(ing|ers?|es|s)$/, ''))]);
+  return new Set([
+    ...pairs,
+    ...words.filter((word) => !FILLER.test(word)).map((word) => word.replace(/(?<=.{3})(ing|ers?|e?s|e)$/, '')),
+  ]);
 }
 
 /** The best matches first. A rare word counts for more than a common one, and a name for more than a description. */
