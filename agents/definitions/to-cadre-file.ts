@@ -14,6 +14,7 @@ export function toCadreFile(definition: AgentDefinition): string {
     model,
     // It comes with the shell.
     tools: tools.filter((tool) => tool !== 'process'),
+    disallowedTools: tools.includes('bash') && !tools.includes('process') ? ['process'] : undefined,
     readOnly: readOnly || undefined,
     browser: browser === 'type' ? undefined : browser,
     ...others,

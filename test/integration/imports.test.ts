@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { Provider } from '../../agents/models/provider.ts';
 import { markdown } from '../support/agents.ts';
 import { setUpCalls } from '../support/calls.ts';
 import { cadre } from '../support/cli.ts';
@@ -90,6 +91,7 @@ test('validate names every fault with its place, asks no server, and fails only 
     '.claude/agents/a.md': markdown('name: a\ndescription: A.\ntools: Read, Gerp\nmodel: sonnet'),
     'bad/.cadre/settings.jsonc':
       '{\n  "autonomy": "always",\n  "limits": { "stps": 1 }\n  "theme": "dark",\n  "limits": {}\n}',
+    'bad/.cadre/teams/t.yaml': 'name: t\nsteps: 3',
     'bad/.cadre/agents/b.md': markdown('description: B.\nmaxTurns: 0'),
   };
   const world = await setUp(() => 'Unused.', { files });
@@ -99,7 +101,9 @@ test('validate names every fault with its place, asks no server, and fails only 
   expect(warned.code).toBe(0);
   expect(warned.stdout).toMatch(/^\.claude\/agents\/a\.md:4:14: warning: “Gerp”.*“grep”\?\n.*:5:1: warning: “sonnet”/);
   expect(failed.code).toBe(2);
-  expect(JSON.parse(failed.stdout).map(({ line, code }) => `${line} ${code}`)).toEqual([
+  const findings = Object.groupBy(JSON.parse(failed.stdout), ({ file }) => (file.endsWith('t.yaml') ? 'team' : 'rest'));
+  expect(findings.team).toMatchObject([{ line: 2, severity: 'error' }]);
+  expect(findings.rest.map(({ line, code }) => `${line} ${code}`)).toEqual([
     '2 settingsBroken',
     '4 settingsBroken',
     '4 settingNotForWorkspace',
@@ -113,4 +117,17 @@ test('validate names every fault with its place, asks no server, and fails only 
     tools: ['read'],
   });
   expect(world.model.requests).toEqual([]);
+});
+
+test('only the options that tune a reply reach the model', async () => {
+  const { model, engine } = await setUp(() => 'Done.');
+  const endpoint = { baseUrl: model.env.OPENAI_BASE_URL, api: 'chat', ownsEnvironment: false };
+  const options = { topP: 0.5, n: 100, model: 'other' };
+  const request = { model: 'mine', system: '', tools: [], messages: [{ role: 'user', text: 'Hi' }], options };
+  await new Provider(endpoint, await engine.readSettings()).call(request, {
+    signal: AbortSignal.timeout(20_000),
+    delta() {},
+  });
+  const { top_p, n, model: name } = model.requests[0].body;
+  expect([top_p, n, name]).toEqual([0.5, undefined, 'mine']);
 });

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { switchAgent } from '../../agents/definitions/switch-agent.ts';
 import { simpleYaml } from '../../agents/definitions/syntax/simple-yaml.ts';
+import { toCadreFile } from '../../agents/definitions/to-cadre-file.ts';
 import { JSON_SCHEMAS } from '../../scripts/json-schemas.ts';
 import { markdown, openAgents } from '../support/agents.ts';
 
@@ -201,4 +202,15 @@ test('unchanged files are not read again, and a change to one that an agent only
 
 test.each(Object.entries(JSON_SCHEMAS))('schemas/%s is current (npm run schemas)', (name, schema) => {
   expect(JSON.parse(readFileSync(new URL(`../../schemas/${name}`, import.meta.url), 'utf8'))).toEqual(schema);
+});
+
+test('a copy of an import as a Cadre file has the same rights', async () => {
+  const rules = 'permissionRules: [{ toolName: write, behavior: ask, pattern: "*.lock" }]';
+  const file = markdown(
+    `description: "A: b"\ntools: ["*"]\ndisallowedTools: [bash_stdin]\npermissionMode: dontAsk\n${rules}`,
+  );
+  const { named, inspect } = await openAgents({ '.soloncode/agents/a.md': file });
+  const { definition, findings } = await inspect('.cadre/agents/a.md', toCadreFile(named('a')));
+  expect(findings).toEqual([]);
+  expect(definition).toEqual({ ...named('a'), file: definition.file, format: undefined, warnings: [] });
 });

@@ -5,7 +5,7 @@ import { userFolder } from '../places.ts';
 import type { ReaderContext } from '../reading.ts';
 
 /** Whether a workspace's file may use something from beyond the workspace. The user's own files always may. */
-export function mayUse(fields: Fields, key: string, value: string, context: ReaderContext): boolean {
+function mayUse(fields: Fields, key: string, value: string, context: ReaderContext): boolean {
   const { file, place } = fields.document;
   const field = fields.pathOf(key).join('.');
   if (place.source === 'home' || context.isAllowed({ file, field, value })) return true;
