@@ -10,6 +10,7 @@ import {
   ReactFlow,
   ReactFlowProvider,
   useReactFlow,
+  useViewportStore,
 } from '@xyflow/react';
 import { Maximize, Minus, Network, Plus } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
@@ -22,6 +23,7 @@ import type { SketchStep } from '../sketch.ts';
 import './canvas.css';
 import { HANDLE, NODE, type Point, type Positions } from './layout.ts';
 import { EDGE_TYPES, edgesOf, type LinkEdge } from './links.tsx';
+import { FarLines, FarStep } from './Overview.tsx';
 import { type FlowNode, StepNode } from './StepNode.tsx';
 import { LEAST_ZOOM, useFraming } from './use-framing.ts';
 
@@ -50,12 +52,15 @@ interface Props {
   children?: ReactNode;
 }
 
-const NODE_TYPES = { step: StepNode };
+const NODE_TYPES = { near: StepNode, far: FarStep };
 const NONE: never[] = [];
 const GRID: [number, number] = [4, 4];
 const ADDING_KEYS = ['Control', 'Meta', 'Shift'];
 /** A smaller team is seen whole, and the map would only cover it. */
 const MAPPED_FROM = 7;
+/** A large team does without the dots, the spinners and all that is out of view, which cost time in every frame. */
+const LARGE_FROM = 50;
+const LEGIBLE_ZOOM = 0.6;
 
 const handle = (id: string, position: Position, x: number, y: number): NodeHandle => ({
   id,
@@ -88,6 +93,8 @@ function Flow(props: Props): ReactNode {
   const { t } = useTranslation();
   const flow = useReactFlow();
   const { frame, release } = useFraming(positions, selected.length === 1 ? selected[0] : undefined);
+  const large = steps.length >= LARGE_FROM;
+  const far = useViewportStore(({ transform }) => large && transform[2] < LEGIBLE_ZOOM);
   const [dragged, setDragged] = useState<Map<string, Point>>();
   const [chosenLinks, setChosenLinks] = useState<string[]>(NONE);
 
@@ -95,7 +102,7 @@ function Flow(props: Props): ReactNode {
     const byStep = Map.groupBy(findings, ({ path }) => path[0] === 'steps' && path[1]);
     return steps.map((step): FlowNode => ({
       id: step.key,
-      type: 'step',
+      type: far ? 'far' : 'near',
       position: positions[step.key] ?? { x: 0, y: 0 },
       ...NODE,
       measured: NODE,
@@ -103,7 +110,7 @@ function Flow(props: Props): ReactNode {
       ariaLabel: t('teams.stepLabel', { id: step.key }),
       data: { step, findings: byStep.get(step.index), teamId },
     }));
-  }, [steps, positions, findings, teamId, t]);
+  }, [steps, positions, findings, teamId, far, t]);
   // A step that is neither chosen nor moving keeps its identity, and is not drawn again.
   const nodes = useMemo(
     () =>
@@ -203,8 +210,10 @@ function Flow(props: Props): ReactNode {
       onDrop={takeStep}
     >
       <ReactFlow
+        className={large ? 'large' : undefined}
         nodes={nodes}
-        edges={edges}
+        edges={far ? NONE : edges}
+        onlyRenderVisibleElements={large && !far}
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
         onNodesChange={changeNodes}
@@ -230,7 +239,8 @@ function Flow(props: Props): ReactNode {
         ariaLabelConfig={labels}
         attributionPosition="top-right"
       >
-        <Background gap={20} size={1.5} />
+        {far && <FarLines links={links} positions={positions} />}
+        {!large && <Background gap={20} size={1.5} />}
         <Panel position="bottom-left" className="m-3! flex rounded-lg border border-edge bg-raised p-0.5">
           <IconButton icon={Minus} label={t('teams.canvas.zoomOut')} onClick={zoom('zoomOut')} />
           <IconButton icon={Plus} label={t('teams.canvas.zoomIn')} onClick={zoom('zoomIn')} />

@@ -21,7 +21,7 @@ import { type StepState, useStepState } from '../run/step-facts.ts';
 import { StateIcon, StepAction, StepFigures } from '../run/StepLine.tsx';
 import { asMap, asText, type Fields, type SketchStep } from '../sketch.ts';
 
-export type FlowNode = Node<{ step: SketchStep; findings?: Finding[]; teamId?: string }, 'step'>;
+export type FlowNode = Node<{ step: SketchStep; findings?: Finding[]; teamId?: string }, 'near' | 'far'>;
 
 const BORDERS: Partial<Record<StepState, string>> = {
   running: 'border-accent',

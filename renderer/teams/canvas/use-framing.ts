@@ -3,6 +3,7 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import { NODE, type Point, type Positions } from './layout.ts';
 
 export const LEAST_ZOOM = 0.1;
+const SIDE = 92;
 
 interface Framing {
   /** Shows the whole team, and goes on doing so as it changes. */
@@ -26,8 +27,9 @@ export function useFraming(positions: Positions, chosen: string | undefined): Fr
       return [Math.min(...values), Math.max(...values) - Math.min(...values)];
     };
     const [[x, across], [y, down]] = [span('x'), span('y')];
-    const bounds = { x, y, width: across + NODE.width, height: down + NODE.height };
-    const padding = { x: '52px', top: '28px', bottom: '56px' } as const;
+    // The send-backs run round the sides.
+    const bounds = { x: x - SIDE, y, width: across + NODE.width + 2 * SIDE, height: down + NODE.height };
+    const padding = { x: '4px', top: '28px', bottom: '56px' } as const;
     void flow.setViewport(getViewportForBounds(bounds, width, height, LEAST_ZOOM, 1, padding));
   }, [flow, framing, positions, width, height]);
 
