@@ -23,7 +23,15 @@ export function agentsIn({ plan, journal }: Pick<Stage, 'plan' | 'journal'>): Ag
 
 export function delegatesAmong<T extends Listed>(agents: T[], patterns?: string[]): T[] {
   const allowed = patterns?.map(
-    (pattern) => new RegExp(`^${pattern.trim().split('*').map(RegExp.escape).join('.*')}$`, 'i'),
+    (pattern) =>
+      new RegExp(
+        `^${pattern
+          .trim()
+          .split('*')
+          .map((piece) => RegExp.escape(piece))
+          .join('.*')}$`,
+        'i',
+      ),
   );
   return agents.filter(
     ({ name }) =>

@@ -142,7 +142,7 @@ export class Worker {
     const needsImages = definition.model === 'vision' || definition.tools.includes('computer');
     await budget.require(this.signal);
     return plan.provider.call(
-      { ...request, imageUrl, model: this.#model, needsImages },
+      { ...request, imageUrl, model: this.#model, needsImages, options: definition.modelOptions },
       {
         delta,
         signal: this.signal,

@@ -101,7 +101,7 @@ test.each([
             expect((yield call('task', { agent: '?', prompt })).result).toMatch(/^- zebra: /);
           return (yield call('task', { agent: 'zebra', prompt: 'Now' })).result;
         },
-        *Now() {
+        Now() {
           return 'Reconciled.';
         },
       });

@@ -30,7 +30,7 @@ test('a generated agent is shown with its rights, saved in the agents folder, an
       *'one that counts'() {
         for (;;) yield JSON.stringify(COUNTER);
       },
-      *Count({ tools }) {
+      Count({ tools }) {
         return `I have ${tools}.`;
       },
     }),

@@ -139,13 +139,13 @@ test("fix-and-review runs the user's own command, and research has each question
         yield call('read', { path: 'fixed' });
         return withOutputs({ passed: true });
       },
-      *'Split this'() {
+      'Split this'() {
         return withOutputs({ questions: ['one', 'two'] });
       },
       *'Research this: one'() {
         return (yield call('read', { path: 'facts.md' })).result;
       },
-      *'Research this: two'() {
+      'Research this: two'() {
         return 'Not found.';
       },
       *'Write research.md'({ task }) {

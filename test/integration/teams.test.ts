@@ -264,7 +264,7 @@ test("the chat's agent can hand a job to a team, and can be asked about a team t
         expect(system).toContain('- crew: A team. Echoes.');
         return (yield call('task', { agent: 'crew', prompt: 'hello there' })).result;
       },
-      *direct({ messages }) {
+      direct({ messages }) {
         return messages.at(-2).text;
       },
     }),
@@ -300,5 +300,5 @@ test("a saved browser check reaches the team's own server, and its failure goes 
   );
   const { runId, status, checked } = await world.play();
   expect({ status, checked }).toEqual({ status: 'done', checked: 'passed' });
-  expect((await world.engine.readProof(runId))[0].checks.map(({ verdict }) => verdict)).toEqual(['failed', 'passed']);
+  expect(world.engine.readProof(runId)[0].checks.map(({ verdict }) => verdict)).toEqual(['failed', 'passed']);
 });

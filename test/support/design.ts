@@ -18,14 +18,14 @@ const nodes = (agent) => ({
 /** Scripts for the stages of `design-team`, two of which first get it wrong. `repairs` gathers what they are told. */
 export function designers(repairs = []) {
   return {
-    *'Choose the skeleton'() {
+    'Choose the skeleton'() {
       return withOutputs({ skeleton: 'loop', stages: [['poet'], ['count']] });
     },
     *'Pick the steps'() {
       repairs.push((yield withOutputs(nodes('bard'))).messages.at(-1).text);
       return withOutputs(nodes('poet'));
     },
-    *'Fill in these steps'() {
+    'Fill in these steps'() {
       return withOutputs({
         steps: [
           { id: 'write', prompt: 'Compose: {{input}}' },
@@ -37,10 +37,10 @@ export function designers(repairs = []) {
       repairs.push((yield withOutputs({ steps: [] })).messages.at(-1).text);
       return withOutputs({ steps: [{ id: 'count', needs: ['write'], onFail: { goto: 'write' } }] });
     },
-    *'Finish this team'() {
+    'Finish this team'() {
       return withOutputs({ name: 'poetry', description: 'Give it a subject.' });
     },
-    *'a team of poets'() {
+    'a team of poets'() {
       return withOutputs({
         goal: 'Poems',
         roles: [{ name: 'poet', duty: 'writes' }],

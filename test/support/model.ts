@@ -14,7 +14,7 @@ export const httpError = (status, error = {}, headers = {}) => ({ status, error,
 /**
  * Plays one generator for each agent: `const request = yield reply`, and what it returns is the final answer.
  * An agent is recognised by its first user message holding the generator's key; the first key that fits wins.
- * The generator gets that agent's first request as its argument.
+ * The generator gets that agent's first request as its argument. A plain function gives the answer at once.
  */
 export function agents(scripts) {
   const running = new Map();
@@ -22,6 +22,7 @@ export function agents(scripts) {
     const key = Object.keys(scripts).find((candidate) => request.task.includes(candidate));
     if (key === undefined) throw new Error(`No script for: ${request.task}`);
     if (!running.has(key)) running.set(key, scripts[key](request));
+    if (typeof running.get(key) === 'string') return running.get(key);
     const { value } = await running.get(key).next(request);
     return value ?? 'Done.';
   };

@@ -119,6 +119,8 @@ export function readYamlTeam(file: string, content: string, source: Team['source
 }
 
 function nameOf(document: Document, [top, index]: Path): string {
-  if (top !== 'steps' || typeof index !== 'number') return String(document.get('name') ?? 'team');
-  return String(document.getIn(['steps', index, 'id']) ?? `#${index + 1}`);
+  const isStep = top === 'steps' && typeof index === 'number';
+  const name = document.getIn(isStep ? ['steps', index, 'id'] : ['name']);
+  if (typeof name === 'string' || typeof name === 'number') return String(name);
+  return isStep ? `#${index + 1}` : 'team';
 }

@@ -12,7 +12,7 @@ interface Errand {
   name: ToolName;
   input: object;
   /** Makes the call, and judges it. `make` takes it through the harness with the given tool. */
-  perform(make: (tool: Tool) => Promise<ToolResult>, supervisor: Supervisor, call: ToolCall): Promise<StepResult>;
+  perform: (make: (tool: Tool) => Promise<ToolResult>, supervisor: Supervisor, call: ToolCall) => Promise<StepResult>;
   needsSeat: boolean;
   login?: string;
 }
