@@ -2,11 +2,13 @@ import { type ReactNode, useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
 import { EMPTY_RUN } from '../../shared/run-view.ts';
 import type { TeamEntry } from '../../shared/teams/api.ts';
+import { isDesign } from '../../shared/teams/design.ts';
 import { useChat } from '../state/chat.ts';
 import { openDocument, useDocument } from '../state/documents.ts';
 import { useLoaded } from '../state/use-loaded.ts';
 import { Button } from '../ui/Button.tsx';
 import { ProblemNote, Warning } from '../ui/ProblemNote.tsx';
+import { DesignScreen } from './design/DesignScreen.tsx';
 import { Editor } from './edit/Editor.tsx';
 import { TeamList } from './list/TeamList.tsx';
 import { useTeams } from './list/use-teams.ts';
@@ -54,7 +56,10 @@ function Run({ workspace, place }: { workspace: string; place: Extract<Place, { 
     goTo(useChat.getState().runs.some(({ id }) => id === runId) ? place : { kind: 'list' });
   }, [place, runId]);
   if (!isOpen) return null;
-  if (team) return <RunScreen workspace={workspace} runId={runId} team={team} stepId={stepId} />;
+  if (team) {
+    const Screen = isDesign(team) ? DesignScreen : RunScreen;
+    return <Screen workspace={workspace} runId={runId} team={team} stepId={stepId} />;
+  }
   const back = <Button onClick={showList}>{t('teams.all')}</Button>;
   return (
     ended && (

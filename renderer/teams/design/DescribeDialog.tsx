@@ -1,5 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import type { TeamEntry } from '../../../shared/teams/api.ts';
+import { DESIGN_TEAM } from '../../../shared/teams/design.ts';
 import { useApp } from '../../state/app.ts';
 import { call } from '../../state/main-process.ts';
 import { ReferenceBox } from '../form/ReferenceBox.tsx';
@@ -7,7 +9,7 @@ import { Row } from '../form/Row.tsx';
 import { FormDialog } from '../FormDialog.tsx';
 import { goTo } from '../place.ts';
 
-export const DESIGN_TEAM = 'design-team';
+export const isDesigner = ({ name, source }: TeamEntry): boolean => name === DESIGN_TEAM && source === 'builtin';
 
 export function DescribeDialog({ workspace, onClose }: { workspace: string; onClose: () => void }): ReactNode {
   const { t } = useTranslation();
@@ -15,7 +17,10 @@ export function DescribeDialog({ workspace, onClose }: { workspace: string; onCl
 
   async function start(): Promise<void> {
     const { autonomy } = useApp.getState().preferences;
-    goTo({ kind: 'run', runId: await call('start', workspace, { text }, { autonomy, team: { name: DESIGN_TEAM } }) });
+    // By its file, so that no team of the same name is started in its place.
+    const designer = (await call('listTeams', workspace)).find(isDesigner);
+    const team = { name: designer?.file ?? DESIGN_TEAM };
+    goTo({ kind: 'run', runId: await call('start', workspace, { text }, { autonomy, team }) });
   }
 
   return (

@@ -7,7 +7,7 @@ import { isDirty, type OpenDocument, useDocuments } from '../../state/documents.
 import { Button } from '../../ui/Button.tsx';
 import { Bar, BarTitle, Tag } from '../../ui/Page.tsx';
 import { ProblemNote } from '../../ui/ProblemNote.tsx';
-import { DESIGN_TEAM, DescribeDialog } from '../design/DescribeDialog.tsx';
+import { DescribeDialog, isDesigner } from '../design/DescribeDialog.tsx';
 import { goTo } from '../place.ts';
 import { asText, readSketch } from '../sketch.ts';
 import { NewTeamDialog } from './NewTeamDialog.tsx';
@@ -51,10 +51,7 @@ export function TeamList({
       /\.ya?ml$/.test(open.file) &&
       !teams.some(({ file }) => file === open.file),
   );
-  const listed = [
-    ...unsaved.map(unsavedEntry),
-    ...teams.filter(({ name, source }) => name !== DESIGN_TEAM || source !== 'builtin'),
-  ];
+  const listed = [...unsaved.map(unsavedEntry), ...teams.filter((team) => !isDesigner(team))];
   const bySource = Object.groupBy(listed, ({ source }) => source);
   const isFirst = !bySource.workspace && !bySource.home;
   const close = (): void => setDialog(undefined);

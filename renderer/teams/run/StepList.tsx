@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { TeamView } from '../../../shared/teams/view.ts';
 import { StepRow } from './StepLine.tsx';
+import { titleOf } from './titles.ts';
 
 const MOST_LISTED = 12;
 /** Of a large team, what needs a look is listed first. */
@@ -17,8 +18,8 @@ export function StepList({ team, onOpen }: { team: TeamView; onOpen: (stepId: st
     <ul aria-label={t('teams.run.steps')} className="py-1">
       {all
         .filter((step) => listed.has(step))
-        .map(({ id, title }) => (
-          <StepRow key={id} teamId={team.id} stepId={id} title={title ?? id} onOpen={onOpen} />
+        .map((step) => (
+          <StepRow key={step.id} teamId={team.id} stepId={step.id} title={titleOf(team, step, t)} onOpen={onOpen} />
         ))}
       {all.length > listed.size && (
         <li className="py-1 pl-8.5 text-xs text-faint">{t('teams.run.more', { count: all.length - listed.size })}</li>

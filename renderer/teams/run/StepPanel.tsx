@@ -21,6 +21,7 @@ import { RerunDialog } from './RerunDialog.tsx';
 import { crewOf } from './step-facts.ts';
 import { StepChanges, StepProof } from './StepEvidence.tsx';
 import { StepFigures } from './StepLine.tsx';
+import { titleOf } from './titles.ts';
 
 interface Props {
   runId: string;
@@ -37,7 +38,8 @@ export function StepPanel({ runId, team, definition, step, onClose }: Props): Re
   const [rerunning, setRerunning] = useState(false);
   const working = useChat(({ view }) => view.working);
   const crew = useChat(useShallow(({ view }) => crewOf(view, team.id, [definition.id])));
-  const { id, title = id } = definition;
+  const { id } = definition;
+  const title = titleOf(team, definition, t);
   const stop = (): void => crew.forEach((agentId) => stopAgent(agentId));
   return (
     <>
