@@ -33,8 +33,8 @@ export function Refine({ workspace, file }: { workspace: string; file: string })
             <Hint>{t('agents.refineLead')}</Hint>
           </div>
         )}
-        {exchanges.map((exchange, index) => (
-          <article key={index}>
+        {exchanges.map((exchange) => (
+          <article key={exchange.id}>
             <UserBubble message={{ role: 'user', text: exchange.words }} />
             <Answer file={file} exchange={exchange} />
           </article>

@@ -8,7 +8,13 @@ export const refineKeyOf = (file: string): string => `${file}#refine`;
 
 const textOf = (file: string): string | undefined => useDocuments.getState()[file]?.text;
 
-function replace(file: string, old: Exchange, next?: Exchange): void {
+/** Saving can move an agent to another file while the model works. Nothing once it was cancelled. */
+const fileOf = (exchange: Exchange): string | undefined =>
+  Object.keys(useAgents.getState().benches).find((file) => benchOf(file).exchanges?.includes(exchange));
+
+function replace(old: Exchange, next?: Exchange): void {
+  const file = fileOf(old);
+  if (!file) return;
   const { exchanges = [] } = benchOf(file);
   changeBench(file, { exchanges: exchanges.flatMap((one) => (one === old ? (next ?? []) : one)) });
 }
@@ -19,27 +25,27 @@ export async function refineAgent(workspace: string, file: string, words: string
   if (before === undefined) return;
   const { exchanges = [] } = benchOf(file);
   const earlier = exchanges.filter(({ change }) => !change?.takenBack).map((one) => one.words);
-  const asked: Exchange = { words };
+  const asked: Exchange = { id: crypto.randomUUID(), words };
   changeBench(file, { exchanges: [...exchanges, asked] });
-  const isWanted = (): boolean => benchOf(file).exchanges?.includes(asked) ?? false;
   try {
     const current = before === BLANK_AGENT ? undefined : before;
-    const { text: after, note } = await call('draftAgent', workspace, file, { words, current, earlier });
-    const now = textOf(file);
-    if (isWanted() && now !== undefined) editDocument(file, carryFields(now, before, after));
-    replace(file, asked, { words, change: { note, before, after } });
+    const { text: after, note } = await call('draftAgent', workspace, asked.id, { words, current, earlier });
+    const moved = fileOf(asked);
+    const now = moved && textOf(moved);
+    if (moved && now !== undefined) editDocument(moved, carryFields(now, before, after));
+    replace(asked, { ...asked, change: { note, before, after } });
   } catch (error) {
-    if (!isWanted()) return;
-    replace(file, asked);
+    if (!fileOf(asked)) return;
+    replace(asked);
     throw error;
   }
 }
 
 /** The words go back into the box. */
 export function cancelRefining(file: string, asked: Exchange): void {
-  replace(file, asked);
+  replace(asked);
   setDraftText(refineKeyOf(file), asked.words);
-  void call('cancelDraft', file);
+  void call('cancelDraft', asked.id);
 }
 
 /** Takes a change back, or makes it again. */
@@ -48,7 +54,7 @@ export function toggleChange(file: string, exchange: Exchange): void {
   if (text === undefined || !change) return;
   const { before, after, takenBack } = change;
   editDocument(file, takenBack ? carryFields(text, before, after) : carryFields(text, after, before));
-  replace(file, exchange, { ...exchange, change: { ...change, takenBack: !takenBack } });
+  replace(exchange, { ...exchange, change: { ...change, takenBack: !takenBack } });
 }
 
 /** Starts a new agent from the words in the box `draftKey`. */

@@ -23,6 +23,7 @@ export type SideTab = 'rights' | 'test' | 'refine';
 
 /** One request in words, and what came of it. */
 export interface Exchange {
+  id: string;
   words: string;
   change?: { note: string; before: string; after: string; takenBack?: boolean };
 }
