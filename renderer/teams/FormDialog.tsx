@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type Problem, problemOf } from '../../shared/problems.ts';
 import { Button } from '../ui/Button.tsx';
@@ -20,6 +20,9 @@ interface Props {
 export function FormDialog({ title, action, ready, act, onClose, aside, children }: Props): ReactNode {
   const { t } = useTranslation();
   const [attempt, setAttempt] = useState<'running' | Problem>();
+  const form = useRef<HTMLFormElement>(null);
+  // The dialog looks only for single-line boxes, and a text area may come first.
+  useEffect(() => form.current?.querySelector('textarea')?.focus(), []);
   const enabled = ready && attempt !== 'running';
   function submit(): void {
     if (!enabled) return;
@@ -29,6 +32,7 @@ export function FormDialog({ title, action, ready, act, onClose, aside, children
   return (
     <Dialog label={title} onClose={onClose} className="max-h-[80vh] w-140 select-text">
       <form
+        ref={form}
         className="flex flex-col gap-3.5 p-5"
         onSubmit={(event) => {
           event.preventDefault();

@@ -10,6 +10,7 @@ import { Button } from '../ui/Button.tsx';
 import { ProblemNote, Warning } from '../ui/ProblemNote.tsx';
 import { DesignScreen } from './design/DesignScreen.tsx';
 import { Editor } from './edit/Editor.tsx';
+import { useDeleted } from './list/team-files.ts';
 import { TeamList } from './list/TeamList.tsx';
 import { useTeams } from './list/use-teams.ts';
 import { goTo, type Place, showList, usePlace } from './place.ts';
@@ -18,6 +19,9 @@ import { RunScreen } from './run/RunScreen.tsx';
 export default function TeamsScreen({ workspace }: { workspace: string }): ReactNode {
   const place = usePlace(workspace);
   const { teams, problem } = useTeams(workspace);
+  useEffect(() => {
+    if (place.kind !== 'list') useDeleted.setState({ deleted: undefined });
+  }, [place.kind]);
   if (place.kind === 'run') return <Run key={JSON.stringify(place)} workspace={workspace} place={place} />;
   if (!teams && !problem) return null;
   if (place.kind === 'list') return <TeamList workspace={workspace} teams={teams ?? []} problem={problem} />;

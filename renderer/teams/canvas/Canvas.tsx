@@ -4,9 +4,7 @@ import {
   type FinalConnectionState,
   MiniMap,
   type NodeChangeset,
-  type NodeHandle,
   Panel,
-  Position,
   ReactFlow,
   ReactFlowProvider,
   useReactFlow,
@@ -21,7 +19,8 @@ import { IconButton } from '../../ui/Button.tsx';
 import type { Link } from '../edit/edits.ts';
 import type { SketchStep } from '../sketch.ts';
 import './canvas.css';
-import { HANDLE, NODE, type Point, type Positions } from './layout.ts';
+import { HANDLES } from './handles.ts';
+import { NODE, type Point, type Positions } from './layout.ts';
 import { EDGE_TYPES, edgesOf, type LinkEdge } from './links.tsx';
 import { FarLines, FarStep } from './Overview.tsx';
 import { type FlowNode, StepNode } from './StepNode.tsx';
@@ -56,28 +55,9 @@ const NODE_TYPES = { near: StepNode, far: FarStep };
 const NONE: never[] = [];
 const GRID: [number, number] = [4, 4];
 const ADDING_KEYS = ['Control', 'Meta', 'Shift'];
-/** A smaller team is seen whole, and the map would only cover it. */
-const MAPPED_FROM = 7;
 /** A large team does without the dots, the spinners and all that is out of view, which cost time in every frame. */
 const LARGE_FROM = 50;
 const LEGIBLE_ZOOM = 0.6;
-
-const handle = (id: string, position: Position, x: number, y: number): NodeHandle => ({
-  id,
-  type: id.endsWith('-in') ? 'target' : 'source',
-  position,
-  x: x - HANDLE / 2,
-  y: y - HANDLE / 2,
-  width: HANDLE,
-  height: HANDLE,
-});
-/** Given in advance, so that the lines do not blink while a changed step is measured. */
-const HANDLES = [
-  handle('needs-in', Position.Top, NODE.width / 2, 0),
-  handle('needs', Position.Bottom, NODE.width / 2, NODE.height),
-  handle('back-in', Position.Right, NODE.width, NODE.height / 2),
-  handle('back', Position.Right, NODE.width, NODE.height / 2),
-];
 
 /** A team's steps and the links between them, to edit or to watch. */
 export function Canvas(props: Props): ReactNode {
@@ -92,7 +72,7 @@ function Flow(props: Props): ReactNode {
   const { steps, positions, selected, onSelect, findings = NONE, teamId, sendBacks = NONE, editing, children } = props;
   const { t } = useTranslation();
   const flow = useReactFlow();
-  const { frame, release } = useFraming(positions, selected.length === 1 ? selected[0] : undefined);
+  const { framing, frame, release } = useFraming(positions, selected.length === 1 ? selected[0] : undefined);
   const large = steps.length >= LARGE_FROM;
   const far = useViewportStore(({ transform }) => large && transform[2] < LEGIBLE_ZOOM);
   const [dragged, setDragged] = useState<Map<string, Point>>();
@@ -162,12 +142,13 @@ function Flow(props: Props): ReactNode {
     editing?.connect({ kind: id === 'back' ? 'back' : 'needs', from, to });
   }
 
-  function takeStep(event: DragEvent): void {
+  function takeStep(event: DragEvent<HTMLElement>): void {
     if (!editing || !event.dataTransfer.types.includes(DRAGGED_STEP)) return;
     event.preventDefault();
     if (event.type !== 'drop') return;
     const { x, y } = flow.screenToFlowPosition({ x: event.clientX, y: event.clientY });
     release();
+    event.currentTarget.focus();
     editing.drop(event.dataTransfer.getData(DRAGGED_STEP), { x: x - NODE.width / 2, y: y - NODE.height / 2 });
   }
 
@@ -256,7 +237,10 @@ function Flow(props: Props): ReactNode {
             />
           )}
         </Panel>
-        {steps.length >= MAPPED_FROM && <MiniMap pannable zoomable width={132} height={88} onPointerDown={release} />}
+        {/* While a small team is seen whole, the map would only cover it. */}
+        {(large || (!framing && steps.length > 1)) && (
+          <MiniMap pannable zoomable width={132} height={88} onPointerDown={release} />
+        )}
       </ReactFlow>
       {children}
     </section>

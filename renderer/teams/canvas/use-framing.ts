@@ -6,6 +6,7 @@ export const LEAST_ZOOM = 0.1;
 const SIDE = 92;
 
 interface Framing {
+  framing: boolean;
   /** Shows the whole team, and goes on doing so as it changes. */
   frame: () => void;
   /** Leaves the view to the user. */
@@ -45,5 +46,5 @@ export function useFraming(positions: Positions, chosen: string | undefined): Fr
     if (chosen) reveal(chosen);
   }, [chosen]);
 
-  return { frame: () => setFraming(true), release: () => setFraming(false) };
+  return { framing, frame: () => setFraming(true), release: () => setFraming(false) };
 }

@@ -1,12 +1,12 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { stringify } from 'yaml';
 import { draftOf } from '../../../shared/teams/design.ts';
 import type { TeamView } from '../../../shared/teams/view.ts';
+import { Output } from '../../chat/transcript/Output.tsx';
 import { GroupHeading } from '../../ui/Page.tsx';
 import { Canvas } from '../canvas/Canvas.tsx';
 import { usePositions } from '../canvas/use-positions.ts';
-import { Output } from '../../chat/transcript/Output.tsx';
-import { stringify } from 'yaml';
 import { RunBar, RunPanel } from '../run/RunScreen.tsx';
 import { StepPanel } from '../run/StepPanel.tsx';
 import { Summary } from '../run/Summary.tsx';

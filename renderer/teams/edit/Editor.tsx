@@ -2,6 +2,7 @@ import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Finding } from '../../../shared/findings.ts';
 import type { TeamEntry } from '../../../shared/teams/api.ts';
+import { RightsBanners } from '../../chat/RightsBanners.tsx';
 import { editDocument, handleDocumentKey, type OpenDocument, saveDocument } from '../../state/documents.ts';
 import { Button } from '../../ui/Button.tsx';
 import { ConflictBanner } from '../../ui/ConflictBanner.tsx';
@@ -82,6 +83,7 @@ export function Editor({ open, entry }: { open: OpenDocument; entry?: TeamEntry 
         }}
       />
       <ConflictBanner file={file} />
+      {findings.some(({ problem }) => problem.code === 'teamNeedsTrust') && <RightsBanners workspace={workspace} />}
       {view === 'source' ? (
         <SourceEditor
           label={t('teams.editor.source')}

@@ -46,7 +46,7 @@ const CONTROLS: Record<Name, Control> = {
   writes: { is: 'box', codec: 'list', references: 'braced', code: true, example: 'src/**, docs/**' },
   title: { is: 'box', codec: 'text' },
   if: { is: 'box', codec: 'text', references: 'bare', code: true },
-  forEach: { is: 'box', codec: 'data', references: 'bare', code: true },
+  forEach: { is: 'box', codec: 'data', references: 'braced', code: true },
   outputs: { is: 'map', codec: 'data', first: ['result', 'string'] },
   model: { is: 'box', codec: 'text' },
   maxTurns: { is: 'box', codec: 'number' },

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Autonomy } from '../../../shared/settings.ts';
 import type { TeamEstimate } from '../../../shared/teams/api.ts';
+import { referencesIn } from '../../../shared/teams/references.ts';
 import type { Team } from '../../../shared/teams/schema.ts';
 import { useApp } from '../../state/app.ts';
 import { isDirty, saveDocument, useDocument } from '../../state/documents.ts';
@@ -28,6 +29,7 @@ export function StartDialog({ workspace, file, team, onClose }: Props): ReactNod
   const [text, setText] = useState('');
   const [values, setValues] = useState<InputValues>({});
   const [autonomy, setAutonomy] = useState(useApp.getState().preferences.autonomy);
+  const needsTask = referencesIn(JSON.stringify(team.steps)).includes('input');
   const unsaved = isDirty(useDocument(file));
   const { loaded } = useLoaded([workspace, team.name], () => call('estimateTeam', workspace, team.name));
 
@@ -42,13 +44,15 @@ export function StartDialog({ workspace, file, team, onClose }: Props): ReactNod
     <FormDialog
       title={t('teams.start.title', { name: team.name })}
       action={t(unsaved ? 'teams.start.saveAndRun' : 'teams.start.run')}
-      ready={missingInputs(team.inputs, values).length === 0}
+      ready={missingInputs(team.inputs, values).length === 0 && (!needsTask || text.trim() !== '')}
       act={start}
       onClose={onClose}
       aside={loaded && <Estimate estimate={loaded.value} />}
     >
       <Row label={t('teams.start.task')} hint={t('teams.start.taskHint', { input: '{{input}}' })}>
-        {(labelled) => <ReferenceBox {...labelled} text={text} onText={setText} lines className="min-h-20" />}
+        {(labelled) => (
+          <ReferenceBox {...labelled} text={text} onText={setText} required={needsTask} lines className="min-h-20" />
+        )}
       </Row>
       <TeamInputs inputs={team.inputs} values={values} onChange={setValues} />
       <div>

@@ -36,7 +36,7 @@ export function spendOf(view: RunView, teamId: string, stepIds?: string[]): Spen
   return sum;
 }
 
-export function stateOf(view: RunView, teamId: string, stepId: string): StepState | undefined {
+function stateOf(view: RunView, teamId: string, stepId: string): StepState | undefined {
   const step = stepOf(view, teamId, stepId);
   if (view.requests.length === 0 || (step?.status !== 'running' && step?.status !== 'stopped')) return step?.status;
   const crew = crewOf(view, teamId, [stepId]);
