@@ -99,6 +99,10 @@ test('an agent is drafted from words, refined with a change taken back, and dele
       'Never write': () => says({ disallowedTools: ['write'], note: 'It cannot write now.' }),
       'counts lines': () => says({ ...draft, tools: ['read', 'write'] }),
       ...delegatingTo('counter'),
+      *Invent() {
+        return (yield call('generate_agent', { request: 'one that sums', save: true })).result;
+      },
+      'one that sums': () => says({ ...draft, name: 'adder', tools: ['read'] }),
     }),
     { settings: { theme: 'dark' } },
   );
@@ -129,6 +133,13 @@ test('an agent is drafted from words, refined with a change taken back, and dele
   await send('Delegate it');
   await expect(chat).toContainText('It held.');
   expect(file('count.txt')).toBeUndefined();
+
+  await page.keyboard.press('ControlOrMeta+n');
+  await send('Invent one');
+  const request = page.getByRole('region', { name: 'Approval of new rights' });
+  await expect(request.getByRole('list', { name: 'Cannot' })).toContainText('Run commands');
+  await button('Approve').click();
+  await expect.poll(() => file('.cadre/agents/adder.md')).toContain('tools: [read]');
 });
 
 test('a file keeps its bytes, follows the disk, and loses neither side of a conflict', async ({ launch }) => {

@@ -1,4 +1,4 @@
-import { ChevronLeft, ChevronRight, Gauge, Hand, MessageCircleQuestion } from 'lucide-react';
+import { ChevronLeft, ChevronRight, Gauge, Hand, MessageCircleQuestion, Sparkles } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Answer } from '../../../shared/requests.ts';
@@ -7,9 +7,10 @@ import { focusOn, place } from '../../app/focus.ts';
 import { answerRequest, useChat } from '../../state/chat.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Approval } from './Approval.tsx';
+import { Creation } from './Creation.tsx';
 import { Question } from './Question.tsx';
 
-const ICONS = { approval: Hand, question: MessageCircleQuestion, limit: Gauge };
+const ICONS = { approval: Hand, question: MessageCircleQuestion, limit: Gauge, creation: Sparkles };
 
 /** All that any agent waits on the user for, oldest first. It never takes the focus, so typing cannot approve it. */
 export function Requests(): ReactNode {
@@ -48,6 +49,7 @@ function RequestCard({ open, children }: { open: OpenRequest; children: ReactNod
 
   function title(): string {
     if (request.kind === 'limit') return t(`limit.${request.limit}`, { amount: request.amount });
+    if (request.kind === 'creation') return t(request.team ? 'wants.newTeam' : 'wants.newAgent', { agent });
     if (request.kind === 'approval' && request.reason === 'unsandboxed') return t('wants.unsandboxed', { agent });
     return t(`wants.${request.kind === 'approval' ? request.access.kind : 'answer'}`, { agent });
   }
@@ -72,6 +74,7 @@ function RequestCard({ open, children }: { open: OpenRequest; children: ReactNod
       <div key={requestId} onClickCapture={ignoreSecondClick} className="flex flex-col gap-2">
         {request.kind === 'approval' && <Approval open={open} request={request} answer={answer} />}
         {request.kind === 'question' && <Question request={request} answer={answer} />}
+        {request.kind === 'creation' && <Creation request={request} answer={answer} />}
         {request.kind === 'limit' && (
           <div className="flex flex-wrap items-center gap-2">
             <p className="flex-1 text-xs text-soft">{t('limit.lead')}</p>

@@ -12,8 +12,10 @@ import {
   MessageCircleQuestion,
   MousePointerClick,
   Search,
+  Sparkles,
   SquareTerminal,
   Users,
+  Workflow,
   Wrench,
 } from 'lucide-react';
 import type { ToolName } from '../../../shared/agent.ts';
@@ -32,6 +34,8 @@ const ICONS: Record<ToolName, LucideIcon> = {
   task: Users,
   browser: Globe,
   computer: MousePointerClick,
+  generate_agent: Sparkles,
+  generate_team: Workflow,
 };
 
 const isKnown = (name: string): name is ToolName => Object.hasOwn(ICONS, name);
