@@ -25,7 +25,8 @@ export function systemPrompt({ definition, isSubagent, roster, cwd, scratch, lis
     definition.instructions,
     definition.notFor && prompt('prompts/not-for', { work: definition.notFor }),
     prompt('prompts/conduct'),
-    isSubagent && prompt('prompts/subagent'),
+    // With no tools it can verify nothing, and change nothing.
+    isSubagent && definition.tools.length > 0 && prompt('prompts/subagent'),
     roster && prompt('prompts/delegates', { agents: roster }),
     definition.writes && prompt('prompts/owned-paths', { paths: definition.writes.join(', ') }),
     `${SYSTEMS[process.platform] ?? process.platform}, ${today()}`,

@@ -7,7 +7,7 @@ import { prompt } from '../prompts.ts';
 const MOST_FACTS = 20;
 const LONGEST_CHAT_MESSAGE = 4000;
 
-export function factsBlock({ facts }: RunView): string {
+export function factsBlock({ facts }: Pick<RunView, 'facts'>): string {
   return facts.length > 0
     ? prompt('prompts/facts', {
         facts: facts

@@ -38,6 +38,7 @@ agents:
       - A run step has `run`, a shell command. A server also has `serve`, its port: it passes once it listens, stays up
         after the team ends, and the user gets its address. If the project has no commands yet, fix them and the port
         here, and tell the first step to provide exactly those.
+      - A tester's prompt gives the address, as {{steps.ID.url}} of the server's step, and asks it to delete what it adds.
       - An approve step has `approve`, the question.
       - Any step may have `if`, such as "steps.scan.outputs.count > 0", or `forEach`, a reference to a list.
       References, to earlier steps only: {{input}} is the job that the team is given each time it runs, so write the

@@ -38,5 +38,6 @@ steps:
     needs: [app]
     prompt: >-
       Open http://localhost:4173 and do all that the job asks of the app, with one wrong input too. Reload, and see
-      that what should be kept is. A console error is a fault.
+      that what should be kept is. A console error is a fault, other than the refusal of your wrong input. Delete
+      what you added.
     onFail: { max: 2 }

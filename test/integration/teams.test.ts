@@ -35,7 +35,7 @@ test('steps run in series and side by side, and a failed gate redoes only what d
         return 'API mended.';
       },
       async *'Page.'({ task }) {
-        expect(task).toMatch(/whole job is:\nthe job[^]*<step id="design" status="passed">\nTwo parts/);
+        expect(task).toMatch(/this request:\nthe job[^]*<step id="design" status="passed">\nTwo parts/);
         await meet();
         yield write('web/a', 'page\n');
       },

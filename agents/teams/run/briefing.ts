@@ -6,11 +6,11 @@ import { factsBlock } from '../../orchestrator/briefing.ts';
 import { prompt } from '../../prompts.ts';
 import type { StepJob } from './job.ts';
 import { describeShape } from './outputs.ts';
-import { asText, fill } from './values.ts';
+import { addressWithin, asText, fill } from './values.ts';
 
 const ROOM_FOR_HAND_OFFS = 12_000;
 const LONGEST_HAND_OFF = 6000;
-const LONGEST_COMMAND_OUTPUT = 600;
+const LINES_OF_A_PASS = 5;
 const LONGEST_EVIDENCE = 8000;
 const MOST_FILES = 20;
 
@@ -25,19 +25,21 @@ function handingOver({ team, steps }: TeamView, needs: string[]): Set<string> {
   return ids;
 }
 
-/** What the prompt quotes already is not sent twice. */
-function handOffs({ step, scope: { view } }: StepJob, quoted: string[]): string[] {
+/** What the prompt quotes, or the agent was told in an earlier attempt, is not sent twice. */
+function handOffs({ step, scope: { view }, state, entry }: StepJob, quoted: string[]): string[] {
   const ids = handingOver(view, step.needs);
   const room = Math.min(LONGEST_HAND_OFF, Math.max(200, Math.floor(ROOM_FOR_HAND_OFFS / ids.size)));
-  return view.team.steps.flatMap(({ id, run }) => {
-    const { result, files = [] } = view.steps[id] ?? {};
-    if (!ids.has(id) || !result || result.status === 'skipped') return [];
+  return view.team.steps.flatMap(({ id, run, serve }) => {
+    const { result, files = [], attemptSeq = 0 } = view.steps[id] ?? {};
+    if (!ids.has(id) || !result || result.status === 'skipped' || attemptSeq < (state.entries[entry]?.seq ?? 0))
+      return [];
     const isQuoted = (part: string): boolean => quoted.includes(`steps.${id}.${part}`);
-    const longest = run && result.status === 'passed' ? Math.min(room, LONGEST_COMMAND_OUTPUT) : room;
+    const output =
+      run && result.status === 'passed' ? result.output.split('\n').slice(-LINES_OF_A_PASS).join('\n') : result.output;
     const lines = [
-      !isQuoted('output') && cutMiddle(result.output, longest),
+      !isQuoted('output') && !serve && cutMiddle(output, room),
       result.outputs && !isQuoted('outputs') && cutMiddle(JSON.stringify(result.outputs), room),
-      result.url && `It serves at ${result.url}`,
+      serve && `It serves at ${addressWithin(serve)}`,
       files.length > 0 &&
         `It changed: ${files.slice(0, MOST_FILES).join(', ')}${files.length > MOST_FILES ? ', …' : ''}`,
     ].filter(Boolean);
@@ -59,14 +61,17 @@ export function briefingFor(job: StepJob, isAgain: boolean): UserMessage {
   const quoted = referencesIn(written);
   const shapes = outputsOf(step);
   const task = fill(written, scope).trim() || step.id;
+  const handed = handOffs(job, quoted);
+  const told = [task, ...handed].join('\n');
+  const facts = stage.journal.view.facts.filter((fact) => !told.includes(fact));
   const attached = [
     !isAgain &&
       !quoted.includes('input') &&
       scope.view.input &&
       prompt('prompts/team-job', { input: scope.view.input }),
     step.forEach !== undefined && !quoted.some((name) => name.startsWith('item')) && `Your item: ${asText(scope.item)}`,
-    ...handOffs(job, quoted),
-    factsBlock(stage.journal.view),
+    ...handed,
+    !isAgain && factsBlock({ facts }),
     step.gate && prompt('prompts/team-gate'),
     shapes && prompt('prompts/team-outputs', { shape: describeShape(shapes) }),
   ];

@@ -13,16 +13,20 @@ export interface Scope {
 
 const isMap = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 
+/** For agents and commands. The user's own browser may have been given another port. */
+export const addressWithin = (port: number): string => `http://localhost:${port}`;
+
 export function valueOf(reference: string, scope: Scope): unknown {
   if (reference === 'agents') return scope.agents();
-  const { input, inputs, steps } = scope.view;
+  const { input, inputs, steps, team } = scope.view;
   const path = reference.split('.');
   const [, id = ''] = path;
+  const port = path[2] === 'url' ? team.steps.find((step) => step.id === id)?.serve : undefined;
   return path.reduce<unknown>((value, key) => (isMap(value) && Object.hasOwn(value, key) ? value[key] : undefined), {
     input,
     inputs,
     item: scope.item,
-    steps: { [id]: steps[id]?.result },
+    steps: { [id]: { ...steps[id]?.result, files: steps[id]?.files, url: port && addressWithin(port) } },
   });
 }
 
