@@ -1,5 +1,5 @@
 // A team as far as it can be drawn. Whether it is valid is for `inspectTeam` to say.
-import { parseDocument } from 'yaml';
+import { parseDocument, Scalar, visit } from 'yaml';
 import { kindOf, type StepKind } from '../../shared/teams/schema.ts';
 
 export type Fields = Record<string, unknown>;
@@ -47,12 +47,25 @@ export function sketchSteps(steps: readonly unknown[]): SketchStep[] {
 /** Nothing, if the text is not YAML. */
 export function readYaml(text: string): { value: unknown } | undefined {
   const document = parseDocument(text, { merge: true });
+  visit(document, {
+    // YAML takes `prompt: {{input}}` for a map.
+    Map(_, { flow, range }) {
+      const written = flow && range ? text.slice(range[0], range[1]) : '';
+      return written.startsWith('{{') ? new Scalar(written) : undefined;
+    },
+  });
   try {
     return document.errors.length > 0 ? undefined : { value: document.toJS() };
   } catch {
     // An alias with no anchor is found only here.
     return undefined;
   }
+}
+
+/** Where the text first stops being YAML. */
+export function faultIn(text: string): { line: number; column: number } {
+  const { line = 1, col = 1 } = parseDocument(text).errors[0]?.linePos?.[0] ?? {};
+  return { line, column: col };
 }
 
 /** Nothing, unless the text is empty or a map whose `steps`, if it has any, is a list. */

@@ -65,6 +65,11 @@ test('pasted steps get free ids and name each other, and lose the lines to steps
   expect(['', 'words', '[1, null]', '{ a: [', '*nothing'].flatMap(pasted)).toEqual([]);
 });
 
+test('a reference with no quotes is shown as text', () => {
+  const text = 'steps:\n  - { id: a, run: ls }\n  - id: b\n    approve: {{steps.a.output}}\n';
+  expect(readSketch(text).steps[1].fields.approve).toBe('{{steps.a.output}}');
+});
+
 test('half-made steps are drawn, each under a key of its own', () => {
   const { steps } = readSketch('steps:\n  - id: a\n  - { id: a, run: }\n  -\n  - words\n');
   expect(steps.map(({ key, kind }) => `${key} ${kind}`)).toEqual(['a agent', '#2 run', '#3 agent', '#4 agent']);

@@ -80,14 +80,15 @@ function Back({ sourceX, sourceY, targetX, targetY, data, markerEnd }: EdgeProps
   const [start, end] = [sourceX + shift, targetX + shift];
   const offset = Math.min(Math.abs(lane - start), Math.abs(lane - end));
   const ends = { sourceX: start, sourceY, sourcePosition: side, targetX: end, targetY, targetPosition: side };
-  const [path, x, y] = getSmoothStepPath({ ...ends, offset, borderRadius: 12 });
+  const [path] = getSmoothStepPath({ ...ends, offset, borderRadius: 12 });
+  const x = lane < sourceX ? Math.min(start, end) - offset : Math.max(start, end) + offset;
   return (
     <BaseEdge
       path={path}
       markerEnd={markerEnd}
       label={data?.note}
       labelX={x}
-      labelY={y}
+      labelY={sourceY - GAP.y}
       labelBgPadding={[6, 2]}
       labelBgBorderRadius={8}
     />

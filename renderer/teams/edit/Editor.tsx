@@ -2,18 +2,19 @@ import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Finding } from '../../../shared/findings.ts';
 import type { TeamEntry } from '../../../shared/teams/api.ts';
+import type { Team } from '../../../shared/teams/schema.ts';
 import { RightsBanners } from '../../chat/RightsBanners.tsx';
 import { editDocument, handleDocumentKey, type OpenDocument, saveDocument } from '../../state/documents.ts';
 import { Button } from '../../ui/Button.tsx';
 import { ConflictBanner } from '../../ui/ConflictBanner.tsx';
 import { Warning } from '../../ui/ProblemNote.tsx';
-import { SourceEditor } from '../../ui/SourceEditor.tsx';
+import { SourceEditor, type SourceEditorProps } from '../../ui/SourceEditor.tsx';
 import { Canvas } from '../canvas/Canvas.tsx';
 import { usePositions } from '../canvas/use-positions.ts';
 import { Inspector } from '../form/Inspector.tsx';
 import { useNames } from '../form/use-names.ts';
 import { isMarkdown } from '../list/team-files.ts';
-import { readSketch, type Sketch } from '../sketch.ts';
+import { faultIn, readSketch, type Sketch, sketchSteps } from '../sketch.ts';
 import { EditorBar, type View } from './EditorBar.tsx';
 import { StepPalette } from './StepPalette.tsx';
 import { isOnCanvas, useEditing } from './use-editing.ts';
@@ -22,12 +23,13 @@ import { useInspection } from './use-inspection.ts';
 const BLANK: Sketch = { fields: {}, steps: [] };
 const NONE: Finding[] = [];
 
-/** While the text is not YAML, the last picture of it stays. */
-function useSketch(yaml: string | undefined): { sketch: Sketch; current: boolean } {
+/** While the text is not YAML, the picture is what the more forgiving engine makes of it, or else the last one. */
+function useSketch(yaml: string | undefined, team: Team | undefined): { sketch: Sketch; current: boolean } {
   const read = useMemo(() => (yaml === undefined ? undefined : readSketch(yaml)), [yaml]);
+  const forgiven = useMemo(() => team && { fields: { ...team }, steps: sketchSteps(team.steps) }, [team]);
   const [last, setLast] = useState(read ?? BLANK);
   if (read && read !== last) setLast(read);
-  return { sketch: read ?? last, current: read !== undefined };
+  return { sketch: read ?? forgiven ?? last, current: read !== undefined };
 }
 
 /** One team file, as a canvas or as text. `entry` is absent until the file has been saved. */
@@ -35,7 +37,7 @@ export function Editor({ open, entry }: { open: OpenDocument; entry?: TeamEntry 
   const { t } = useTranslation();
   const { workspace, file, text } = open;
   const inspection = useInspection(workspace, file, text);
-  const { sketch, current } = useSketch(isMarkdown(file) ? inspection?.yaml : text);
+  const { sketch, current } = useSketch(isMarkdown(file) ? inspection?.yaml : text, inspection?.team);
   const { steps } = sketch;
   const findings = inspection?.findings ?? NONE;
   const builtIn = entry?.source === 'builtin';
@@ -43,15 +45,15 @@ export function Editor({ open, entry }: { open: OpenDocument; entry?: TeamEntry 
   const editable = drawable && current;
 
   const [view, setView] = useState<View>('canvas');
-  const [revealed, setRevealed] = useState<Finding>();
+  const [revealed, setRevealed] = useState<SourceEditorProps['reveal']>();
   const [chosen, select] = useState<string[]>([]);
   const selected = useMemo(() => chosen.filter((key) => steps.some((step) => step.key === key)), [chosen, steps]);
   const positions = usePositions(file, steps);
   const names = useNames(workspace, file, sketch);
   const editing = useEditing({ file, steps, positions, selected, select, editable });
 
-  function reveal(finding: Finding | undefined): void {
-    setRevealed(finding && { ...finding });
+  function reveal(place: SourceEditorProps['reveal']): void {
+    setRevealed(place && { ...place });
     setView('source');
   }
 
@@ -96,8 +98,14 @@ export function Editor({ open, entry }: { open: OpenDocument; entry?: TeamEntry 
       ) : (
         <>
           {!current && inspection && (
-            <Warning banner tone="warn" body={t('teams.editor.unreadable')}>
-              <Button onClick={() => reveal(findings[0])}>{t('teams.editor.showLine')}</Button>
+            <Warning
+              banner
+              tone="warn"
+              body={inspection.team ? t('teams.editor.loose', faultIn(text)) : t('teams.editor.unreadable')}
+            >
+              <Button onClick={() => reveal(inspection.team ? faultIn(text) : findings[0])}>
+                {t('teams.editor.showLine')}
+              </Button>
             </Warning>
           )}
           <div className="flex min-h-0 flex-1">

@@ -58,7 +58,7 @@ export function ReferenceBox({ text, onText, references = [], bare, lines, class
         aria-controls={active && listId}
         aria-activedescendant={active && `${listId}-${position}`}
         className={clsx(
-          'field-sizing-content max-h-72 w-full resize-none rounded-md border border-edge bg-raised px-2.5 py-1.25 wrap-anywhere -outline-offset-1',
+          'field-sizing-content max-h-72 min-h-8 w-full resize-none select-text rounded-md border border-edge bg-raised px-2.5 py-1.25 wrap-anywhere -outline-offset-1',
           className,
         )}
         onChange={({ target }) => {
