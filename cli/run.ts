@@ -84,7 +84,7 @@ function findRun(engine: Engine, id?: string, cwd?: string): { runId: string; wo
 }
 
 export function lastRun(engine: Engine, workspace: string): string {
-  const [last] = engine.listRuns(workspace);
+  const last = engine.listRuns(workspace).find(({ kind }) => kind !== 'trial');
   if (!last) throw new ProblemError('noRuns', { path: workspace });
   return last.id;
 }

@@ -108,7 +108,7 @@ export interface InactiveAgent {
 }
 
 /** A file in an agents folder that gives no agent. */
-export interface BrokenAgentFile extends AgentOrigin {
+interface BrokenAgentFile extends AgentOrigin {
   /** The name that it seems to define. */
   name: string;
   problem: Problem;

@@ -19,6 +19,8 @@ export interface RunSummary {
   id: string;
   workspace: string;
   title: string;
+  /** A `trial` is a test chat of the agent editor. */
+  kind: 'chat' | 'trial';
   updatedAt: number;
   /** `waiting` means that it needs the user. */
   status: 'working' | 'waiting' | EndStatus;

@@ -44,10 +44,14 @@ export class Orchestrator {
     const plan = await planTurn(this.#services, workspace, options);
     const newTeam = await this.#teamFor(workspace, plan);
     const { store, secrets } = this.#services;
-    return this.#begin(() => store.createRun(workspace, titleOf(secrets.redact(draft.text))), plan, {
-      draft: prepared,
-      newTeam,
-    });
+    return this.#begin(
+      () => store.createRun(workspace, titleOf(secrets.redact(draft.text)), options.trial ? 'trial' : 'chat'),
+      plan,
+      {
+        draft: prepared,
+        newTeam,
+      },
+    );
   }
 
   /** With no `draft`, goes on from where the run was. */

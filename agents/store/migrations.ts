@@ -45,5 +45,8 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX images_by_run ON images (run_id);
   `,
-  `CREATE INDEX team_events ON events (run_id) WHERE type IN ('team.started', 'team.ended');`,
+  `
+  CREATE INDEX team_events ON events (run_id) WHERE type IN ('team.started', 'team.ended');
+  ALTER TABLE runs ADD COLUMN kind TEXT NOT NULL DEFAULT 'chat';
+  `,
 ];

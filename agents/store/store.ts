@@ -12,7 +12,7 @@ import { TeamRuns } from './team-runs.ts';
 
 type RunRow = RunSummary & { owner: number | null };
 
-const RUN_COLUMNS = 'id, workspace, title, status, updated_at AS updatedAt, owner_pid AS owner';
+const RUN_COLUMNS = 'id, workspace, title, kind, status, updated_at AS updatedAt, owner_pid AS owner';
 
 /** Runs, their events and their images. The app and the CLI may have it open at once. */
 export class Store {
@@ -41,11 +41,11 @@ export class Store {
   }
 
   /** The new run is owned by this process. */
-  createRun(workspace: string, title: string): string {
+  createRun(workspace: string, title: string, kind: RunSummary['kind']): string {
     const id = randomBytes(6).toString('hex');
     const now = Date.now();
     this.#sql.write(
-      'INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO runs (id, workspace, title, status, created_at, updated_at, owner_pid, kind) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
       id,
       workspace,
       title,
@@ -53,6 +53,7 @@ export class Store {
       now,
       now,
       process.pid,
+      kind,
     );
     return id;
   }
@@ -129,9 +130,9 @@ export class Store {
 }
 
 function toSummary(row: RunRow): RunSummary {
-  const { id, workspace, title, updatedAt, status } = row;
+  const { id, workspace, title, kind, updatedAt, status } = row;
   const abandoned = (status === 'working' || status === 'waiting') && !hasLiveOwner(row);
-  return { id, workspace, title, updatedAt, status: abandoned ? 'interrupted' : status };
+  return { id, workspace, title, kind, updatedAt, status: abandoned ? 'interrupted' : status };
 }
 
 function hasLiveOwner({ owner, updatedAt }: RunRow): boolean {
