@@ -4,6 +4,8 @@ import type { Engine, EndpointTrial, ModelStatus } from '../shared/engine-api.ts
 import type { AnyEvent } from '../shared/events.ts';
 import { problemOf } from '../shared/problems.ts';
 import { OPENAI_URL, type Settings } from '../shared/settings.ts';
+import type { Job } from '../shared/tasks/api.ts';
+import { createTasks } from './background/api.ts';
 import { createLogins } from './browser/login-api.ts';
 import { createPagesApi } from './browser/live.ts';
 import { createUndo } from './checkpoints/undo.ts';
@@ -46,8 +48,19 @@ export function createEngine(options: EngineOptions): Engine {
   const finder = new FileFinder();
   const services = { ...options, home, store, resources, emit, secrets: new Secrets(env) };
   const orchestrator = new Orchestrator(services);
+  const subscribe: Engine['subscribe'] = (listener) => {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  };
+  const { [Symbol.asyncDispose]: closeTasks, ...tasks } = createTasks({ ...services, orchestrator }, subscribe);
 
   const at = (folder: string): Workspace => workspaceAt(services, workspaceFolder(folder));
+
+  /** The job of a task's run that has not ended, though this process has no turn under way in it. */
+  function jobElsewhere(runId: string): Job | undefined {
+    const job = orchestrator.atWork.has(runId) ? undefined : store.jobs.ofRun(runId);
+    return job?.endedAt === undefined ? job : undefined;
+  }
 
   async function endpointFor(trial: Omit<EndpointTrial, 'model'>): Promise<[Endpoint, Settings]> {
     const settings = await loadSettings(env, home);
@@ -58,6 +71,7 @@ export function createEngine(options: EngineOptions): Engine {
     ...createUndo(services, orchestrator),
     ...createChecks(services),
     ...createTeams(services, orchestrator),
+    ...tasks,
     ...createEditor(services),
     ...createLogins(services),
     ...createPagesApi((runId) => orchestrator.run(runId)),
@@ -66,10 +80,7 @@ export function createEngine(options: EngineOptions): Engine {
       (id) => store.readImage(id),
     ),
 
-    subscribe(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
+    subscribe,
 
     openWorkspace(folder) {
       const workspace = workspaceFolder(folder);
@@ -115,6 +126,7 @@ export function createEngine(options: EngineOptions): Engine {
     },
 
     listRuns: (workspace) => store.listRuns(workspace),
+    listChats: (workspace, shown) => store.listChats(workspace, shown),
     readRun: (runId) => orchestrator.read(runId),
     readImage: (id) => store.readImage(id),
     renameRun: (runId, title) => store.renameRun(runId, titleOf(title)),
@@ -124,17 +136,25 @@ export function createEngine(options: EngineOptions): Engine {
     send: (runId, draft, turnOptions) => orchestrator.send(runId, draft, turnOptions),
     resume: (runId, turnOptions) => orchestrator.send(runId, undefined, turnOptions),
     steer: (runId, agentId, draft) => orchestrator.steer(runId, agentId, draft),
-    stop: (runId, agentId) => orchestrator.stop(runId, agentId),
+    stop(runId, agentId) {
+      const job = agentId ? undefined : jobElsewhere(runId);
+      if (job) void tasks.stopTask(job.taskId);
+      else orchestrator.stop(runId, agentId);
+    },
     stopProcess: (runId, processId) => orchestrator.stopProcess(runId, processId),
     forwardPort: async (runId, port) => orchestrator.run(runId).shells.forwardPort(port),
     setAutonomy: (runId, autonomy) => orchestrator.setAutonomy(runId, autonomy),
     applyProposal: (runId, agentId, key) => orchestrator.applyProposal(runId, { agentId, key }),
-    answer: (runId, requestId, answer) => orchestrator.answer(runId, requestId, answer),
+    answer: (runId, requestId, answer) =>
+      jobElsewhere(runId)?.state === 'running'
+        ? tasks.answerTask(runId, requestId, answer)
+        : orchestrator.answer(runId, requestId, answer),
 
     admitGuest: async (workspace, guestOptions) => admitGuest(services, workspaceFolder(workspace), guestOptions),
 
     async close() {
       try {
+        await closeTasks();
         await orchestrator.close();
         await resources[Symbol.asyncDispose]();
       } finally {

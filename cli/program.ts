@@ -1,33 +1,17 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { SITE_RIGHTS } from '../shared/requests.ts';
-import { AUTONOMY_LEVELS } from '../shared/settings.ts';
 import { listAgents } from './agents.ts';
 import type { CheckFlags } from './checks.ts';
 import { WRONG_USAGE } from './exit-codes.ts';
 import { login, logins } from './logins.ts';
+import { addHost, autonomyOption, collect, count, cwdOption } from './options.ts';
 import { addProofCommand } from './proof.ts';
 import { type GrantFlags, grants, trust } from './rights.ts';
 import { apply, printJson, resume, run, type RunFlags } from './run.ts';
+import { addTasksCommand } from './tasks/command.ts';
 import { addTeamsCommand } from './teams.ts';
 import { addUndoCommand } from './undo.ts';
-
-function count(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
-  return Number(text);
-}
-
-function addHost(text: string, hosts: string[] = []): string[] {
-  const host = URL.parse(text.includes('://') ? text : `http://${text}`)?.hostname;
-  if (!host) throw new InvalidArgumentError('Give a host name, such as example.com.');
-  return [...hosts, host];
-}
-
-const addInput = (text: string, inputs: string[] = []): string[] => [...inputs, text];
-
-const cwdOption = (): Option => new Option('--cwd <dir>', 'the folder to work on (default: the current one)');
-const autonomyOption = (): Option =>
-  new Option('--autonomy <level>', 'what agents may do without asking').choices(AUTONOMY_LEVELS);
 
 function withRunOptions(command: Command): Command {
   return command
@@ -42,7 +26,7 @@ function withRunOptions(command: Command): Command {
     .option('--allow-host <host>', 'a host that commands and the browser may reach; may be repeated', addHost)
     .option('--allow-unsandboxed', 'let `auto` run commands that no sandbox confines')
     .option('--team <name|file>', 'the team to give the job to')
-    .option('--input <name=value>', "one of the team's inputs; may be repeated", addInput);
+    .option('--input <name=value>', "one of the team's inputs; may be repeated", collect);
 }
 
 /** Resolves to the exit code. */
@@ -169,6 +153,7 @@ export async function main(argv: string[]): Promise<number> {
 
   addUndoCommand(program, (code) => (exitCode = code));
   addTeamsCommand(program, (code) => (exitCode = code));
+  addTasksCommand(program, (code) => (exitCode = code));
   addProofCommand(program, (code) => (exitCode = code));
 
   try {

@@ -90,7 +90,7 @@ export function lastRun(engine: Engine, workspace: string): string {
 }
 
 /** Plays one turn to its end, and resolves to the exit code. */
-async function perform(flags: RunFlags, prepare: (engine: Engine) => Job | Promise<Job>): Promise<number> {
+export async function perform(flags: RunFlags, prepare: (engine: Engine) => Job | Promise<Job>): Promise<number> {
   const interactive = Boolean(process.stdin.isTTY && process.stderr.isTTY);
   const engine = createEngine({ env: process.env, interactive });
   let progress: Progress | undefined;

@@ -4,16 +4,20 @@ import zh from '../resources/locales/zh-CN/cli.json';
 import zhUndo from '../resources/locales/zh-CN/cli-undo.json';
 import enTeams from '../resources/locales/en/team-runs.json';
 import zhTeams from '../resources/locales/zh-CN/team-runs.json';
+import enTasks from '../resources/locales/en/tasks.json';
+import zhTasks from '../resources/locales/zh-CN/tasks.json';
 import type { Engine } from '../shared/engine-api.ts';
 import { chooseLanguage, systemLocale } from '../shared/language.ts';
 import { type Say, sayWith } from '../shared/page-words.ts';
 import type { Problem } from '../shared/problems.ts';
 import type { Language } from '../shared/settings.ts';
+import type { SayOfTasks } from '../shared/tasks/words.ts';
 
 export interface Words {
   say(key: keyof (typeof en & typeof enUndo & typeof enTeams), params?: Record<string, string | number>): string;
   problem(problem: Problem): string;
   ofPages: Say;
+  ofTasks: SayOfTasks;
   language: Language;
 }
 
@@ -23,13 +27,14 @@ export async function loadWords(engine: Engine): Promise<Words> {
   const settings = await engine.readSettings().catch(() => undefined);
   const language = chooseLanguage(settings?.language ?? 'system', systemLocale(process.env));
   const translator = createTranslator(language, {
-    en: { ...en, ...enUndo, ...enTeams },
-    'zh-CN': { ...zh, ...zhUndo, ...zhTeams },
+    en: { ...en, ...enUndo, ...enTeams, tasks: enTasks },
+    'zh-CN': { ...zh, ...zhUndo, ...zhTeams, tasks: zhTasks },
   });
   return {
     say: (key, params) => translator.t(key, { replace: params }),
     problem: (problem) => describeProblem(translator, problem),
     ofPages: sayWith(translator),
+    ofTasks: (key, params) => translator.t(`tasks.${key}`, { replace: params }),
     language,
   };
 }

@@ -1,15 +1,8 @@
 import type { Engine } from '../shared/engine-api.ts';
-import type { AnyEvent } from '../shared/events.ts';
+import { type AnyEvent, changesStatus } from '../shared/events.ts';
 import type { WindowApi } from '../shared/ipc.ts';
 
 const FRAME_MS = 16;
-const CHANGES_THE_LIST = new Set<AnyEvent['type']>([
-  'turn.started',
-  'turn.ended',
-  'turn.lost',
-  'request.asked',
-  'request.closed',
-]);
 
 type Listener = Pick<WindowApi, 'runLoaded' | 'runAdvanced' | 'runsChanged'>;
 
@@ -46,7 +39,7 @@ export class RunFeed {
 
   #take(event: AnyEvent): void {
     if (event.runId === this.#watched) this.#batch.push(event);
-    this.#listChanged ||= CHANGES_THE_LIST.has(event.type);
+    this.#listChanged ||= changesStatus(event);
     if (this.#flushDue || (!this.#listChanged && this.#batch.length === 0)) return;
     this.#flushDue = true;
     setTimeout(() => this.#flush(), FRAME_MS);

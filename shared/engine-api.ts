@@ -11,7 +11,8 @@ import type { ProofApi } from './proof.ts';
 import type { Answer, Grant, SiteRight } from './requests.ts';
 import type { ToolResult } from './results.ts';
 import { type Autonomy, autonomySchema, type Settings, type SettingsPatch } from './settings.ts';
-
+import type { TaskApi } from './tasks/api.ts';
+import { dutySchema } from './tasks/spec.ts';
 import { type TeamApi, teamChoiceSchema } from './teams/api.ts';
 import type { UndoApi } from './undo.ts';
 
@@ -20,7 +21,7 @@ export interface RunSummary {
   workspace: string;
   title: string;
   /** A `trial` is a test chat of the agent editor. */
-  kind: 'chat' | 'trial';
+  kind: 'chat' | 'task' | 'trial';
   updatedAt: number;
   /** `waiting` means that it needs the user. */
   status: 'working' | 'waiting' | EndStatus;
@@ -43,6 +44,8 @@ const turnOptionsSchema = z.object({
   team: teamChoiceSchema.optional(),
   /** An agent file that is not saved, which a new run talks to. */
   trial: agentTextSchema.optional(),
+  /** Set by the scheduler, for a turn that carries out a task. */
+  task: dutySchema.optional(),
 });
 export type TurnOptions = z.infer<typeof turnOptionsSchema>;
 
@@ -97,7 +100,8 @@ export interface Guest extends AsyncDisposable {
 }
 
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
-export interface Engine extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi, TeamApi, DocumentApi, AgentEditorApi {
+export interface Engine
+  extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi, TeamApi, TaskApi, DocumentApi, AgentEditorApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;
 
@@ -128,6 +132,8 @@ export interface Engine extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi,
 
   /** Latest first. */
   listRuns(workspace: string): RunSummary[];
+  /** Without the editor's test chats, or the runs of tasks other than `shown` and those that need the user. */
+  listChats(workspace: string, shown?: string): RunSummary[];
   /** Events that fold to the run as it stands, with what is streaming at this moment. */
   readRun(runId: string): { summary: RunSummary; events: AnyEvent[] };
   readImage(id: string): { mediaType: string; bytes: Uint8Array } | undefined;

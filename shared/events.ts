@@ -101,3 +101,14 @@ type LiveEvent = LiveBody & { runId: string };
 export type AnyEvent = RunEvent | LiveEvent;
 
 export const isStored = (event: AnyEvent): event is RunEvent => 'seq' in event;
+
+const STATUS_EVENTS: AnyEvent['type'][] = [
+  'turn.started',
+  'turn.ended',
+  'turn.lost',
+  'request.asked',
+  'request.closed',
+];
+
+/** Whether its run may have begun, ended, or started or stopped waiting on the user. */
+export const changesStatus = ({ type }: AnyEvent): boolean => STATUS_EVENTS.includes(type);

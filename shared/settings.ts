@@ -67,6 +67,9 @@ export const settingsSchema = z.strictObject({
   browser: z.strictObject({ executable: z.string().optional(), headless: z.boolean().default(false) }).prefault({}),
   sandbox: sandboxSettingsSchema.prefault({}),
   limits: limitsSchema.prefault({}),
+  tasks: z.strictObject({ parallel: count.default(2) }).prefault({}),
+  /** An empty shortcut is none. */
+  tray: z.strictObject({ shortcut: z.string().trim().default('CommandOrControl+Alt+K') }).prefault({}),
   language: z.enum(['system', ...LANGUAGES]).default('system'),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
 });

@@ -23,8 +23,8 @@ export interface Edit extends Transition {
 export interface Merge {
   /** Relative paths that the merge changed. */
   changed: string[];
-  /** Files that both changed. Nothing of either side is lost; `note` tells a model where each side is. */
-  conflicts: { path: string; note: string }[];
+  /** Files that both changed. Nothing of either side is lost; `note` tells a model where each side is, and `theirs` is the copy's. */
+  conflicts: { path: string; note: string; theirs?: string }[];
 }
 
 /** What checkpoints and undo store in a run. A turn goes by the `seq` of its `turn.started`. */
@@ -39,7 +39,7 @@ export type UndoEvent =
       type: 'checkpoint.copy';
       agentId: string;
       base: string;
-      state: 'opening' | 'open' | 'merging' | 'merged';
+      state: 'opening' | 'open' | 'merging' | 'merged' | 'dropped';
       merge?: Merge;
     }
   /** Recorded before the files are written. `dropsFrom` is the first turn that leaves the conversation. With `agentIds`, only their edits are undone. */

@@ -7,6 +7,7 @@ import { findBrowser } from './executable.ts';
 
 const VIEWPORT = { width: 1280, height: 720 };
 const LAUNCH_MS = 30_000;
+const IDLE_MS = 30_000;
 
 // Each context has a proxy. With no other, and no names, the browser's own requests (updates, prefetching) go nowhere.
 const OFFLINE = ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--disable-quic'];
@@ -29,6 +30,10 @@ export class Chromium implements AsyncDisposable {
 
   get isAlive(): boolean {
     return this.#browser.isConnected();
+  }
+
+  get isUnused(): boolean {
+    return this.#browser.contexts().length === 0;
   }
 
   /** One at a time, because Playwright does not tell a context's id: it is the one that was not there before. */
@@ -92,15 +97,17 @@ async function launchOn(display: Display | Problem, executablePath: string, env:
   }
 }
 
-/** Keeps one browser for each choice of browser settings, and replaces one that has died. */
+/** Keeps one browser for each choice of browser settings, and replaces one that has died. One that no run has a page in is closed after a while. */
 export class Browsers implements AsyncDisposable {
   readonly #running = new Map<string, Chromium>();
   readonly #changes = new PQueue({ concurrency: 1 });
+  #idleTimer?: NodeJS.Timeout;
 
   get({ settings, env }: Pick<Caller, 'settings' | 'env'>): Promise<Chromium> {
     const key = JSON.stringify(settings.browser);
     return this.#changes.add(async () => {
       const known = this.#running.get(key);
+      this.#closeWhenIdle();
       if (known?.isAlive) return known;
       this.#running.delete(key);
       await known?.[Symbol.asyncDispose]();
@@ -111,12 +118,27 @@ export class Browsers implements AsyncDisposable {
         : await openDisplay(env);
       const launched = await launchOn(display, executable, env);
       this.#running.set(key, launched);
+      this.#closeWhenIdle();
       return launched;
     });
   }
 
+  #closeWhenIdle(): void {
+    const closeUnused = async (): Promise<void> => {
+      for (const [key, running] of this.#running)
+        if (running.isUnused && this.#running.delete(key)) await running[Symbol.asyncDispose]().catch(() => {});
+      if (this.#running.size > 0) this.#closeWhenIdle();
+    };
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = setTimeout(
+      () => (this.#changes.pending > 0 ? this.#closeWhenIdle() : void this.#changes.add(closeUnused)),
+      IDLE_MS,
+    ).unref();
+  }
+
   async [Symbol.asyncDispose](): Promise<void> {
     await this.#changes.onIdle();
+    clearTimeout(this.#idleTimer);
     await Promise.all([...this.#running.values()].map((running) => running[Symbol.asyncDispose]()));
   }
 }

@@ -14,6 +14,9 @@ const MAX_SHOWN_BYTES = 2_000_000;
 
 type TurnEdit = Edit & { undone: boolean };
 
+export const kindOf = ({ before, after }: Omit<Transition, 'path'>): ChangedFile['kind'] =>
+  before === ABSENT ? 'created' : after === ABSENT ? 'deleted' : 'modified';
+
 function editsIn(history: History, { turn, agentId }: ChangeScope): TurnEdit[] {
   return history.turns
     .filter((record) => turn === undefined || record === history.turn(turn))
@@ -64,7 +67,7 @@ export async function listChanges(contents: Contents, history: History, scope: C
     files.push({
       path,
       held,
-      kind: before === ABSENT ? 'created' : after === ABSENT ? 'deleted' : 'modified',
+      kind: kindOf({ before, after }),
       agentIds: [...new Set(edits.flatMap(({ agentIds }) => agentIds))],
       added: 0,
       removed: 0,

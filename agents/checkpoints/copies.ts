@@ -23,7 +23,7 @@ export async function openCopy(stage: Stage, copy: Copy, signal: AbortSignal): P
 /** Merges the copy's changes into `from`. Safe to call again after a crash. */
 export async function mergeCopy(stage: Stage, copy: Copy): Promise<Merge> {
   const { Worktree } = await import('./worktree.ts');
-  return explained(() => new Worktree(stage, copy).merge());
+  return explained(() => new Worktree(stage, copy).merge(stage.checkpoints));
 }
 
 /** What has changed in the copy at `path`, and is yet to be merged. */

@@ -1,23 +1,27 @@
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import type { DiffView } from '../../shared/results.ts';
+import type { HeldFile } from '../../shared/tasks/api.ts';
 import type { Merge, Transition, UndoEvent } from '../../shared/undo.ts';
 import { Locks } from '../harness/locks.ts';
 import type { Stage } from '../orchestrator/stage.ts';
 import { prompt } from '../prompts.ts';
 import { applyTransitions } from './apply.ts';
+import { kindOf, viewOf } from './changes.ts';
 import { checkOut, isDependencyLink } from './checkout.ts';
 import type { Copy } from './copies.ts';
 import { look, statsOf, versionIn } from './disk.ts';
-import { planReversal } from './plan.ts';
+import { type Planned, planReversal } from './plan.ts';
 import { Repository } from './repository.ts';
 import { type Checkpoint, compare, indexOf, missingFrom, takeSnapshot } from './snapshot.ts';
 import { ABSENT, Contents, hasContent, UNHELD } from './versions.ts';
 
+type Place = Pick<Stage, 'run' | 'journal'>;
 type CopyEvent = Extract<UndoEvent, { type: 'checkpoint.copy' }>;
 
 /** An isolated agent's copy, from its making to its merge. */
 export class Worktree {
-  readonly #stage: Stage;
+  readonly #stage: Place;
   readonly #copy: Copy;
   readonly #repository: Repository;
   readonly #contents: Contents;
@@ -25,7 +29,7 @@ export class Worktree {
   /** What `write` and `edit` have changed in the copy since its last merge. */
   readonly #written = new Set<string>();
 
-  constructor(stage: Stage, copy: Copy) {
+  constructor(stage: Place, copy: Copy) {
     const { run } = stage;
     this.#stage = stage;
     this.#copy = copy;
@@ -34,7 +38,7 @@ export class Worktree {
     for (const event of run.services.store.readEvents(run.id)) {
       if (event.type === 'checkpoint.copy' && event.agentId === copy.agentId) {
         this.#last = event;
-        if (event.state === 'merged') this.#written.clear();
+        if (event.state === 'merged' || event.state === 'dropped') this.#written.clear();
       } else if (event.type === 'tool.ended' && event.result.view?.kind === 'diff') {
         if (stage.journal.agents.get(event.agentId)?.copy === copy.path) this.#written.add(event.result.view.path);
       }
@@ -53,8 +57,8 @@ export class Worktree {
     this.#record({ state: 'open', base: snapshot.tree });
   }
 
-  async merge(): Promise<Merge> {
-    const { run, checkpoints } = this.#stage;
+  async merge(checkpoints: Stage['checkpoints']): Promise<Merge> {
+    const { run } = this.#stage;
     const { agentId, from } = this.#copy;
     const work = await this.#work();
     if (this.#last?.merge && !work?.changes.length) return this.#last.merge;
@@ -79,6 +83,7 @@ export class Worktree {
         )),
         ...tooLarge.map((path) => ({
           path,
+          theirs: join(this.#copy.path, path),
           note: prompt('prompts/undo-merge-unheld', { file: join(this.#copy.path, path) }),
         })),
       ],
@@ -93,12 +98,44 @@ export class Worktree {
     return (await this.#work())?.changes.map(({ path }) => path) ?? [];
   }
 
+  /** What a merge would do now. */
+  async preview(): Promise<HeldFile[]> {
+    const { changes = [] } = (await this.#work()) ?? {};
+    const plan = await this.#planMerge(changes);
+    const conflicts = new Set(plan.flatMap(({ path, state }) => (state === 'ready' ? [] : path)));
+    return changes.map((change) => ({ path: change.path, kind: kindOf(change), conflict: conflicts.has(change.path) }));
+  }
+
+  async diff(path: string): Promise<DiffView | undefined> {
+    const change = (await this.#work())?.changes.find((each) => each.path === path);
+    return change && viewOf(this.#contents, change);
+  }
+
+  /** Resolves to how many files wait to be merged. A copy that holds nothing, and serves nothing, is removed. */
+  async tidy(): Promise<number> {
+    const work = await this.#work();
+    if (!work) return 0;
+    const { changes, snapshot } = work;
+    const hasLarge = snapshot.unheld.some((path) => !path.endsWith('/'));
+    if (changes.length === 0 && !hasLarge && this.#stage.run.shells.processes.length === 0) await this.#remove();
+    return changes.length;
+  }
+
+  async drop(): Promise<void> {
+    if (this.#last) this.#record({ state: 'dropped', base: this.#last.base });
+    await this.#remove();
+  }
+
   /** What the agent has changed and not had merged. Nothing if there is no copy, or a link has taken its place. */
   async #work(
     signal?: AbortSignal,
   ): Promise<{ base: string; snapshot: Checkpoint; changes: Transition[] } | undefined> {
     const { from, path } = this.#copy;
-    if (!this.#last || this.#last.state === 'opening' || !statsOf(dirname(path), basename(path))?.isDirectory())
+    if (
+      !this.#last ||
+      ['opening', 'dropped'].includes(this.#last.state) ||
+      !statsOf(dirname(path), basename(path))?.isDirectory()
+    )
       return undefined;
     const { base } = this.#last;
     const snapshot = await takeSnapshot(this.#repository, path, signal);
@@ -126,13 +163,17 @@ export class Worktree {
   async #apply(base: string, changes: Transition[]): Promise<Set<string>> {
     const { from } = this.#copy;
     this.#record({ state: 'merging', base });
-    // Making a change is taking back its opposite.
-    const opposite = changes.map(({ path, before, after }) => ({ path, before: after, after: before }));
-    const plan = await planReversal(this.#contents, from, opposite);
+    const plan = await this.#planMerge(changes);
     const ready = plan.filter(({ state }) => state === 'ready');
     const refused = await applyTransitions(this.#contents, from, ready, 0);
     for (const { path, state } of plan) if (state !== 'ready') refused.add(path);
     return refused;
+  }
+
+  /** Making a change is taking back its opposite. */
+  #planMerge(changes: Transition[]): Promise<Planned[]> {
+    const opposite = changes.map(({ path, before, after }) => ({ path, before: after, after: before }));
+    return planReversal(this.#contents, this.#copy.from, opposite);
   }
 
   /** Puts the agent's side of each conflict, and the version that both began from, where any agent can read them. */
@@ -151,9 +192,10 @@ export class Worktree {
       0,
     );
     return conflicts.map(({ path, before, after }) => {
-      const theirs = hasContent(after) ? join(scratch, top, 'theirs', path) : 'none, as it deleted the file';
+      const theirs = hasContent(after) ? join(scratch, top, 'theirs', path) : undefined;
       const base = hasContent(before) ? join(scratch, top, 'base', path) : 'none, as the file is new';
-      return { path, note: prompt('prompts/undo-merge-conflict', { theirs, base }) };
+      const note = prompt('prompts/undo-merge-conflict', { theirs: theirs ?? 'none, as it deleted the file', base });
+      return { path, note, theirs };
     });
   }
 

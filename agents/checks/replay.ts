@@ -29,13 +29,16 @@ export async function loadCheck({ store }: Services, workspace: string, name: st
   return check;
 }
 
-/** An agent's `bash`, which leaves a server that is already up alone, and fails unless one comes up. */
-function serverTool(url: URL, port: number): Tool {
+/**
+ * An agent's `bash`, which leaves a server that is already up alone, and fails unless one comes up. For a copy of the
+ * workspace, the user's own server does not count: it serves other files.
+ */
+function serverTool(url: URL, port: number, isCopy: boolean): Tool {
   return defineTool({
     ...bashTool,
     async run(input, context) {
       const isUp = (): Promise<boolean> => context.shells.entrance.isListening(port, url.hostname);
-      if (await isUp()) return { text: '' };
+      if (isCopy ? context.shells.entrance.isListeningInCell(port) : await isUp()) return { text: '' };
       const { text } = await bashTool.run(input, context);
       return (await isUp())
         ? { text }
@@ -81,7 +84,12 @@ export async function replay(
 /** Every step goes through `call`, and so through the harness of whoever replays it. */
 export async function replayWith(
   check: Check,
-  { workspace, name, env }: { workspace: string; name: string; env: NodeJS.ProcessEnv },
+  {
+    workspace,
+    name,
+    env,
+    isCopy = false,
+  }: { workspace: string; name: string; env: NodeJS.ProcessEnv; isCopy?: boolean },
   call: CallTool,
 ): Promise<CheckResult> {
   const began = performance.now();
@@ -95,7 +103,9 @@ export async function replayWith(
   const command =
     check.server && withValues(check.server, new Map([...values].map(([key, value]) => [key, quoted(value)])));
   const server =
-    command && url ? await call(serverTool(url, port), { command, until: port, timeout: SERVER_SECONDS }) : undefined;
+    command && url
+      ? await call(serverTool(url, port, isCopy), { command, until: port, timeout: SERVER_SECONDS })
+      : undefined;
   let fault = server?.failure
     ? { cause: causeOf(server) }
     : await takeSteps(check, values, (step) => call(replayer.tool, step));

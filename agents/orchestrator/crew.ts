@@ -5,7 +5,7 @@ import { problemOf } from '../../shared/problems.ts';
 import type { Assignment, Report } from '../harness/tool.ts';
 import { readReport } from '../loop/report.ts';
 import type { Conductor } from '../teams/run/conductor.ts';
-import { workUntilChecked } from './check.ts';
+import { judgeByCommand, workUntilChecked } from './check.ts';
 import { Delegation } from './delegation.ts';
 import { hasLooked } from './handover.ts';
 import { Seat } from './seat.ts';
@@ -106,7 +106,8 @@ export class Crew {
       signal.throwIfAborted();
       await job.prepare?.(signal);
       this.#stage.journal.record({ type: 'agent.started', agentId: job.agent.agentId });
-      return await (job.check ? workUntilChecked(job.check, worker, work) : work());
+      const { check } = job;
+      return await (check ? workUntilChecked(() => judgeByCommand(check, worker), worker, work) : work());
     } catch (error) {
       return signal.aborted
         ? { status: 'stopped', text: '' }

@@ -44,14 +44,9 @@ export class Orchestrator {
     const plan = await planTurn(this.#services, workspace, options);
     const newTeam = await this.#teamFor(workspace, plan);
     const { store, secrets } = this.#services;
-    return this.#begin(
-      () => store.createRun(workspace, titleOf(secrets.redact(draft.text)), options.trial ? 'trial' : 'chat'),
-      plan,
-      {
-        draft: prepared,
-        newTeam,
-      },
-    );
+    const title = titleOf(secrets.redact(options.task?.name ?? draft.text));
+    const kind = options.task ? 'task' : options.trial ? 'trial' : 'chat';
+    return this.#begin(() => store.createRun(workspace, title, kind), plan, { draft: prepared, newTeam });
   }
 
   /** With no `draft`, goes on from where the run was. */
@@ -62,12 +57,17 @@ export class Orchestrator {
 
   async applyProposal(runId: string, proposal: ProposalRef): Promise<Turn> {
     if (this.#turns.has(runId)) throw new ProblemError('runAtWork');
-    openProposal(this.#viewOf(runId), proposal);
+    openProposal(this.viewOf(runId), proposal);
     return this.#next(runId, { proposal }, {});
   }
 
+  async applyHeld(runId: string): Promise<Turn> {
+    if (this.#turns.has(runId)) throw new ProblemError('runAtWork');
+    return this.#next(runId, { applyHeld: true }, {});
+  }
+
   async continueTeam(runId: string, oldTeam: TeamTarget, options: TurnOptions = {}): Promise<Turn> {
-    const view = this.#viewOf(runId).teams[oldTeam.teamId];
+    const view = this.viewOf(runId).teams[oldTeam.teamId];
     if (!view || view.within || (oldTeam.from !== undefined && !Object.hasOwn(view.steps, oldTeam.from)))
       throw new ProblemError('teamGone');
     return this.#next(runId, { oldTeam }, { ...options, team: { name: view.team.name } });
@@ -94,7 +94,8 @@ export class Orchestrator {
     // Each wait gives a turn the chance to start or end, so the state is looked at again after it.
     for (;;) {
       const active = this.#turns.get(runId);
-      if (active?.turn.isListening && given.team) throw new ProblemError('runAtWork');
+      if (active?.turn.isListening && (given.team || given.task || purpose.applyHeld))
+        throw new ProblemError('runAtWork');
       if (active?.turn.isListening && !purpose.proposal) {
         if (purpose.draft) active.turn.queue(ROOT_AGENT, purpose.draft);
         return { runId, ended: active.ended };
@@ -109,16 +110,21 @@ export class Orchestrator {
     }
   }
 
-  #planNext(runId: string, { draft, proposal }: Purpose, given: TurnOptions): Promise<Plan> {
+  #planNext(runId: string, { draft, proposal, applyHeld }: Purpose, given: TurnOptions): Promise<Plan> {
     const workspace = workspaceFolder(this.#services.store.getRun(runId).workspace);
-    const { turn, autonomy } = this.#viewOf(runId);
+    const { turn, autonomy } = this.viewOf(runId);
     // Going on is the same job, so its check and its limits still hold.
-    const kept = draft || proposal ? {} : { ...turn?.options, autonomy: undefined, trial: undefined };
+    const kept = draft || proposal || applyHeld ? {} : { ...turn?.options, autonomy: undefined, trial: undefined };
     const chosen = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-    return planTurn(this.#services, workspace, { ...kept, ...chosen }, autonomy);
+    return planTurn(
+      this.#services,
+      workspace,
+      { ...kept, ...chosen },
+      { lastAutonomy: autonomy, needsModel: applyHeld ? false : undefined },
+    );
   }
 
-  #viewOf(runId: string): RunView {
+  viewOf(runId: string): RunView {
     return foldRun(EMPTY_RUN, withoutUndone(this.#services.store.readEvents(runId)));
   }
 
@@ -133,6 +139,19 @@ export class Orchestrator {
     this.#turns.get(runId)?.turn.stop(agentId);
   }
 
+  /** The runs with a turn under way in this process, as they stand. */
+  get atWork(): Map<string, RunView> {
+    return new Map([...this.#turns].map(([runId, { turn }]) => [runId, turn.journal.view]));
+  }
+
+  /** Ends a run's processes and pages, unless it has a turn under way again. */
+  async letGo(runId: string): Promise<void> {
+    const run = this.#runs.get(runId);
+    if (!run || this.#turns.has(runId) || this.#chores.has(runId)) return;
+    this.#runs.delete(runId);
+    await run[Symbol.asyncDispose]();
+  }
+
   stopProcess(runId: string, processId: number): void {
     this.#runs.get(runId)?.shells.stopProcess(processId);
   }
@@ -140,7 +159,7 @@ export class Orchestrator {
   async answer(runId: string, requestId: string, answer: Answer): Promise<void> {
     const { requests } = this.run(runId);
     if (this.#turns.has(runId)) return requests.answer(requestId, answer);
-    const open = this.#viewOf(runId).requests.find((request) => request.requestId === requestId);
+    const open = this.viewOf(runId).requests.find((request) => request.requestId === requestId);
     if (!open) return;
     // It was asked before a restart. Resuming makes its call again, which then finds the answer waiting.
     if (open.request.kind === 'limit' && answer.kind !== 'allow') return this.whileIdle(runId, async () => {});

@@ -5,7 +5,7 @@ import { ProblemError } from '../../shared/problems.ts';
 import type { Autonomy, Settings } from '../../shared/settings.ts';
 import { loadAgents } from '../definitions/agents.ts';
 import { CADRE_FOLDER } from '../definitions/home.ts';
-import { loadSettings, type Workspace } from '../definitions/settings.ts';
+import { joinRules, loadSettings, type Workspace } from '../definitions/settings.ts';
 import { realPath } from '../files/real-path.ts';
 import { type KeySources, modelFor, resolveEndpoint } from '../models/endpoint.ts';
 import type { Provider } from '../models/provider.ts';
@@ -28,7 +28,7 @@ export interface Plan extends Terms {
   agents: AgentDefinition[];
   /** The user's own, which an agent can hand work to as to another agent. */
   teams: Listed[];
-  provider: Provider;
+  provider: Pick<Provider, 'call'>;
   /** The unsaved agent that a new run talks to. */
   trial?: AgentDefinition;
 }
@@ -41,12 +41,14 @@ export async function loadTerms(
 ): Promise<Terms> {
   const { env, home, secrets } = services;
   const saved = await loadSettings(env, home, workspaceAt(services, path));
+  const { dollars = saved.limits.dollars, minutes = saved.limits.minutes, allowedCommands } = options.task ?? {};
   const settings: Settings = {
     ...saved,
     // A run keeps its level, unless the settings have since been turned down to the lowest.
     autonomy: options.autonomy ?? (saved.autonomy === 'suggest' ? undefined : lastAutonomy) ?? saved.autonomy,
     allowedHosts: [...saved.allowedHosts, ...(options.allowedHosts ?? [])],
-    limits: { ...saved.limits, parallel: options.parallel ?? saved.limits.parallel },
+    permissions: joinRules(saved.permissions, { allow: allowedCommands }),
+    limits: { ...saved.limits, dollars, minutes, parallel: options.parallel ?? saved.limits.parallel },
   };
   return { settings, options, protectedPaths: protectedPaths(home, path), env: secrets.withoutKeys(env) };
 }
@@ -55,16 +57,13 @@ export async function planTurn(
   services: Services & KeySources,
   path: string,
   options: TurnOptions,
-  lastAutonomy?: Autonomy,
+  { lastAutonomy, needsModel = !options.task?.checkOnly }: { lastAutonomy?: Autonomy; needsModel?: boolean } = {},
 ): Promise<Plan> {
   const { home, secrets } = services;
   if (options.check?.trim() === '') throw new ProblemError('emptyCheck');
   const terms = await loadTerms(services, path, options, lastAutonomy);
-  const endpoint = await resolveEndpoint(services, terms.settings);
-  secrets.add(endpoint.key);
-  modelFor(terms.settings);
-  const [{ Provider }, { agents }] = await Promise.all([
-    import('../models/provider.ts'),
+  const [provider, { agents }] = await Promise.all([
+    needsModel ? providerFor(services, terms.settings) : NO_PROVIDER,
     loadAgents(services, workspaceAt(services, path)),
   ]);
   // Again, now that a stored key is known too.
@@ -76,9 +75,19 @@ export async function planTurn(
     agents,
     teams,
     trial,
-    provider: new Provider(endpoint, terms.settings),
+    provider,
     env: secrets.withoutKeys(terms.env),
   };
+}
+
+const NO_PROVIDER: Plan['provider'] = { call: () => Promise.reject(new ProblemError('noModel')) };
+
+async function providerFor(services: Services & KeySources, settings: Settings): Promise<Provider> {
+  const endpoint = await resolveEndpoint(services, settings);
+  services.secrets.add(endpoint.key);
+  modelFor(settings);
+  const { Provider } = await import('../models/provider.ts');
+  return new Provider(endpoint, settings);
 }
 
 async function trialAgent(

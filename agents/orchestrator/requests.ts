@@ -4,6 +4,7 @@ import type { Access, Answer, Request } from '../../shared/requests.ts';
 import type { OpenRequest } from '../../shared/run-view.ts';
 import type { Presence } from '../harness/presence.ts';
 import type { Journal } from './journal.ts';
+import { Waits } from './waits.ts';
 
 interface Waiting {
   request: Request;
@@ -13,6 +14,8 @@ interface Waiting {
 
 /** One queue for the questions and approvals of a run's agents, at any depth. Each is stored as it is asked. */
 export class Requests {
+  /** Time spent waiting for the user, which no limit counts. */
+  readonly waits = new Waits();
   readonly #waiting = new Map<string, Waiting>();
   readonly #interactive: boolean;
   readonly #grant: (access: Access) => void;
@@ -46,6 +49,7 @@ export class Requests {
     if (this.#presence.input) await this.#presence.input;
     if (signal.aborted) return undefined;
 
+    using _wait = this.waits.begin();
     const requestId = randomUUID();
     const { promise, resolve: settle } = Promise.withResolvers<Answer | undefined>();
     const withdraw = (): void => settle(undefined);

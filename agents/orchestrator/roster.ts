@@ -15,13 +15,17 @@ import type { Plan } from './plan.ts';
 import { placesOf, type Stage } from './stage.ts';
 
 const DELEGATING_TOOLS = ['task', 'generate_agent', 'generate_team'];
+const CHANGING_TOOLS = ['write', 'edit', 'bash', ...DELEGATING_TOOLS];
 
 /** The agents and teams that an agent can hand work to. */
 export function listedFor(stage: Stage, { delegates }: AgentDefinition): Listed[] {
   return [...delegatesAmong(agentsIn(stage), delegates), ...(delegates ? [] : stage.plan.teams)];
 }
 
-export function rootDefinition({ agents, options, trial }: Plan, workspace: string): AgentDefinition {
+export function rootDefinition(
+  { agents, options, trial }: Pick<Plan, 'agents' | 'options' | 'trial'>,
+  workspace: string,
+): AgentDefinition {
   const name = options.agent ?? DEFAULT_AGENT;
 
   const definition = trial ?? findAgent(agents, name);
@@ -59,7 +63,9 @@ export function createAgent(
   const mayDelegate =
     (plan.options.subagents !== false || (!parent && run.services.interactive)) && depth < plan.settings.limits.depth;
   const tools = definition.tools.filter((tool) => !DELEGATING_TOOLS.includes(tool) || mayDelegate);
-  const copy = parent && definition.isolation ? join(run.copies, agentId) : parent?.copy;
+  const copy = (parent ? definition.isolation : worksInCopy(plan, definition))
+    ? join(run.copies, agentId)
+    : parent?.copy;
 
   const system = systemPrompt({
     definition,
@@ -81,6 +87,12 @@ export function createAgent(
   };
   journal.record(agent);
   return agent;
+}
+
+/** Whether the root of a task's run needs a copy. One that can change nothing is spared it, and so sees git's history. */
+function worksInCopy({ options, settings }: Plan, { readOnly, tools }: AgentDefinition): boolean {
+  const canChange = options.team !== undefined || (!readOnly && tools.some((tool) => CHANGING_TOOLS.includes(tool)));
+  return options.task?.isolated === true && settings.autonomy !== 'suggest' && canChange;
 }
 
 /** A subagent does no more in a browser than its parent may. */

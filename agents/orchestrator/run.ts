@@ -50,6 +50,11 @@ export class Run implements AsyncDisposable {
     return { role: 'user', text, attached, images: images.length > 0 ? images : undefined };
   }
 
+  async stopProcessesOf(agentIds: string[]): Promise<void> {
+    const own = this.shells.processes.filter(({ agentId }) => agentIds.includes(agentId));
+    await Promise.all(own.map(({ id }) => this.shells.job(id).stop()));
+  }
+
   async [Symbol.asyncDispose](): Promise<void> {
     await Promise.all([this.shells[Symbol.asyncDispose](), this.resources[Symbol.asyncDispose]()]);
   }

@@ -3,6 +3,7 @@ import { type AgentCreated, type Outcome, ROOT_AGENT } from '../../shared/events
 import type { UserMessage } from '../../shared/messages.ts';
 import { ProblemError, problemOf } from '../../shared/problems.ts';
 import type { Autonomy } from '../../shared/settings.ts';
+import { recapCycles } from '../background/recap.ts';
 import { LivePages } from '../browser/live-pages.ts';
 import { TurnCheckpoints } from '../checkpoints/turn-checkpoints.ts';
 import { prompt } from '../prompts.ts';
@@ -13,6 +14,7 @@ import { Crew } from './crew.ts';
 import { lineFor, mentionedIn } from './delegates.ts';
 import type { PreparedDraft } from './drafts.ts';
 import { evidenceOf } from './evidence.ts';
+import { applyResult, holdResult, withOwnCopy } from './held.ts';
 import { Journal } from './journal.ts';
 import { closeCalls, looseEnds } from './loose-ends.ts';
 import { deliverMail, receive, tell } from './mail.ts';
@@ -31,6 +33,8 @@ export interface Purpose {
   newTeam?: ReadyTeam;
   /** A team of an earlier turn, to go on with. */
   oldTeam?: TeamTarget;
+  /** To merge what the run holds in its copy into the workspace. */
+  applyHeld?: true;
 }
 
 /** A message and all the work that answers it. The run must be claimed for this process while it lasts. */
@@ -43,7 +47,7 @@ export class ActiveTurn {
 
   constructor(run: Run, plan: Plan) {
     const journal = new Journal(run.id, run.services);
-    const budget = new Budget({ run, journal, limits: plan.settings.limits }, this.#controller.signal);
+    const budget = new Budget({ run, journal, plan }, this.#controller.signal);
     const base = { run, plan, journal, budget, owners: new Owners(journal), stop: () => this.stop() };
     this.journal = journal;
     this.#stage = { ...base, checkpoints: new TurnCheckpoints(base) };
@@ -58,11 +62,15 @@ export class ActiveTurn {
   }
 
   /** Records the start of the turn with its message, all or nothing. If this throws, the turn has not begun. */
-  open({ draft, proposal, newTeam, oldTeam }: Purpose): void {
+  open({ draft, proposal, newTeam, oldTeam, applyHeld }: Purpose): void {
     const { run, journal, plan } = this.#stage;
     const { working, outcome } = journal.view;
     const resuming =
-      !draft && !proposal && oldTeam?.from === undefined && (working || outcome?.status === 'interrupted');
+      !draft &&
+      !proposal &&
+      !applyHeld &&
+      oldTeam?.from === undefined &&
+      (working || outcome?.status === 'interrupted');
     for (const event of looseEnds(journal.view, resuming)) journal.record(event);
     if (!journal.agents.has(ROOT_AGENT)) createAgent(this.#stage, rootDefinition(plan, run.workspace));
     journal.record({ type: 'turn.started', autonomy: plan.settings.autonomy, options: plan.options });
@@ -71,29 +79,32 @@ export class ActiveTurn {
       for (const event of closeCalls(journal.viewOf(ROOT_AGENT))) journal.record(event);
       return takeUpTeam(journal, oldTeam);
     }
-    if (proposal || resuming) return;
+    if (proposal || applyHeld || resuming) return;
 
+    if (draft && plan.options.task?.cycle?.since) recapCycles(journal);
     if (draft) receive(journal, ROOT_AGENT, 'user', this.#messageFor(ROOT_AGENT, draft));
     else if (!this.#openTeam() && !deliverMail(journal, ROOT_AGENT) && !this.#awaitsReply())
       tell(journal, ROOT_AGENT, prompt('prompts/resume'));
-    if (draft && newTeam)
+    // A task's team waits for its check.
+    if (draft && newTeam && !plan.options.task)
       beginTeam(journal, newTeam, [draft.text, draft.attached].filter(Boolean).join('\n\n'), { agentId: ROOT_AGENT });
   }
 
   /** Never rejects. */
-  async play({ proposal }: Purpose): Promise<Outcome> {
+  async play(purpose: Purpose): Promise<Outcome> {
     const { journal, checkpoints } = this.#stage;
     try {
       checkpoints.begin();
-      const outcome = await (proposal ? applyProposal(this.#stage, proposal, this.#controller.signal) : this.#work());
+      const outcome = await this.#perform(purpose);
       await this.#recordPages();
+      const held = this.#suspended ? 0 : await holdResult(this.#stage);
       const changed = await checkpoints.end();
       if (this.#suspended) return { status: 'interrupted', text: '' };
       journal.requireSound();
       journal.record({
         type: 'turn.ended',
         ...outcome,
-        checked: changed.length > 0 ? evidenceOf(journal.view) : undefined,
+        checked: changed.length + held > 0 ? evidenceOf(journal.view) : undefined,
       });
       return journal.view.outcome ?? outcome;
     } catch (error) {
@@ -137,19 +148,26 @@ export class ActiveTurn {
     this.#controller.abort();
   }
 
+  #perform({ proposal, applyHeld }: Purpose): Promise<Outcome> {
+    if (applyHeld) return applyResult(this.#stage);
+    return proposal ? applyProposal(this.#stage, proposal, this.#controller.signal) : this.#work();
+  }
+
   #work(): Promise<Outcome> {
     const { settings, options } = this.#stage.plan;
     const agent = this.#root();
     const maxSteps = options.maxSteps ?? agent.definition.maxTurns ?? settings.limits.steps;
-    const teamId = this.#openTeam();
+    const { task } = options;
     return this.#crew.employ({
       agent,
       maxSteps,
-      perform:
-        teamId === undefined
-          ? undefined
-          : async (worker) =>
-              (await import('../teams/run/lead.ts')).leadTeam(await this.#crew.conductor(), teamId, worker),
+      perform: async (worker) => {
+        if (task) return (await import('../background/duty.ts')).carryOut(task, this.#stage, this.#crew, worker);
+        await withOwnCopy(this.#stage, (copy) => copy.open(worker.signal));
+        const teamId = this.#openTeam();
+        if (teamId === undefined) return worker.work();
+        return (await import('../teams/run/lead.ts')).leadTeam(await this.#crew.conductor(), teamId, worker);
+      },
       check: options.check,
       above: this.#controller.signal,
       needsSeat: false,

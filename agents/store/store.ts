@@ -1,13 +1,14 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { uptime } from 'node:os';
 import type { RunSummary } from '../../shared/engine-api.ts';
 import type { EventBody, RunEvent } from '../../shared/events.ts';
 import type { ImageRef } from '../../shared/messages.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import type { Picture } from '../files/images.ts';
-import { errorCode } from '../files/real-path.ts';
 import { Connection } from './connection.ts';
+import { JobTable } from './jobs.ts';
+import { isAlive } from './owner.ts';
 import { Rights } from './rights.ts';
+import { TaskTables } from './tasks.ts';
 import { TeamRuns } from './team-runs.ts';
 
 type RunRow = RunSummary & { owner: number | null };
@@ -18,12 +19,16 @@ const RUN_COLUMNS = 'id, workspace, title, kind, status, updated_at AS updatedAt
 export class Store {
   readonly rights: Rights;
   readonly teams: TeamRuns;
+  readonly tasks: TaskTables;
+  readonly jobs: JobTable;
   readonly #sql: Connection;
 
   constructor(file: string) {
     this.#sql = new Connection(file);
     this.rights = new Rights(this.#sql);
     this.teams = new TeamRuns(this.#sql);
+    this.tasks = new TaskTables(this.#sql);
+    this.jobs = new JobTable(this.#sql);
   }
 
   /** All that `work` writes is stored, or none of it. */
@@ -63,6 +68,13 @@ export class Store {
     return this.#sql.rows<RunRow>(sql, workspace).map(toSummary);
   }
 
+  /** What a list of chats shows: none of the many runs of tasks, unless it is `shown` or needs the user. */
+  listChats(workspace: string, shown = ''): RunSummary[] {
+    const sql = `SELECT ${RUN_COLUMNS} FROM runs WHERE workspace = ? AND kind != 'trial'
+      AND (kind = 'chat' OR status = 'waiting' OR id = ?) ORDER BY updated_at DESC, rowid DESC`;
+    return this.#sql.rows<RunRow>(sql, workspace, shown).map(toSummary);
+  }
+
   getRun(id: string): RunSummary {
     return toSummary(this.#run(id));
   }
@@ -100,6 +112,12 @@ export class Store {
     });
   }
 
+  lastSeq(runId: string): number {
+    return (
+      this.#sql.rows<{ seq: number | null }>('SELECT max(seq) AS seq FROM events WHERE run_id = ?', runId)[0]?.seq ?? 0
+    );
+  }
+
   readEvents(runId: string): RunEvent[] {
     const sql = 'SELECT seq, at, body FROM events WHERE run_id = ? ORDER BY seq';
     return this.#sql.rows<{ seq: number; at: number; body: string }>(sql, runId).map(({ seq, at, body }) => {
@@ -135,12 +153,4 @@ function toSummary(row: RunRow): RunSummary {
   return { id, workspace, title, kind, updatedAt, status: abandoned ? 'interrupted' : status };
 }
 
-function hasLiveOwner({ owner, updatedAt }: RunRow): boolean {
-  // After a reboot the same number belongs to some other program.
-  if (owner === null || updatedAt < Date.now() - uptime() * 1000) return false;
-  try {
-    return process.kill(owner, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
-}
+const hasLiveOwner = ({ owner, updatedAt }: RunRow): boolean => isAlive(owner, updatedAt);

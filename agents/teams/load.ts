@@ -32,7 +32,7 @@ export function loadForTurn(
   choice: TeamChoice,
   { home, env }: Services,
   workspace: Workspace,
-  { agents, settings }: Plan,
+  { agents, settings }: Pick<Plan, 'agents' | 'settings'>,
 ): Promise<ReadyTeam> {
   return loadTeam(choice, { agents, workspace, library: new Library(home, workspace.path) }, () =>
     teamWords(settings, env),

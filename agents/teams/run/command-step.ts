@@ -7,7 +7,7 @@ import { ranNoTests } from '../../orchestrator/evidence.ts';
 import { bashTool } from '../../tools/bash.ts';
 import { fillCommand } from '../command-text.ts';
 import { commandInputIn } from '../inputs.ts';
-import { runErrand, stopProcessesOf, unjudged, withoutAdvice } from './errand.ts';
+import { runErrand, unjudged, withoutAdvice } from './errand.ts';
 import type { StepJob } from './job.ts';
 import { readOutputs } from './outputs.ts';
 import { asText, fill, valueOf } from './values.ts';
@@ -41,7 +41,7 @@ export async function runCommandStep(job: StepJob): Promise<StepResult> {
   const command = isGiven ? written : fillCommand(written, (reference) => asText(valueOf(reference, scope)));
   const devices = step.devices?.map((device) => fill(device, scope).trim()).filter(Boolean);
   // The server of an earlier attempt holds the port, and the old code.
-  if (serve) await stopProcessesOf(stage, state.agentIds);
+  if (serve) await stage.run.stopProcessesOf(state.agentIds);
 
   return runErrand(job, {
     name: 'bash',
@@ -51,7 +51,7 @@ export async function runCommandStep(job: StepJob): Promise<StepResult> {
       let ran: CommandResult | undefined;
       const called = await make(telling((result) => (ran = result)));
       const isUp = serve && ran?.running?.ports.includes(serve);
-      if (serve && !isUp) await stopProcessesOf(stage, [caller.agentId]);
+      if (serve && !isUp) await stage.run.stopProcessesOf([caller.agentId]);
       const failed = { status: 'failed' as const, output: `$ ${written}\n${withoutAdvice(called.text)}` };
       const output = cutMiddle(ran?.output ?? '', LONGEST_OUTPUT);
       const unfinished = unjudged(called);

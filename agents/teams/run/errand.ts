@@ -81,8 +81,3 @@ export async function runErrand(job: StepJob, { name, input, perform, needsSeat,
     return { ...result, status: 'failed', problem: outcome.problem };
   return { ...result, files: await changedUnder(stage, agentId, state.attemptSeq) };
 }
-
-export async function stopProcessesOf({ run }: StepJob['stage'], agentIds: string[]): Promise<void> {
-  const own = run.shells.processes.filter(({ agentId }) => agentIds.includes(agentId));
-  await Promise.all(own.map(({ id }) => run.shells.job(id).stop()));
-}

@@ -19,8 +19,12 @@ export class Entrance implements AsyncDisposable {
     return host.endsWith('localhost') ? connectToLoopback(port) : connectTo({ host: withoutBrackets(host), port });
   }
 
+  isListeningInCell(port: number): boolean {
+    return Boolean(this.#gateway()?.listenerOn(port));
+  }
+
   async isListening(port: number, host?: string): Promise<boolean> {
-    if (this.#gateway()?.listenerOn(port)) return true;
+    if (this.isListeningInCell(port)) return true;
     return this.connect(port, host).then(
       (socket) => Boolean(socket.destroy()),
       () => false,
@@ -30,7 +34,7 @@ export class Entrance implements AsyncDisposable {
   /** The port of the machine's loopback that leads to `port` in the cell: the same number, if that is free. */
   async forward(port: number): Promise<number> {
     if (!this.#forwards.has(port)) {
-      if (!this.#gateway()?.listenerOn(port)) return port;
+      if (!this.isListeningInCell(port)) return port;
       const join = joiningTo(async () => this.#connectInCell(port) ?? Promise.reject(new Error('Nothing listens.')));
       const listenOn = (at: number): Promise<Listening> => listen(createServer({ allowHalfOpen: true }, join), at);
       // Listening alone would not notice a server that has the number on IPv6.
@@ -46,7 +50,7 @@ export class Entrance implements AsyncDisposable {
   /** Gives the user back the ports whose servers have ended. */
   dropIdleForwards(): void {
     for (const [port, forward] of this.#forwards) {
-      if (this.#gateway()?.listenerOn(port)) continue;
+      if (this.isListeningInCell(port)) continue;
       this.#forwards.delete(port);
       void close(forward);
     }

@@ -1,0 +1,10 @@
+import type { KeySources } from '../models/endpoint.ts';
+import type { Orchestrator } from '../orchestrator/orchestrator.ts';
+import type { Services } from '../orchestrator/run.ts';
+import type { Bell } from './bell.ts';
+
+/** What all the parts that keep tasks share. */
+export interface Office extends Services, KeySources {
+  orchestrator: Orchestrator;
+  bell: Bell;
+}
