@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { hostIn } from '../shared/hosts.ts';
 import { AUTONOMY_LEVELS } from '../shared/settings.ts';
 
 export function count(text: string): number {
@@ -7,7 +8,7 @@ export function count(text: string): number {
 }
 
 export function addHost(text: string, hosts: string[] = []): string[] {
-  const host = URL.parse(text.includes('://') ? text : `http://${text}`)?.hostname;
+  const host = hostIn(text);
   if (!host) throw new InvalidArgumentError('Give a host name, such as example.com.');
   return [...hosts, host];
 }

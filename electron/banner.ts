@@ -1,4 +1,4 @@
-import { BrowserWindow, type Event, globalShortcut, screen } from 'electron';
+import { app, BrowserWindow, type Event, globalShortcut, screen } from 'electron';
 import { type Banner, BANNER_SIZE, type BannerState, STOP_KEY } from '../agents/harness/presence.ts';
 
 const STYLE =
@@ -7,11 +7,25 @@ const STYLE =
 const pageFor = ({ text, colour }: BannerState): string =>
   `data:text/html;charset=utf-8,${encodeURIComponent(`<body role="alert" style="${STYLE};background:${colour}">${text}`)}`;
 
+let isDeaf = false;
+
+export const agentHasControls = (): boolean => isDeaf;
+
+function screenInput(event: Event): void {
+  if (isDeaf) event.preventDefault();
+}
+
+function deafen(_event: Event | undefined, { webContents }: BrowserWindow): void {
+  if (!webContents.listeners('before-input-event').includes(screenInput))
+    webContents.on('before-input-event', screenInput).on('before-mouse-event', screenInput);
+}
+
 /**
  * The banner and the stop key, for while an agent has the desktop.
- * Meanwhile `main` takes input only during a pause, so that the agent cannot work Cadre itself.
+ * Meanwhile Cadre's windows and its tray take input only during a pause, so that the agent cannot work Cadre itself.
  */
-export function openBanner(main: BrowserWindow, stop: () => void): Banner {
+export function openBanner(stop: () => void): Banner {
+  const windows = BrowserWindow.getAllWindows();
   const room = screen.getPrimaryDisplay().workArea;
   const banner = new BrowserWindow({
     ...BANNER_SIZE,
@@ -29,18 +43,9 @@ export function openBanner(main: BrowserWindow, stop: () => void): Banner {
   banner.setAlwaysOnTop(true, 'screen-saver');
   banner.setIgnoreMouseEvents(true);
   const hasKey = globalShortcut.register(STOP_KEY, stop);
-  // Left open, it would keep Cadre from quitting.
-  const close = (): void => {
-    if (!banner.isDestroyed()) banner.destroy();
-  };
-  main.once('closed', close);
-
-  const contents = main.webContents;
-  let isDeaf = true;
-  const screenInput = (event: Event): void => {
-    if (isDeaf) event.preventDefault();
-  };
-  contents.on('before-input-event', screenInput).on('before-mouse-event', screenInput);
+  isDeaf = true;
+  for (const window of windows) deafen(undefined, window);
+  app.on('browser-window-created', deafen);
 
   return {
     async show(state) {
@@ -51,10 +56,10 @@ export function openBanner(main: BrowserWindow, stop: () => void): Banner {
       return true;
     },
     async [Symbol.asyncDispose]() {
-      contents.off('before-input-event', screenInput).off('before-mouse-event', screenInput);
+      isDeaf = false;
+      app.off('browser-window-created', deafen);
       if (hasKey) globalShortcut.unregister(STOP_KEY);
-      main.off('closed', close);
-      close();
+      if (!banner.isDestroyed()) banner.destroy();
     },
   };
 }

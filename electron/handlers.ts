@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
 import type { Engine } from '../shared/engine-api.ts';
+import type { Arrival } from '../shared/ipc.ts';
 import { proofFileName } from '../shared/proof.ts';
 import { applyInOrder } from '../shared/proposals.ts';
 import { editorHandlers } from './editor-handlers.ts';
@@ -9,19 +10,22 @@ import type { KeyStore } from './keys.ts';
 import { createPageFeed } from './page-feed.ts';
 import { loadPreferences, savePreferences } from './preferences.ts';
 import { RunFeed } from './run-feed.ts';
+import { taskHandlers } from './task-handlers.ts';
 import { teamHandlers } from './team-handlers.ts';
 import { text } from './texts.ts';
+import type { TrayControls } from './tray/tray.ts';
 
-interface Host {
+export interface Host {
   engine: Engine;
   keys: KeyStore;
   window: BrowserWindow;
   page: Page;
-  launchFolder: string | undefined;
+  tray: () => Promise<TrayControls>;
+  takeArrival: () => Arrival | undefined;
 }
 
 /** What each of the window's calls does. */
-export function createHandlers({ engine, keys, window, page, launchFolder }: Host): Handlers {
+export function createHandlers({ engine, keys, window, page, tray, takeArrival }: Host): Handlers {
   const feed = new RunFeed(engine, {
     runLoaded: (runId, events) => void page.$callEvent('runLoaded', runId, events),
     runAdvanced: (runId, events) => void page.$callEvent('runAdvanced', runId, events),
@@ -30,14 +34,22 @@ export function createHandlers({ engine, keys, window, page, launchFolder }: Hos
   const watchPage = createPageFeed(engine, (agentId, news) => void page.$callEvent('pageChanged', agentId, news));
   // A window that is loaded again shows no page.
   window.webContents.on('did-navigate', () => watchPage());
-  const untaken = [launchFolder];
   let stopWatching: (() => void) | undefined;
   let signedIn = Promise.withResolvers<void>();
+  const stopWatchingTasks = engine.watchTasks(() => void page.$callEvent('tasksChanged'));
+  // The engine outlives the window.
+  window.once('closed', () => {
+    for (const stop of [feed.close, watchPage, stopWatching, stopWatchingTasks]) stop?.();
+    signedIn.resolve();
+  });
 
   return {
+    ...taskHandlers(engine),
     ...teamHandlers(engine),
     ...editorHandlers(engine),
-    takeLaunchFolder: () => untaken.pop(),
+    takeArrival,
+    readTray: async () => (await tray()).status(),
+    setStartAtLogin: async (wanted) => (await tray()).setStartAtLogin(wanted),
     async chooseFolder() {
       const [latest] = engine.recentWorkspaces();
       const { filePaths } = await dialog.showOpenDialog(window, {
@@ -84,7 +96,7 @@ export function createHandlers({ engine, keys, window, page, launchFolder }: Hos
     removeLogin: (name) => engine.removeLogin(name),
     saveCheck: (runId, name) => engine.saveCheck(runId, name),
 
-    listRuns: (workspace) => engine.listRuns(workspace),
+    listChats: (workspace, shown) => engine.listChats(workspace, shown),
     watchRun: (runId) => feed.watch(runId),
     renameRun: (runId, title) => engine.renameRun(runId, title),
     deleteRun: (runId) => engine.deleteRun(runId),

@@ -5,17 +5,17 @@ import { createEngine } from '../agents/engine.ts';
 import { problemOf } from '../shared/problems.ts';
 import { openBanner } from './banner.ts';
 import { openCipher } from './cipher.ts';
-import { createHandlers } from './handlers.ts';
-import { connectPage } from './ipc.ts';
 import { KeyStore } from './keys.ts';
 import { launchFolderOf } from './launch-folder.ts';
-import { closeEngineOnQuit, offerReloadOnCrash, showFatal } from './lifecycle.ts';
+import { closeEngineOnQuit, showFatal } from './lifecycle.ts';
 import { adoptLoginPath } from './login-path.ts';
-import { installMenu, showContextMenu } from './menu.ts';
+import { installMenu } from './menu.ts';
 import { loadPreferences } from './preferences.ts';
-import { APP_ORIGIN, registerScheme, serveApp } from './protocol.ts';
+import { registerScheme, serveApp } from './protocol.ts';
 import { translator } from './texts.ts';
-import { createWindow } from './window.ts';
+import { isLoginLaunch } from './tray/login-item.ts';
+import type { TrayControls } from './tray/tray.ts';
+import { Windows } from './windows.ts';
 
 const home = homeFolder(process.env);
 const launchFolder = launchFolderOf(process.argv, process.cwd(), app.isPackaged);
@@ -29,7 +29,7 @@ async function start(): Promise<void> {
     env: process.env,
     interactive: true,
     storedKey: (baseUrl) => keys.get(baseUrl),
-    openBanner: (stop) => openBanner(window, stop),
+    openBanner,
   });
 
   await app.whenReady();
@@ -37,34 +37,48 @@ async function start(): Promise<void> {
   serveApp(engine);
   await loadPreferences(engine);
 
-  const report = (error: unknown): void => void page.$callEvent('showProblem', problemOf(error));
-  const window = createWindow(report);
-  const page = connectPage(window.webContents, (page) => createHandlers({ engine, keys, window, page, launchFolder }));
-  const loaded = window.loadURL(`${APP_ORIGIN}/index.html`);
+  let started: Promise<TrayControls> | undefined;
+  // After the window, which it would otherwise hold up.
+  const tray = (): Promise<TrayControls> =>
+    (started ??= import('./tray/tray.ts').then(({ startTray }) => startTray(engine, windows)));
+  const windows: Windows = new Windows({
+    engine,
+    keys,
+    tray,
+    mayClose: async (window) => (await tray()).mayClose(window),
+  });
+  const showFolder = (folder?: string): Promise<void> => windows.show(folder ? { kind: 'folder', folder } : undefined);
+  const loaded = isLoginLaunch() ? undefined : showFolder(launchFolder);
+
+  const report = (error: unknown): void => {
+    if (!windows.showProblem(problemOf(error)))
+      void started?.then((controls) => controls.report(problemOf(error)), showFatal);
+  };
   process.on('uncaughtException', report);
   process.on('unhandledRejection', report);
-  offerReloadOnCrash(window);
-  if (app.isPackaged) void adoptLoginPath(process.env);
+  const path = app.isPackaged ? adoptLoginPath(process.env) : undefined;
 
-  const showMenu = (): void => installMenu((command) => void page.$callEvent('runCommand', command));
+  const showMenu = (): void =>
+    installMenu(
+      (command) => windows.run(command),
+      () => void tray().then((controls) => controls.quit()),
+    );
   showMenu();
   translator.on('languageChanged', showMenu);
-  window.webContents.on('context-menu', (_event, target) => showContextMenu(target));
 
-  app.on('second-instance', (_event, _argv, _cwd, data) => {
-    if (window.isDestroyed()) return;
-    const { folder } = data as { folder?: string };
-    if (folder) void page.$callEvent('openFolder', folder);
-    if (window.isMinimized()) window.restore();
-    window.focus();
-  });
+  app.on('before-quit', () => (windows.isQuitting = true));
+  // Whether Cadre stays is decided as the window closes.
+  app.on('window-all-closed', () => {});
+  app.on('second-instance', (_event, _argv, _cwd, data) => void showFolder((data as { folder?: string }).folder));
+  app.on('activate', () => void windows.show());
   // Only `npm run dev` starts Cadre with a channel to its parent.
-  if (!app.isPackaged) process.on('message', () => window.reload());
+  if (!app.isPackaged) process.on('message', () => windows.main?.reload());
 
-  // A load that a reload or a quit cut short is no failure.
-  await loaded.catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ERR_ABORTED' && !window.isDestroyed()) throw error;
-  });
+  // Tasks start at once, and their commands need the user's own PATH.
+  await Promise.all([loaded, path]);
+  if (windows.isQuitting) return;
+  const controls = await tray();
+  if (!loaded && !(await controls.waitForHost())) await showFolder();
 }
 
 // The lock is kept in `userData`, so there is one app for each Cadre home.

@@ -8,7 +8,7 @@ const LINE: Entry = { type: 'separator' };
 // Electron's own labels for roles are English only.
 const role = (name: keyof typeof en.menu & Entry['role']): Entry => ({ role: name, label: text(`menu.${name}`) });
 
-export function installMenu(run: (command: Command) => void): void {
+export function installMenu(run: (command: Command) => void, askToQuit: () => void): void {
   const command = (name: Command): Entry => ({
     label: text(`command.${name}`),
     accelerator: COMMAND_KEYS[name] && `CmdOrCtrl+${COMMAND_KEYS[name]}`,
@@ -16,17 +16,18 @@ export function installMenu(run: (command: Command) => void): void {
     registerAccelerator: false,
     click: () => run(name),
   });
+  const quit: Entry = { label: text('menu.quit'), accelerator: 'CmdOrCtrl+Q', click: askToQuit };
   const isMac = process.platform === 'darwin';
   const appMenu: Entry = {
     label: 'Cadre',
-    submenu: [role('about'), LINE, command('showSettings'), LINE, role('hide'), role('hideOthers'), LINE, role('quit')],
+    submenu: [role('about'), LINE, command('showSettings'), LINE, role('hide'), role('hideOthers'), LINE, quit],
   };
-  const fileEnd = isMac ? [role('close')] : [command('showSettings'), LINE, role('quit')];
+  const fileEnd = isMac ? [role('close')] : [command('showSettings'), LINE, role('close'), quit];
   const template: Entry[] = [
     ...(isMac ? [appMenu] : []),
     {
       label: text('menu.file'),
-      submenu: [command('newChat'), command('openFolder'), LINE, ...fileEnd],
+      submenu: [command('newChat'), command('newTask'), command('openFolder'), LINE, ...fileEnd],
     },
     {
       label: text('menu.edit'),
@@ -51,9 +52,18 @@ export function installMenu(run: (command: Command) => void): void {
     {
       label: text('menu.view'),
       submenu: [
-        ...(['palette', 'showChat', 'showAgents', 'showTeams', 'togglePanel', 'showBrowser', 'showProof'] as const).map(
-          command,
-        ),
+        ...(
+          [
+            'palette',
+            'showChat',
+            'showAgents',
+            'showTeams',
+            'showTasks',
+            'togglePanel',
+            'showBrowser',
+            'showProof',
+          ] as const
+        ).map(command),
         LINE,
         ...(['resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen', 'minimize'] as const).map(role),
         LINE,

@@ -23,8 +23,9 @@ export async function loadPreferences(engine: Engine, workspace?: string): Promi
   return { language, theme, autonomy, spoken, visionModel: models.vision ?? '', problem };
 }
 
-export function savePreferences(engine: Engine, { visionModel, ...looks }: PreferencesPatch): Promise<void> {
+export function savePreferences(engine: Engine, { visionModel, shortcut, ...looks }: PreferencesPatch): Promise<void> {
   const patch: SettingsPatch = looks;
   if (visionModel !== undefined) patch.models = { vision: visionModel.trim() };
+  if (shortcut !== undefined) patch.tray = { shortcut };
   return engine.updateSettings(patch);
 }

@@ -8,6 +8,7 @@ type Listener = Pick<WindowApi, 'runLoaded' | 'runAdvanced' | 'runsChanged'>;
 
 /** Sends the window the events of the one run that it shows, a frame's worth at a time. */
 export class RunFeed {
+  readonly close: () => void;
   readonly #engine: Pick<Engine, 'readRun'>;
   readonly #listener: Listener;
   #watched: string | undefined;
@@ -18,7 +19,7 @@ export class RunFeed {
   constructor(engine: Pick<Engine, 'readRun' | 'subscribe'>, listener: Listener) {
     this.#engine = engine;
     this.#listener = listener;
-    engine.subscribe((event) => this.#take(event));
+    this.close = engine.subscribe((event) => this.#take(event));
   }
 
   /**

@@ -1,9 +1,16 @@
-import { BrowserWindow, nativeTheme, screen, type Session, shell } from 'electron';
+import {
+  BrowserWindow,
+  type BrowserWindowConstructorOptions,
+  nativeTheme,
+  screen,
+  type Session,
+  shell,
+} from 'electron';
 import { distPath, resourcePath } from '../agents/paths.ts';
 import { vetLink } from '../shared/links.ts';
 
-/** The one window, hidden until it has painted, with everything that the page does not need turned off. */
-export function createWindow(report: (error: unknown) => void): BrowserWindow {
+/** A window of the app, hidden until it has painted, with everything that the page does not need turned off. */
+export function createWindow(report: (error: unknown) => void, shape?: BrowserWindowConstructorOptions): BrowserWindow {
   const room = screen.getPrimaryDisplay().workAreaSize;
   const window = new BrowserWindow({
     width: Math.min(1360, room.width),
@@ -15,6 +22,7 @@ export function createWindow(report: (error: unknown) => void): BrowserWindow {
     icon: resourcePath('icons', 'icon.png'),
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#18191d' : '#ffffff',
+    ...shape,
     webPreferences: {
       preload: distPath('preload.cjs'),
       sandbox: true,

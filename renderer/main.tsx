@@ -8,12 +8,15 @@ import { translator } from './state/texts.ts';
 const root = createRoot(document.getElementById('root') as HTMLElement);
 
 // The first paint waits for the language and the folder, so that no screen flashes by.
-await boot();
+const Screen =
+  location.search === '?prompt'
+    ? await (await import('./tasks/PromptBox.tsx')).loadPromptBox()
+    : await boot().then(() => App);
 
 root.render(
   <StrictMode>
     <I18nextProvider i18n={translator}>
-      <App />
+      <Screen />
     </I18nextProvider>
   </StrictMode>,
 );

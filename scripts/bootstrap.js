@@ -40,6 +40,7 @@ const SANDBOX_PROGRAMS = { bwrap: 'bubblewrap', socat: 'socat', nsenter: 'util-l
 const PROGRAMS = {
   Xvfb: 'xvfb',
   openbox: 'openbox',
+  trayer: 'trayer',
   'chromium google-chrome': 'chromium',
   l3afpad: 'l3afpad',
   xclip: 'xclip',

@@ -24,6 +24,8 @@ export const COMMAND_KEYS = {
   showChat: '1',
   showAgents: '2',
   showTeams: '3',
+  showTasks: '4',
+  newTask: undefined,
   showSettings: ',',
   showPermissions: undefined,
 } as const;

@@ -2,3 +2,7 @@
 export function isLoopback(hostname: string): boolean {
   return /^((.+\.)?localhost|127(\.\d{1,3}){3}|\[::1\])$/.test(hostname);
 }
+
+/** The host of what people type for one, which may be a whole address. */
+export const hostIn = (typed: string): string | undefined =>
+  URL.parse(typed.includes('://') ? typed : `http://${typed}`)?.hostname || undefined;

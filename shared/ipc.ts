@@ -12,6 +12,7 @@ import type { Problem } from './problems.ts';
 import type { TurnProof } from './proof.ts';
 import { answerSchema, type Grant } from './requests.ts';
 import { autonomySchema, type Language, type Settings, settingsSchema } from './settings.ts';
+import { TASK_CALLS, type TaskDesk } from './tasks/api.ts';
 import { TEAM_CALLS, type TeamApi, teamChoiceSchema } from './teams/api.ts';
 import type { UndoApi } from './undo.ts';
 
@@ -21,6 +22,7 @@ const preferencesPatchSchema = z.strictObject({
   theme: settingsSchema.shape.theme.unwrap().optional(),
   /** Empty means the main model. */
   visionModel: z.string().optional(),
+  shortcut: z.string().optional(),
 });
 export type PreferencesPatch = z.infer<typeof preferencesPatchSchema>;
 
@@ -29,6 +31,22 @@ export interface Preferences extends Pick<Settings, 'language' | 'theme' | 'auto
   spoken: Language;
   visionModel: string;
   /** Why a settings file could not be read. The other fields then come from what could. */
+  problem?: Problem;
+}
+
+/** What the window was opened, or brought forward, to show. */
+export type Arrival =
+  | { kind: 'folder'; folder: string }
+  | { kind: 'run'; folder: string; runId: string }
+  | { kind: 'result'; runId: string }
+  | { kind: 'task'; taskId?: number };
+
+export interface TrayStatus {
+  /** Whether this desktop shows the icon. */
+  isShown: boolean;
+  startsAtLogin: boolean;
+  shortcut: string;
+  /** Why the shortcut does not work. */
   problem?: Problem;
 }
 
@@ -54,7 +72,10 @@ export const CALL_ARGUMENTS = {
   ...TEAM_CALLS,
   ...DOCUMENT_CALLS,
   ...AGENT_EDITOR_CALLS,
-  takeLaunchFolder: z.tuple([]),
+  ...TASK_CALLS,
+  takeArrival: z.tuple([]),
+  readTray: z.tuple([]),
+  setStartAtLogin: z.tuple([z.boolean()]),
   chooseFolder: z.tuple([]),
   openWorkspace: z.tuple([path]),
   recentWorkspaces: z.tuple([]),
@@ -81,7 +102,7 @@ export const CALL_ARGUMENTS = {
   removeLogin: z.tuple([z.string()]),
   saveCheck: z.tuple([id, z.string()]),
 
-  listRuns: z.tuple([path]),
+  listChats: z.tuple([path, id.optional()]),
   watchRun: z.tuple([id.optional()]),
   renameRun: z.tuple([id, z.string().trim().min(1).max(200)]),
   deleteRun: z.tuple([id]),
@@ -117,10 +138,11 @@ type ResultsOf<Api> = {
 };
 
 interface Results extends ResultsOf<
-  UndoApi & DocumentApi & AgentEditorApi & Omit<TeamApi, 'continueTeam'> & Pick<CheckApi, 'listChecks'>
+  UndoApi & TaskDesk & DocumentApi & AgentEditorApi & Omit<TeamApi, 'continueTeam'> & Pick<CheckApi, 'listChecks'>
 > {
-  /** The folder named on the command line, once. */
-  takeLaunchFolder: string | undefined;
+  /** Once for each time that the window was asked for. */
+  takeArrival: Arrival | undefined;
+  readTray: TrayStatus;
   chooseFolder: string | undefined;
   openWorkspace: string;
   recentWorkspaces: string[];
@@ -136,7 +158,7 @@ interface Results extends ResultsOf<
   browserStatus: BrowserStatus;
   listLogins: Login[];
   saveCheck: SavedCheck;
-  listRuns: RunSummary[];
+  listChats: RunSummary[];
   forwardPort: number;
   readProof: TurnProof[];
   /** Where it was saved, unless the user thought better of it. */
@@ -160,7 +182,9 @@ export interface WindowApi {
   definitionsChanged(): void;
   pageChanged(agentId: string, news: PageNews): void;
   runCommand(command: Command): void;
-  openFolder(folder: string): void;
+  /** There is an arrival to take. */
+  arrived(): void;
+  tasksChanged(): void;
   showProblem(problem: Problem): void;
 }
 

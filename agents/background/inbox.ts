@@ -21,7 +21,13 @@ export function createInbox(office: Office): Pick<TaskDesk, 'listHeld' | 'readHe
   }
 
   return {
-    listHeld: async (runId) => (await review(runId, (copy) => copy.preview())) ?? [],
+    listHeld: async (runId) => ({
+      files: (await review(runId, (copy) => copy.preview())) ?? [],
+      outcome: store
+        .readEvents(runId)
+        .filter((event) => event.type === 'turn.ended')
+        .findLast(({ text, problem }) => text || problem),
+    }),
     readHeld: async (runId, path) => review(runId, (copy) => copy.diff(path)),
     async applyHeld(runId) {
       requireHeld(runId);

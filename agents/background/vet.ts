@@ -1,3 +1,4 @@
+import { hostIn } from '../../shared/hosts.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { tidyCron } from '../../shared/tasks/schedule.ts';
 import { isCheckAlone, nameKey, type TaskDraft, type TaskSpec, taskSpecSchema } from '../../shared/tasks/spec.ts';
@@ -17,6 +18,12 @@ function parse(draft: TaskDraft): TaskSpec {
   throw new ProblemError('taskField', { field: path.join('.'), detail: message });
 }
 
+function hostOf(typed: string): string {
+  const host = hostIn(typed);
+  if (!host) throw new ProblemError('taskBadHost', { host: typed });
+  return host;
+}
+
 /** Refuses now what would otherwise fail when nobody is there to see it. */
 export async function vetTask(office: Office, draft: TaskDraft): Promise<TaskSpec> {
   const parsed = parse(draft);
@@ -24,6 +31,7 @@ export async function vetTask(office: Office, draft: TaskDraft): Promise<TaskSpe
   const spec: TaskSpec = {
     ...parsed,
     workspace: workspaceFolder(parsed.workspace),
+    allowedHosts: parsed.allowedHosts.map(hostOf),
     trigger: trigger.kind === 'schedule' ? { ...trigger, cron: tidyCron(trigger.cron) } : trigger,
   };
   if (isCheckAlone(spec) && !check) throw new ProblemError('taskEmpty');

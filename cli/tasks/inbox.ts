@@ -22,8 +22,9 @@ export function inbox(runId?: string): Promise<number> {
       const lines = (await engine.readTasks()).inbox.flatMap((entry) => heldLines(entry, words));
       return lines.length > 0 ? lines : [words.ofTasks('cli.inboxEmpty')];
     }
-    const lines = [];
-    for (const { path, kind, conflict } of await engine.listHeld(runId)) {
+    const { files, outcome } = await engine.listHeld(runId);
+    const lines = outcome?.text ? [inert(outcome.text), ''] : [];
+    for (const { path, kind, conflict } of files) {
       const notes = [words.ofTasks(`held.${kind}`), ...(conflict ? [words.ofTasks('held.conflict')] : [])];
       const diff = await engine.readHeld(runId, path);
       lines.push(`${styleText('bold', inert(path))} (${notes.join(', ')})`, ...(diff ? diffLines(diff) : []));

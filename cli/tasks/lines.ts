@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import type { InboxEntry, TaskBoard, TaskView } from '../../shared/tasks/api.ts';
-import { scheduleInWords } from '../../shared/tasks/schedule.ts';
+import { scheduleInWords } from '../../shared/tasks/schedule-words.ts';
 import { stateInWords, timeInWords, triggerInWords } from '../../shared/tasks/words.ts';
 import { indented, requestLines } from '../requests.ts';
 import { inert, type Words } from '../words.ts';

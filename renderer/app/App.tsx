@@ -9,6 +9,7 @@ import { Rail } from './Rail.tsx';
 
 const AgentsScreen = lazy(() => import('../agents/AgentsScreen.tsx'));
 const TeamsScreen = lazy(() => import('../teams/TeamsScreen.tsx'));
+const TasksScreen = lazy(() => import('../tasks/TasksScreen.tsx'));
 const SettingsScreen = lazy(() => import('../settings/SettingsScreen.tsx'));
 const SetupScreen = lazy(() => import('../settings/SetupScreen.tsx'));
 const Palette = lazy(() => import('./Palette.tsx'));
@@ -43,6 +44,7 @@ function ScreenBody({ screen }: { screen: Screen }): ReactNode {
   const workspace = useApp((app) => app.workspace);
   if (screen === 'setup') return <SetupScreen />;
   if (screen === 'settings') return <SettingsScreen />;
+  if (screen === 'tasks') return <TasksScreen />;
   if (!workspace) return <NoFolder />;
   if (screen === 'teams') return <TeamsScreen workspace={workspace} />;
   return screen === 'agents' ? <AgentsScreen workspace={workspace} /> : <ChatScreen workspace={workspace} />;

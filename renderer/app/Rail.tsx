@@ -1,8 +1,10 @@
-import { Bot, MessageSquare, Search, Settings, Workflow } from 'lucide-react';
+import { Bot, Clock, MessageSquare, Search, Settings, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { stateOfTask } from '../../shared/tasks/words.ts';
 import { useApp } from '../state/app.ts';
 import { useChat } from '../state/chat.ts';
+import { useTasks } from '../state/tasks.ts';
 import { CommandButton } from './CommandButton.tsx';
 
 export function Rail(): ReactNode {
@@ -10,6 +12,11 @@ export function Rail(): ReactNode {
   const screen = useApp((app) => app.screen);
   const hasBrokenAgent = useApp((app) => app.catalog.problems.length > 0);
   const needsUser = useChat((chat) => chat.runs.some(({ status }) => status === 'waiting'));
+  const tasksNeedUser = useTasks(
+    ({ board }) =>
+      board &&
+      (board.inbox.length > 0 || board.tasks.some((task) => ['waiting', 'blocked'].includes(stateOfTask(task, board)))),
+  );
   const place = (name: typeof screen): { large: true; 'aria-current': 'page' | undefined } => ({
     large: true,
     'aria-current': screen === name ? 'page' : undefined,
@@ -22,6 +29,7 @@ export function Rail(): ReactNode {
       <CommandButton command="showChat" icon={MessageSquare} flagged={needsUser} {...place('chat')} />
       <CommandButton command="showAgents" icon={Bot} flagged={hasBrokenAgent} {...place('agents')} />
       <CommandButton command="showTeams" icon={Workflow} {...place('teams')} />
+      <CommandButton command="showTasks" icon={Clock} flagged={tasksNeedUser} {...place('tasks')} />
       <div className="flex-1" />
       <CommandButton command="palette" icon={Search} large />
       <CommandButton command="showSettings" icon={Settings} {...place('settings')} />

@@ -1,3 +1,4 @@
+import type { Arrival } from '../../shared/ipc.ts';
 import { ProblemError, problemOf } from '../../shared/problems.ts';
 import { refreshCatalog, refreshSettings, showScreen, useApp } from '../state/app.ts';
 import { advanceRun, loadRun, refreshRuns, useChat } from '../state/chat.ts';
@@ -7,7 +8,8 @@ import { notify } from '../state/notices.ts';
 import { takePageNews } from '../state/pages.ts';
 import { followChanges } from '../state/review.ts';
 import { refreshRights } from '../state/rights.ts';
-import { openFolder, refreshRecent } from '../state/workspace.ts';
+import { refreshTasks, showTasks } from '../state/tasks.ts';
+import { openFolder, openRun, refreshRecent } from '../state/workspace.ts';
 import { handleKey, runCommand } from './commands.ts';
 
 const report = (error: unknown): void => notify(problemOf(error));
@@ -30,22 +32,31 @@ export async function boot(): Promise<void> {
     definitionsChanged: () => void Promise.all([refreshDocuments(), refreshCatalog(), refreshRights()]),
     pageChanged: takePageNews,
     runCommand,
-    openFolder: (folder) => void openFolder(folder),
+    arrived: () => void call('takeArrival').then(goTo),
+    tasksChanged: () => void refreshTasks(),
     showProblem: notify,
   });
 
   await openFirstFolder().catch(report);
   if (!useApp.getState().model) await refreshSettings().catch(report);
-  const { model, preferences } = useApp.getState();
+  const { model, preferences, screen } = useApp.getState();
   // The set-up screen could not save to a broken settings file.
-  if (model?.problem && !preferences.problem) showScreen('setup');
+  if (model?.problem && !preferences.problem && screen === 'chat' && !useChat.getState().runId) showScreen('setup');
+  void refreshTasks();
   addEventListener('focus', () => void catchUp());
 }
 
 async function openFirstFolder(): Promise<void> {
-  const [named] = await Promise.all([call('takeLaunchFolder'), refreshRecent()]);
-  const folder = named ?? useApp.getState().recent[0];
-  if (folder) await openFolder(folder);
+  const [arrival] = await Promise.all([call('takeArrival'), refreshRecent()]);
+  const [latest] = useApp.getState().recent;
+  if (latest && !(arrival && 'folder' in arrival)) await openFolder(latest);
+  await goTo(arrival);
+}
+
+async function goTo(arrival: Arrival | undefined): Promise<void> {
+  if (arrival?.kind === 'folder') await openFolder(arrival.folder);
+  else if (arrival?.kind === 'run') await openRun(arrival.folder, arrival.runId);
+  else if (arrival) showTasks(arrival);
 }
 
 /** Files are edited in other programs, and the command line works on the same chats. Neither sends an event. */

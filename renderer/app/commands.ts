@@ -16,6 +16,7 @@ import { IS_MAC } from '../state/main-process.ts';
 import { holdPage, shownAgentOf } from '../state/pages.ts';
 import { exportProof } from '../state/proof.ts';
 import { offerUndo, undoLatestTurn, useReview } from '../state/review.ts';
+import { showTasks } from '../state/tasks.ts';
 import { chooseFolder } from '../state/workspace.ts';
 import { focusOn } from './focus.ts';
 
@@ -92,6 +93,8 @@ const ACTIONS: Record<Command, Action> = {
   showChat: { screen: 'chat', run: () => focusOn('composer') },
   showAgents: { run: () => showScreen('agents') },
   showTeams: { run: () => showScreen('teams') },
+  showTasks: { run: () => showScreen('tasks') },
+  newTask: { run: () => showTasks({ kind: 'edit' }) },
   showSettings: { run: () => showScreen('settings') },
   showPermissions: { screen: 'settings', run: () => focusOn('permissions'), when: hasFolder },
 };

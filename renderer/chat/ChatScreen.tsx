@@ -12,6 +12,7 @@ import { Bar, BarTitle } from '../ui/Page.tsx';
 import { HeldPages } from './browser/HeldPages.tsx';
 import { useRoom } from './browser/use-room.ts';
 import { ChatComposer } from './composer/ChatComposer.tsx';
+import { HeldResultNote } from './HeldResultNote.tsx';
 import { ChatList } from './list/ChatList.tsx';
 import { NewChat } from './NewChat.tsx';
 import { PinnedProposals } from './Proposals.tsx';
@@ -73,6 +74,7 @@ function Conversation({ workspace, panelOpen }: { workspace: string; panelOpen: 
       {runId ? <Transcript key={runId} agentId={ROOT_AGENT} /> : <NewChat workspace={workspace} />}
       <div className="column flex flex-col gap-2 pb-3">
         <UndoNotes />
+        <HeldResultNote />
         <HeldPages />
         <PinnedTodos />
         <PinnedProposals />

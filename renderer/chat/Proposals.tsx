@@ -9,7 +9,7 @@ import { useApp } from '../state/app.ts';
 import { useChat, withRun } from '../state/chat.ts';
 import { call } from '../state/main-process.ts';
 import { Button } from '../ui/Button.tsx';
-import { reveal } from './reveal.ts';
+import { reveal } from '../../shared/reveal.ts';
 import { Diff, DiffStat } from './transcript/Diff.tsx';
 import { Fold } from './transcript/Fold.tsx';
 import { ExitCode, Output } from './transcript/Output.tsx';

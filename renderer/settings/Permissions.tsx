@@ -2,7 +2,7 @@ import { type ReactNode, useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
 import { type Grant, subjectOf } from '../../shared/requests.ts';
 import { place } from '../app/focus.ts';
-import { reveal } from '../chat/reveal.ts';
+import { reveal } from '../../shared/reveal.ts';
 import { refreshRights, revokeGrant, setTrust, useRights } from '../state/rights.ts';
 import { folderName } from '../state/workspace.ts';
 import { Button } from '../ui/Button.tsx';

@@ -9,6 +9,7 @@ import { BrowserSettings } from './BrowserSettings.tsx';
 import { LANGUAGE_NAMES } from './language-names.ts';
 import { ModelForm } from './ModelForm.tsx';
 import { Permissions } from './Permissions.tsx';
+import { TraySettings } from './TraySettings.tsx';
 
 export default function SettingsScreen(): ReactNode {
   const { t } = useTranslation();
@@ -25,6 +26,7 @@ export default function SettingsScreen(): ReactNode {
       </Section>
       {workspace && <Permissions workspace={workspace} />}
       <BrowserSettings />
+      <TraySettings />
       <Section title={t('settings.appearance')}>
         <ChoiceRow
           label={t('settings.language')}

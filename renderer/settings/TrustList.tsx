@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Trust } from '../../shared/engine-api.ts';
-import { reveal } from '../chat/reveal.ts';
+import { reveal } from '../../shared/reveal.ts';
 
 /** What in a folder's own files applies only with trust, word for word. */
 export function TrustList({ workspace, waiting }: { workspace: string; waiting: Trust['waiting'] }): ReactNode {

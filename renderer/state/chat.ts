@@ -98,7 +98,7 @@ export function advanceRun(runId: string, events: AnyEvent[]): void {
 export async function refreshRuns(): Promise<void> {
   const { workspace } = useApp.getState();
   if (!workspace) return;
-  const runs = (await call('listRuns', workspace)).filter(({ kind }) => kind !== 'trial');
+  const runs = await call('listChats', workspace, useChat.getState().runId);
   if (workspace === useApp.getState().workspace) useChat.setState({ runs });
 }
 

@@ -1,17 +1,20 @@
 import type { i18n } from 'i18next';
 import { useTranslation } from 'react-i18next';
 import enAgents from '../../resources/locales/en/agents.json';
+import enTasks from '../../resources/locales/en/tasks.json';
 import enTeams from '../../resources/locales/en/teams.json';
 import enWindow from '../../resources/locales/en/window.json';
 import zhAgents from '../../resources/locales/zh-CN/agents.json';
+import zhTasks from '../../resources/locales/zh-CN/tasks.json';
 import zhTeams from '../../resources/locales/zh-CN/teams.json';
 import zhWindow from '../../resources/locales/zh-CN/window.json';
 import { type Say, sayWith } from '../../shared/page-words.ts';
 import type { ProblemCode } from '../../shared/problems.ts';
+import type { SayOfTasks } from '../../shared/tasks/words.ts';
 import { createTranslator } from '../../shared/translate.ts';
 
-const en = { ...enWindow, agents: enAgents, teams: enTeams };
-const zh = { ...zhWindow, agents: zhAgents, teams: zhTeams };
+const en = { ...enWindow, agents: enAgents, tasks: enTasks, teams: enTeams };
+const zh = { ...zhWindow, agents: zhAgents, tasks: zhTasks, teams: zhTeams };
 
 declare module 'i18next' {
   interface CustomTypeOptions {
@@ -23,3 +26,9 @@ export const translator: i18n = createTranslator('en', { en, 'zh-CN': zh satisfi
 
 /** The words for pages and checks, which the CLI shares. */
 export const useSay = (): Say => sayWith(useTranslation().i18n);
+
+/** The words for tasks, which the tray and the CLI share. */
+export function useTaskWords(): SayOfTasks {
+  const { t } = useTranslation();
+  return (key, params) => t(`tasks.${key}`, { replace: params });
+}

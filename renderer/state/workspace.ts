@@ -18,6 +18,13 @@ export async function openFolder(folder: string): Promise<void> {
   await Promise.all([refreshSettings(), refreshRuns(), refreshRecent()]);
 }
 
+/** Shows a run as a chat, in whichever folder it worked. */
+export async function openRun(folder: string, runId: string): Promise<void> {
+  await openFolder(folder);
+  openChat(runId);
+  await refreshRuns();
+}
+
 export async function chooseFolder(): Promise<void> {
   const folder = await call('chooseFolder');
   if (folder) await openFolder(folder);

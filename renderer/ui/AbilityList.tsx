@@ -1,7 +1,7 @@
 import { Check, Eye, Hand, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { abilitiesInWords, type Ability } from '../../shared/abilities.ts';
-import { reveal } from '../chat/reveal.ts';
+import { reveal } from '../../shared/reveal.ts';
 import { useApp } from '../state/app.ts';
 
 const MARKS = {

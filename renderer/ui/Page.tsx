@@ -17,10 +17,16 @@ export function Page({ title, children }: { title: string; children: ReactNode }
       <Bar>
         <BarTitle>{title}</BarTitle>
       </Bar>
-      <div className="min-h-0 flex-1 overflow-y-auto">
-        <div className="mx-auto flex max-w-180 flex-col gap-6 p-6">{children}</div>
-      </div>
+      <Column>{children}</Column>
     </>
+  );
+}
+
+export function Column({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="min-h-0 flex-1 overflow-y-auto">
+      <div className="mx-auto flex max-w-180 flex-col gap-6 p-6">{children}</div>
+    </div>
   );
 }
 

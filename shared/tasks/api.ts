@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { RunSummary } from '../engine-api.ts';
-import type { EndStatus } from '../events.ts';
+import type { EndStatus, Outcome } from '../events.ts';
 import type { Problem } from '../problems.ts';
 import type { Answer } from '../requests.ts';
 import type { DiffView } from '../results.ts';
@@ -120,7 +120,8 @@ export interface TaskDesk {
   /** The latest, first. */
   listJobs(id: number): Promise<Job[]>;
 
-  listHeld(runId: string): Promise<HeldFile[]>;
+  /** With the last report on them. */
+  listHeld(runId: string): Promise<{ files: HeldFile[]; outcome?: Outcome }>;
   readHeld(runId: string, path: string): Promise<DiffView | undefined>;
   /** Merges into the workspace as a turn of the run, which can be undone. */
   applyHeld(runId: string): Promise<AppliedResult>;

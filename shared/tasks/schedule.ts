@@ -1,8 +1,5 @@
 import { Cron } from 'croner';
-import cronstrue from 'cronstrue';
-import 'cronstrue/locales/zh_CN.js';
 import { messageOf, ProblemError } from '../problems.ts';
-import type { Language } from '../settings.ts';
 
 export interface Schedule {
   cron: string;
@@ -38,14 +35,4 @@ export function nextTimes(schedule: Schedule, after: number, count = 1): number[
   const times = parse(schedule).nextRuns(count, new Date(after));
   if (times.length === 0) throw new ProblemError('scheduleNever', { cron: schedule.cron });
   return times.map((time) => time.getTime());
-}
-
-export function scheduleInWords({ cron, timeZone }: Schedule, language: Language): string {
-  const locale = language.replace('-', '_');
-  try {
-    const words = cronstrue.toString(cron, { locale, use24HourTimeFormat: true, verbose: true });
-    return timeZone ? `${words} (${timeZone})` : words;
-  } catch {
-    return cron;
-  }
 }

@@ -31,7 +31,7 @@ test('edits wait in the inbox, and applying them keeps newer changes, names conf
   expect(engine.listChats(workspace)).toEqual([]);
 
   writeFiles(workspace, { 'a.txt': lines.replace('five', '5'), 'b.txt': lines.replace('one', '1') });
-  expect(await engine.listHeld(runId)).toEqual([
+  expect((await engine.listHeld(runId)).files).toEqual([
     { path: 'a.txt', kind: 'modified', conflict: false },
     { path: 'b.txt', kind: 'modified', conflict: true },
     { path: 'c.txt', kind: 'created', conflict: false },
@@ -58,7 +58,7 @@ test('a dropped result leaves nothing, and a message in its chat works on a fres
     await desk.engine.send(runId, { text: 'Try again' })
   ).ended;
   expect(desk.model.requests.at(-1).result).not.toContain('a.txt');
-  expect(await desk.engine.listHeld(runId)).toMatchObject([{ path: 'b.txt' }]);
+  expect((await desk.engine.listHeld(runId)).files).toMatchObject([{ path: 'b.txt' }]);
   expect(existsSync(join(desk.workspace, 'b.txt'))).toBe(false);
 });
 
@@ -198,7 +198,7 @@ test("a team runs only when the check fails, in the task's copy", async () => {
   const desk = await setUpTasks(inOrder(write('ready', 'yes'), 'Made it.'), { files });
   const id = await desk.add({ prompt: 'Get ready', team: { name: 'mend' }, check: command('cat ready') });
   const { runId, state } = await desk.engine.runTask(id);
-  expect([state, await desk.engine.listHeld(runId)]).toMatchObject(['done', [{ path: 'ready' }]]);
+  expect([state, (await desk.engine.listHeld(runId)).files]).toMatchObject(['done', [{ path: 'ready' }]]);
   expect(desk.model.requests[0].task).toMatch(/Get ready[^]*No such file/);
   await desk.engine.applyHeld(runId);
   expect(desk.view((await desk.engine.runTask(id)).runId).teams).toEqual({});

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { completeMention, mentionAt } from '../../renderer/chat/composer/mentions.ts';
 import { dayOf } from '../../renderer/chat/list/days.ts';
-import { reveal } from '../../renderer/chat/reveal.ts';
+import { reveal } from '../../shared/reveal.ts';
 
 test.each([
   ['@', ''],

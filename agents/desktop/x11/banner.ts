@@ -1,7 +1,8 @@
 // The banner and the stop key on an X11 desktop, for when Cadre has no window of its own.
 import { createCanvas } from '@napi-rs/canvas';
 import { BANNER_SIZE, STOP_KEY } from '../../harness/presence.ts';
-import { keymap, pointer, reply, SCREEN, X } from './connection.ts';
+import { reply } from './client.ts';
+import { keymap, pointer, SCREEN, X } from './connection.ts';
 
 const CONTROL_AND_ALT = 0b1100;
 /** A grab is for one exact set of modifiers, and Caps Lock and Num Lock count among them. */

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { poll } from '../../browser/waiting.ts';
-import { atom, focusedWindow, reply, SCREEN, X, type XEvent } from './connection.ts';
+import { reply, type XEvent } from './client.ts';
+import { atom, focusedWindow, SCREEN, X } from './connection.ts';
 
 const FIRST_WINDOW_MS = 5000;
 const BUSY_MS = 5000;

@@ -21,7 +21,7 @@ import { Select } from '../../ui/Field.tsx';
 import { Hint } from '../../ui/Page.tsx';
 import { StatusIcon } from '../../ui/StatusIcon.tsx';
 import { Activity } from '../AgentTree.tsx';
-import { reveal } from '../reveal.ts';
+import { reveal } from '../../../shared/reveal.ts';
 import { openCallOf, statusOf } from '../run-facts.ts';
 import { Transcript } from '../transcript/Transcript.tsx';
 import { LiveScreen } from './LiveScreen.tsx';

@@ -8,12 +8,12 @@ import { call } from '../../state/main-process.ts';
 import { offerUndo, useReview } from '../../state/review.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Path } from '../../ui/Path.tsx';
-import { reveal } from '../reveal.ts';
+import { reveal } from '../../../shared/reveal.ts';
 import { DiffStat } from '../transcript/Diff.tsx';
 import { Fold } from '../transcript/Fold.tsx';
 import { LoadedDiff } from '../undo/LoadedDiff.tsx';
 
-const ICONS = { created: FilePlus, modified: FilePen, deleted: FileMinus };
+export const CHANGE_ICONS = { created: FilePlus, modified: FilePen, deleted: FileMinus };
 
 interface Props {
   runId: string;
@@ -28,7 +28,7 @@ export function ChangeRow({ runId, scope, file, openAtFirst }: Props): ReactNode
   const working = useChat(({ view }) => view.working);
   const agents = useChat(({ view }) => agentIds.map((id) => labelOf(view, id)).join(', '));
   const revision = useReview((review) => review.revision);
-  const Icon = ICONS[kind];
+  const Icon = CHANGE_ICONS[kind];
   return (
     <div className="px-3 pb-2">
       <Fold

@@ -8,7 +8,7 @@ import { openLink } from '../../state/links.ts';
 import { call } from '../../state/main-process.ts';
 import { Button, StopButton } from '../../ui/Button.tsx';
 import { Hint } from '../../ui/Page.tsx';
-import { reveal } from '../reveal.ts';
+import { reveal } from '../../../shared/reveal.ts';
 
 export function Processes(): ReactNode {
   const { t } = useTranslation();

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { describeCheck, describeConsole } from '../../../shared/page-words.ts';
 import type { Check, ProofPage } from '../../../shared/proof.ts';
 import { useSay } from '../../state/texts.ts';
-import { reveal } from '../reveal.ts';
+import { reveal } from '../../../shared/reveal.ts';
 import { Images } from '../transcript/Images.tsx';
 import { Output } from '../transcript/Output.tsx';
 import { VERDICT_LOOKS } from '../undo/TurnResult.tsx';

@@ -5,7 +5,7 @@ import { type Access, type Answer, type ApprovalRequest, subjectOf } from '../..
 import type { OpenRequest, RunView } from '../../../shared/run-view.ts';
 import { useChat } from '../../state/chat.ts';
 import { Button } from '../../ui/Button.tsx';
-import { reveal } from '../reveal.ts';
+import { reveal } from '../../../shared/reveal.ts';
 import { WordsForm } from './WordsForm.tsx';
 
 /** More lines than this may not all fit at once. */

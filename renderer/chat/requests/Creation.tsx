@@ -4,7 +4,7 @@ import type { Answer, CreationRequest } from '../../../shared/requests.ts';
 import { useApp } from '../../state/app.ts';
 import { AbilityList } from '../../ui/AbilityList.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { reveal } from '../reveal.ts';
+import { reveal } from '../../../shared/reveal.ts';
 import { WordsForm } from './WordsForm.tsx';
 
 interface Props {

@@ -13,13 +13,23 @@ export const VERDICT_LOOKS = {
   none: [CircleHelp, 'text-warn'],
 } as const;
 
+export function Verdict({ checked }: { checked: keyof typeof VERDICT_LOOKS }): ReactNode {
+  const { t } = useTranslation();
+  const say = useSay();
+  const [Icon, colour] = VERDICT_LOOKS[checked];
+  return (
+    <span title={t(`check.${checked}Hint`)} className={clsx('flex shrink-0 items-center gap-2 font-medium', colour)}>
+      <Icon />
+      {say(`verdict.${checked}`)}
+    </span>
+  );
+}
+
 /** The end of a turn that changed files: whether that was checked, and the ways to see and undo it. */
 export function TurnResult({ seq, checked }: { seq: number; checked: keyof typeof VERDICT_LOOKS }): ReactNode {
   const { t } = useTranslation();
-  const say = useSay();
   const working = useChat(({ view }) => view.working);
   const { turn = seq, files = 0, undone = 0 } = useReview((review) => turnAt(review, seq)) ?? {};
-  const [Icon, colour] = VERDICT_LOOKS[checked];
   const facts = [
     files > 0 && t('panel.files', { count: files }),
     undone > 0 && (undone === files ? t('changes.undone') : t('changes.partlyUndone', { count: undone })),
@@ -27,13 +37,7 @@ export function TurnResult({ seq, checked }: { seq: number; checked: keyof typeo
   return (
     <div className="py-1.5">
       <div className="flex h-8.5 items-center gap-2 rounded-lg bg-well pr-1 pl-2.25">
-        <span
-          title={t(`check.${checked}Hint`)}
-          className={clsx('flex shrink-0 items-center gap-2 font-medium', colour)}
-        >
-          <Icon />
-          {say(`verdict.${checked}`)}
-        </span>
+        <Verdict checked={checked} />
         <span className="flex-1 truncate text-xs text-faint">{facts.filter(Boolean).join(' · ')}</span>
         <div className="flex text-xs">
           {checked !== 'none' && (

@@ -5,7 +5,7 @@ import { Virtualizer } from 'virtua';
 import type { UndoFile, UndoTarget } from '../../../shared/undo.ts';
 import { call } from '../../state/main-process.ts';
 import { Path } from '../../ui/Path.tsx';
-import { reveal } from '../reveal.ts';
+import { reveal } from '../../../shared/reveal.ts';
 import { Fold } from '../transcript/Fold.tsx';
 import { LoadedDiff } from './LoadedDiff.tsx';
 

@@ -6,7 +6,7 @@ import { useApp } from '../../state/app.ts';
 import { call } from '../../state/main-process.ts';
 import { ReferenceBox } from '../form/ReferenceBox.tsx';
 import { Row } from '../form/Row.tsx';
-import { FormDialog } from '../FormDialog.tsx';
+import { FormDialog } from '../../ui/FormDialog.tsx';
 import { goTo } from '../place.ts';
 
 export const isDesigner = ({ name, source }: TeamEntry): boolean => name === DESIGN_TEAM && source === 'builtin';

@@ -5,7 +5,7 @@ import { call } from '../../state/main-process.ts';
 import { useLoaded } from '../../state/use-loaded.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { ProblemNote, Warning } from '../../ui/ProblemNote.tsx';
-import { FormDialog } from '../FormDialog.tsx';
+import { FormDialog } from '../../ui/FormDialog.tsx';
 import { stemOf, textOf } from './team-files.ts';
 
 interface Props {

@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next';
 import { Choice } from '../../ui/Choice.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { freeName } from '../edit/edits.ts';
-import { FormDialog } from '../FormDialog.tsx';
+import { FormDialog } from '../../ui/FormDialog.tsx';
 import { createTeam, type Home, type TeamFile } from './team-files.ts';
 import { useTeams } from './use-teams.ts';
 

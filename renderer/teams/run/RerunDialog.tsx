@@ -8,7 +8,7 @@ import { call } from '../../state/main-process.ts';
 import { undo } from '../../state/review.ts';
 import { useLoaded } from '../../state/use-loaded.ts';
 import { ProblemNote } from '../../ui/ProblemNote.tsx';
-import { FormDialog } from '../FormDialog.tsx';
+import { FormDialog } from '../../ui/FormDialog.tsx';
 import { chosenAutonomy } from './Controls.tsx';
 
 interface Props {

@@ -13,7 +13,7 @@ import { Choice } from '../../ui/Choice.tsx';
 import { givenInputs, type InputValues, missingInputs, TeamInputs } from '../../ui/TeamInputs.tsx';
 import { ReferenceBox } from '../form/ReferenceBox.tsx';
 import { Row } from '../form/Row.tsx';
-import { FormDialog } from '../FormDialog.tsx';
+import { FormDialog } from '../../ui/FormDialog.tsx';
 import { goTo } from '../place.ts';
 import { dollars } from './step-facts.ts';
 

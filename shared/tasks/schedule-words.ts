@@ -1,0 +1,14 @@
+import cronstrue from 'cronstrue';
+import 'cronstrue/locales/zh_CN.js';
+import type { Language } from '../settings.ts';
+import type { Schedule } from './schedule.ts';
+
+export function scheduleInWords({ cron, timeZone }: Schedule, language: Language): string {
+  const locale = language.replace('-', '_');
+  try {
+    const words = cronstrue.toString(cron, { locale, use24HourTimeFormat: true, verbose: true });
+    return timeZone ? `${words} (${timeZone})` : words;
+  } catch {
+    return cron;
+  }
+}
