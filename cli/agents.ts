@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import type { AgentDefinition } from '../shared/agent.ts';
+import { descriptionOf } from '../shared/agent-description.ts';
 import { withEngine } from './with-engine.ts';
 import { complain, inert, type Words } from './words.ts';
 
@@ -33,7 +34,7 @@ function asData(
 function asText({ name, description, source, file, tools, warnings }: AgentDefinition, words: Words): string {
   const lines = [
     `${styleText('bold', inert(name))}  ${styleText('dim', source === 'builtin' ? words.say('builtin') : inert(file))}`,
-    description && `  ${inert(description)}`,
+    description && `  ${inert(descriptionOf({ name, description }, words.language))}`,
     styleText('dim', `  ${tools.join(', ') || words.say('noTools')}`),
     ...warnings.map((warning) => styleText('yellow', `  ${inert(words.problem(warning))}`)),
   ];

@@ -22,6 +22,13 @@ export const TOOL_NAMES = [
 ] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];
 
+/** `*` in a list of tools does not give these. */
+export const BY_NAME_ONLY: readonly string[] = ['browser', 'computer', 'generate_agent', 'generate_team'];
+
+export const DEFAULT_AGENT = 'default';
+/** These two lead a chat, and are nobody's subagent. */
+export const takesJobs = (name: string): boolean => ![DEFAULT_AGENT, 'orchestrator'].includes(name.toLowerCase());
+
 export type AgentFormat = 'cadre' | 'soloncode' | 'sub-agents' | 'claude' | 'qoder' | 'opencode' | 'copilot' | 'codex';
 
 /** From the most rights to the fewest. */
@@ -69,6 +76,8 @@ export interface AgentDefinition {
   permissions?: CommandRules;
   /** Of several lists, the strictest decides. */
   rules?: RuleList[];
+  /** They bind every agent below it: what an import's own tool holds all of its agents to. */
+  delegateRules?: RuleList[];
   /** What would need approval is refused instead. */
   neverAsks?: boolean;
   /** Hosts that it may reach, besides those in the settings. */

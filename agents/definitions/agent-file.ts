@@ -1,15 +1,24 @@
-import type { AgentDefinition } from '../../shared/agent.ts';
+import { type AgentDefinition, BY_NAME_ONLY } from '../../shared/agent.ts';
 import { agentSchema } from './agent-schema.ts';
 import { type Document, originOf } from './document.ts';
 import { faultsIn, Fields } from './fields.ts';
+import { MODEL_ROLES } from './imported-model.ts';
+import { CLAUDE, deniedBy } from './imports/tool-tables.ts';
 import { apparentName, isError, type Reading, rejected, stemOf } from './reading.ts';
+import { respelt } from './spelling.ts';
 import { plainKey, Unreadable } from './syntax/parsed.ts';
 import { KNOWN_TOOLS, toolsAmong, WRITING_TOOLS } from './tool-names.ts';
 import { toolList } from './values.ts';
 
-const BY_NAME_ONLY = ['browser', 'computer', 'generate_agent', 'generate_team'];
 // Ignoring one of these would give an agent more than its author meant it to have.
-const UNENFORCED_RULES = ['permission', 'permissionRules', 'permissionMode', 'allowedTools'];
+const UNENFORCED_RULES = [
+  'permission',
+  'permissionRules',
+  'permissionMode',
+  'allowedTools',
+  'deniedTools',
+  'disallowTools',
+];
 const KNOWN_KEYS = new Map([...Object.keys(agentSchema.shape), ...UNENFORCED_RULES].map((key) => [plainKey(key), key]));
 
 /** One of Cadre's own agent files. */
@@ -17,7 +26,7 @@ export function readAgentFile(document: Document): Reading {
   if (document.problem) return rejected(document, document.problem);
   const fields = new Fields(document);
   const { notes } = fields;
-  const parsed = agentSchema.safeParse(knownValues(fields));
+  const parsed = agentSchema.safeParse(respelt(agentSchema, knownValues(fields)));
   for (const {
     path: [key, ...path],
     detail,
@@ -29,22 +38,20 @@ export function readAgentFile(document: Document): Reading {
   if (!fields.has('description') || parsed.data?.description === '') fields.warn('description', 'agentNoDescription');
   for (const key of ['tools', 'disallowedTools'] as const) {
     for (const tool of parsed.data?.[key] ?? fields.check(key, toolList).value ?? [])
-      if (toolsNamed(tool).length === 0) fields.warnOfTool(key, tool, KNOWN_TOOLS);
+      if ((key === 'tools' ? toolsNamed(tool) : toolsDenied(tool)).length === 0)
+        fields.warnOfTool(key, tool, KNOWN_TOOLS);
   }
   if (!parsed.success || notes.some(isError)) return { document, path: [], name: apparentName(document), notes };
 
   const { name = stemOf(document.file), enabled, model, tools, disallowedTools, readOnly, ...rest } = parsed.data;
-  // A denial of part of a tool, such as `bash(rm:*)`, takes the whole tool.
-  const denied = disallowedTools.flatMap((entry) =>
-    entry === '*' ? KNOWN_TOOLS : toolsNamed(entry.replace(/\(.*/s, '')),
-  );
+  const denied = disallowedTools.flatMap(toolsDenied);
   if (unenforced) denied.push('bash');
   const allowed = new Set(tools.flatMap(toolsNamed).filter((tool) => !denied.includes(tool)));
   const definition: AgentDefinition = {
     ...rest,
     ...originOf(document),
     name,
-    model: model && model.toLowerCase() !== 'inherit' ? model : undefined,
+    model: modelNamed(model),
     instructions: document.body ?? '',
     tools: toolsAmong(allowed).filter((tool) => !denied.includes(tool)),
     readOnly: false,
@@ -70,6 +77,18 @@ function knownValues(fields: Fields): Record<string, unknown> {
 
 export function asReadOnly(definition: AgentDefinition): AgentDefinition {
   return { ...definition, readOnly: true, tools: definition.tools.filter((tool) => !WRITING_TOOLS.includes(tool)) };
+}
+
+function modelNamed(written = ''): string | undefined {
+  const name = written.toLowerCase();
+  return name === '' || name === 'inherit' ? undefined : (MODEL_ROLES.find((role) => role === name) ?? written);
+}
+
+/** A denial of part of a tool, such as `bash(rm:*)`, takes the whole tool. So does another tool's name for it. */
+function toolsDenied(entry: string): string[] {
+  if (entry === '*') return KNOWN_TOOLS;
+  const name = entry.replace(/\(.*/s, '').toLowerCase();
+  return KNOWN_TOOLS.includes(name) ? [name] : deniedBy(name, CLAUDE);
 }
 
 function toolsNamed(entry: string): string[] {

@@ -27,6 +27,7 @@ export const agentSchema = z.object({
   ...contextFields,
   permissions: commandRulesSchema.optional().describe('Commands to allow, ask about or deny.'),
   rules: z.array(ruleList).optional().describe('Ordered patterns that can only narrow. The last that matches decides.'),
+  delegateRules: z.array(ruleList).optional().describe('Ordered patterns that bind every agent below it.'),
   neverAsks: flag.optional().describe('What would need approval is refused instead.'),
   workingDir: words.pipe(z.string().min(1)).optional().describe('The folder of the workspace that it works in.'),
   writes: list.optional().describe('Globs outside which it cannot write.'),

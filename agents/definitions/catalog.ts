@@ -98,6 +98,7 @@ function adjusted(builtin: AgentDefinition, by: AgentDefinition): AgentDefinitio
     tools: builtin.tools.filter((tool) => by.tools.includes(tool)),
     readOnly: builtin.readOnly || by.readOnly,
     rules: [...(builtin.rules ?? []), ...(by.rules ?? [])],
+    delegateRules: by.delegateRules,
     neverAsks: by.neverAsks,
     delegates: by.delegates
       ? by.delegates.filter((name) => builtin.delegates?.includes(name) ?? true)

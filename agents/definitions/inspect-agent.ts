@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { AgentDefinition } from '../../shared/agent.ts';
 import type { Finding } from '../../shared/findings.ts';
 import type { Problem } from '../../shared/problems.ts';
@@ -83,7 +83,11 @@ function standingNotes(reading: Reading, workspace: Workspace): Note[] {
   });
   const { waiting } = splitAgent(definition);
   const held = waiting.length > 0 && !workspace.isTrusted() ? waiting : [];
+  const folder = resolve(workspace.path, definition.workingDir ?? '.');
+  const badFolder: Problem = { code: 'agentBadFolder', params: { file: document.file, path: folder } };
   return [
+    // An import's reader has said so, at the field that its format has.
+    ...(definition.format || isInside(workspace.path, folder) ? [] : [note('workingDir', badFolder)]),
     ...held.map(({ file, field }) => note(field, { code: 'needsTrust', params: { file, field } })),
     ...(isReserved(reading) ? [note('name', { code: 'agentNameReserved', params: { name } })] : []),
   ];

@@ -6,12 +6,15 @@ import { ProblemError } from '../../shared/problems.ts';
 import { type SettingsPatch, settingsSchema } from '../../shared/settings.ts';
 import { readDefinitionFile } from './definition-file.ts';
 import { faultsIn } from './fields.ts';
+import { respelt, writtenPath } from './spelling.ts';
 import { scanJsonc } from './syntax/jsonc.ts';
-import type { Parsed } from './syntax/parsed.ts';
+import type { Parsed, Path } from './syntax/parsed.ts';
 
 /** A settings file's data, with every mistake in it. */
 export function inspectSettings(file: string, text: string): Parsed & { findings: Finding[] } {
-  const { data, locate, faults, repeats } = scanJsonc(text);
+  const { faults, repeats, ...written } = scanJsonc(text);
+  const data = respelt(settingsSchema, written.data) as Parsed['data'];
+  const locate: Parsed['locate'] = (path) => written.locate(writtenPath(written.data, path));
   const invalid = (settingsSchema.safeParse(data).error?.issues ?? [])
     .flatMap((issue) => faultsIn(issue))
     .map(({ path, detail }) => ({ ...locate(path), path, detail: `${path.join('.')}: ${detail}` }))
@@ -39,7 +42,8 @@ export function parseSettings(file: string, text: string): SettingsPatch {
 export async function patchSettings(file: string, patch: SettingsPatch): Promise<void> {
   let text = (await readDefinitionFile(file)) ?? '{}\n';
   parseSettings(file, text);
-  for (const [path, value] of leaves(patch)) {
+  for (const [wanted, value] of leaves(patch)) {
+    const path = writtenPath(scanJsonc(text).data, wanted);
     if (value === undefined && !hasValue(text, path)) continue;
     const edits = jsonc.modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } });
     text = jsonc.applyEdits(text, edits);
@@ -50,7 +54,7 @@ export async function patchSettings(file: string, patch: SettingsPatch): Promise
   await writeAtomically(file, text);
 }
 
-function hasValue(text: string, path: string[]): boolean {
+function hasValue(text: string, path: Path): boolean {
   const tree = jsonc.parseTree(text);
   return tree !== undefined && jsonc.findNodeAtLocation(tree, path) !== undefined;
 }

@@ -7,18 +7,22 @@ export function toCadreFile(definition: AgentDefinition): string {
   // What is left says where the definition came from, and is no field of a file.
   const { source: _s, file: _f, format: _t, writtenModel: _m, warnings: _w, ...placed } = rest;
   const { blockedBy: _b, overrides: _o, adjustedBy: _a, ...others } = placed;
-  const document = new Document({
-    name,
-    description,
-    notFor,
-    model,
-    // It comes with the shell.
-    tools: tools.filter((tool) => tool !== 'process'),
-    disallowedTools: tools.includes('bash') && !tools.includes('process') ? ['process'] : undefined,
-    readOnly: readOnly || undefined,
-    browser: browser === 'type' ? undefined : browser,
-    ...others,
-  });
+  const document = new Document(
+    {
+      name,
+      description,
+      notFor,
+      model,
+      // It comes with the shell.
+      tools: tools.filter((tool) => tool !== 'process'),
+      disallowedTools: tools.includes('bash') && !tools.includes('process') ? ['process'] : undefined,
+      readOnly: readOnly || undefined,
+      browser: browser === 'type' ? undefined : browser,
+      ...others,
+      delegateRules: tools.includes('task') ? others.delegateRules : undefined,
+    },
+    { aliasDuplicateObjects: false },
+  );
   visit(document, {
     Map: (_, map) => void (map.flow = map.has('match') && map.has('action')),
     Pair(_, { key, value }) {

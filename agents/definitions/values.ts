@@ -4,7 +4,7 @@ const SWITCHES = { truthy: ['true', 'yes', 'on', '是'], falsy: ['false', 'no', 
 
 /** The values of front matter, in the forms that people write them. */
 export const words = z.union([z.string(), z.number()], 'expected text').transform((value) => String(value).trim());
-export const agentName = words.pipe(z.string().min(1).max(100));
+export const agentName = words.transform((name) => name.replace(/\s+/g, ' ')).pipe(z.string().min(1).max(100));
 export const anyMap = z.record(z.string(), z.unknown());
 export const flag = z.union([z.boolean(), z.stringbool(SWITCHES)], 'expected true or false');
 

@@ -8,6 +8,7 @@ import { STOPPED } from '../harness/failure.ts';
 import { ToolError } from '../harness/tool.ts';
 import type { Order } from '../orchestrator/order.ts';
 import { workspaceAt } from '../orchestrator/plan.ts';
+import { creationRefusal } from './refusal.ts';
 
 export interface Candidate {
   shown: NewAgent;
@@ -16,17 +17,14 @@ export interface Candidate {
 
 /** Before any model is paid for a design that could not be used. */
 export function requireApprover({ stage, parent }: Order, saves: boolean): void {
-  const { readOnly, delegates } = parent.agent.definition;
   if (!stage.run.services.interactive)
     throw new ToolError(
       "This needs the user's approval of the new rights, and this run has nobody to ask.",
       'Use the agents that exist.',
       'refused',
     );
-  if (delegates)
-    throw new ToolError('You may delegate only to the agents listed for you.', 'Use one of them.', 'refused');
-  if (saves && readOnly)
-    throw new ToolError('You are read-only, so nothing can be saved.', 'Describe it in your answer.', 'refused');
+  const refusal = creationRefusal(parent.agent.definition, saves);
+  if (refusal) throw refusal;
 }
 
 export function freeFile({ stage: { run } }: Order, kind: 'agents' | 'teams', name: string): Promise<string> {

@@ -1,10 +1,12 @@
 import { homedir } from 'node:os';
-import { basename, sep } from 'node:path';
+import { basename, resolve, sep } from 'node:path';
 import { RULE_ACTIONS, type RuleList } from '../../shared/agent.ts';
 import { isInside, shortPath } from '../files/real-path.ts';
 import { matchesWildcard } from '../files/wildcard.ts';
 import { asGitCall } from './commands/git-call.ts';
+import { namedFiles } from './commands/named-files.ts';
 import { parseCommand, type Part, type Word } from './commands/parse.ts';
+import type { Situation } from './situation.ts';
 
 export type Rule = RuleList['patterns'][number];
 type Ruled = { rules?: RuleList[] };
@@ -75,18 +77,25 @@ function ruleForPart(patterns: Rule[], part: Part): Rule | undefined {
   return strictest([found, doubt && { ...doubt, action: 'ask' }]);
 }
 
-/** The rule that holds an agent back from a command, if one does. Every program in it is checked. */
-export function ruleForCommand(agent: Ruled, command: string, confined: boolean): Rule | undefined {
+/** The rule that holds an agent back from a command, if one does. Every program and named file in it is checked. */
+export function ruleForCommand(command: string, confined: boolean, situation: Situation): Rule | undefined {
+  const { agent, workspace, cwd, scratch } = situation;
+  if (!agent.rules) return undefined;
   const lists = listsOn(agent, confined ? ['command'] : ['command', 'unsandboxed']);
-  if (lists.length === 0) return undefined;
-  const { parts, assignments, redirectsToFile } = parseCommand(command);
+  const script = parseCommand(command);
+  const { parts, assignments, redirectsToFile } = script;
+  const onFiles = namedFiles(script).map(({ kind, path }) => {
+    const whole = resolve(cwd, path.replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, homedir));
+    return isInside(scratch, whole) ? undefined : ruleForPath(agent, kind, workspace, whole);
+  });
   // A variable or a redirect can turn an allowed program to any purpose.
   const isPlain = assignments.length === 0 && !redirectsToFile;
-  return strictest(
-    lists.flatMap((patterns) => {
+  return strictest([
+    ...onFiles,
+    ...lists.flatMap((patterns) => {
       const ofLine = patterns.findLast(({ match }) => /[<>|;&="'$`]/.test(match) && covers(match, command.trim()));
       const fallback = isPlain || ofLine ? undefined : patterns.findLast(({ match }) => match === '*');
       return [...parts.map((part) => ruleForPart(patterns, part)), ofLine, fallback];
     }),
-  );
+  ]);
 }

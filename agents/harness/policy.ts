@@ -40,8 +40,9 @@ function narrowed(decision: Decision, access: Access, situation: Situation): Dec
     : { verdict: 'ask', reason: 'rule', canRemember: false, detail: rule.match };
 }
 
-function ruleFor(access: Access, { agent, workspace, scratch, sandboxed }: Situation): Rule | undefined {
-  if (access.kind === 'command') return ruleForCommand(agent, access.command, sandboxed && !access.unsandboxed);
+function ruleFor(access: Access, situation: Situation): Rule | undefined {
+  const { agent, workspace, scratch, sandboxed } = situation;
+  if (access.kind === 'command') return ruleForCommand(access.command, sandboxed && !access.unsandboxed, situation);
   const isFile = access.kind === 'read' || access.kind === 'write';
   return isFile && !isInside(scratch, access.path)
     ? ruleForPath(agent, access.kind, workspace, access.path)

@@ -1,10 +1,8 @@
-import type { AgentDefinition } from '../../shared/agent.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { type AgentDefinition, takesJobs } from '../../shared/agent.ts';
 import { findAgent } from '../definitions/agents.ts';
 import { prompt } from '../prompts.ts';
 import type { Stage } from './stage.ts';
-
-export const DEFAULT_AGENT = 'default';
-const NOT_DELEGATED_TO = [DEFAULT_AGENT, 'orchestrator'];
 
 const ROSTER_TOKENS = 850;
 // The fewer there are, the more of each description fits.
@@ -33,10 +31,17 @@ export function delegatesAmong<T extends Listed>(agents: T[], patterns?: string[
         'i',
       ),
   );
-  return agents.filter(
-    ({ name }) =>
-      !NOT_DELEGATED_TO.includes(name.toLowerCase()) && (allowed?.some((pattern) => pattern.test(name)) ?? true),
+  return agents.filter(({ name }) => takesJobs(name) && (allowed?.some((pattern) => pattern.test(name)) ?? true));
+}
+
+/** With the rules that its parent passes down. Another import of the same tool has already made them its own. */
+export function underRulesOf(parent: AgentDefinition, chosen: AgentDefinition): AgentDefinition {
+  const { rules = [], delegateRules = [] } = chosen;
+  const passed = (parent.delegateRules ?? []).filter(
+    (list) => !delegateRules.some((own) => isDeepStrictEqual(own, list)),
   );
+  if (passed.length === 0) return chosen;
+  return { ...chosen, rules: [...rules, ...passed], delegateRules: [...delegateRules, ...passed] };
 }
 
 export function lineFor({ name, description }: Listed, longest = DESCRIPTION_LENGTHS[0]): string {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { AgentDefinition } from '../../shared/agent.ts';
+import { type AgentDefinition, DEFAULT_AGENT } from '../../shared/agent.ts';
 import { type AgentCreated, ROOT_AGENT } from '../../shared/events.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { BROWSER_LEVELS } from '../../shared/requests.ts';
@@ -9,7 +9,7 @@ import { findAgent } from '../definitions/agents.ts';
 import { isInside, realPath } from '../files/real-path.ts';
 import { liesWithin } from '../harness/owned-paths.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
-import { agentsIn, DEFAULT_AGENT, delegatesAmong, type Listed, rosterOf } from './delegates.ts';
+import { agentsIn, delegatesAmong, type Listed, rosterOf, underRulesOf } from './delegates.ts';
 import type { Journal } from './journal.ts';
 import type { Plan } from './plan.ts';
 import { placesOf, type Stage } from './stage.ts';
@@ -53,7 +53,9 @@ export function createAgent(
 ): AgentCreated {
   const { run, journal, plan } = stage;
   const agentId = parent ? freeId(journal, idFrom) : ROOT_AGENT;
-  const definition = parent ? boundBy(parent.definition, withinLevel(parent.definition, chosen)) : chosen;
+  const definition = parent
+    ? boundBy(parent.definition, withinLevel(parent.definition, underRulesOf(parent.definition, chosen)))
+    : chosen;
   const depth = parent ? journal.ancestorsOf(parent.agentId).length + 1 : 0;
   // Its tools are fixed for the run, and someone who is there may switch subagents on again for the next message.
   const mayDelegate =

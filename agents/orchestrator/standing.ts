@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs';
+import type { AgentDefinition } from '../../shared/agent.ts';
 import type { AgentCreated } from '../../shared/events.ts';
 import { definitionPaths } from '../definitions/guarded.ts';
 import { joinRules } from '../definitions/settings.ts';
@@ -8,7 +9,7 @@ import type { Resources } from '../harness/resources.ts';
 import type { Situation } from '../harness/situation.ts';
 import type { Caller } from '../harness/tool.ts';
 import type { Terms } from './plan.ts';
-import type { Run } from './run.ts';
+import type { Run, Services } from './run.ts';
 import { placesOf } from './stage.ts';
 
 /** What differs between an agent of a recorded turn and one outside Cadre. */
@@ -20,36 +21,52 @@ interface Surroundings
   autonomy(): Situation['autonomy'];
 }
 
+// Following each link takes milliseconds, so it is done at a turn's first call and shared by its agents.
+const guardedPaths = new WeakMap<Terms, string[]>();
+
+/** What the policy needs to know of an agent in the folder `root`. Its `workspace` may be a copy of that. */
+export function situationOf(
+  services: Services,
+  root: string,
+  terms: Terms,
+  agent: AgentDefinition,
+  around: Pick<Situation, 'autonomy' | 'workspace' | 'cwd' | 'scratch' | 'ownerOf' | 'allowDesktop'>,
+): Omit<Situation, 'sandboxed'> {
+  const { settings, options } = terms;
+  const protectedPaths = guardedPaths.get(terms) ?? [...terms.protectedPaths, ...definitionPaths(services, root)];
+  guardedPaths.set(terms, protectedPaths);
+  return {
+    ...around,
+    agent,
+    protectedPaths,
+    home: services.home,
+    rules: joinRules(settings.permissions, agent.permissions),
+    allowedHosts: [...settings.allowedHosts, ...(agent.allowedHosts ?? [])],
+    allowUnsandboxed: options.allowUnsandboxed ?? false,
+    isGranted: (access) => services.store.rights.isGranted(root, access),
+  };
+}
+
 /** Where an agent works, and what it may do there. */
 export function standingOf(
   run: Run,
-  { settings, options, protectedPaths, env }: Terms,
+  terms: Terms,
   agent: Pick<AgentCreated, 'agentId' | 'parentId' | 'definition' | 'copy'>,
   surroundings: Surroundings,
 ): Pick<Supervisor, 'caller' | 'situation'> {
-  const { store, secrets, resources, home } = run.services;
+  const { settings, env } = terms;
+  const { secrets, resources, home } = run.services;
   const { agentId, parentId, definition } = agent;
   const { workspace, cwd, scratch } = placesOf(run, agent);
-  const rules = joinRules(settings.permissions, definition.permissions);
-  const allowedHosts = [...settings.allowedHosts, ...(definition.allowedHosts ?? [])];
-  // Worked out at the agent's first call, since many make none.
-  let guarded: string[] | undefined;
-
-  const situation: Supervisor['situation'] = () => ({
-    autonomy: surroundings.autonomy(),
-    agent: definition,
-    workspace,
-    cwd,
-    home,
-    rules,
-    scratch: run.scratch,
-    allowedHosts,
-    allowUnsandboxed: options.allowUnsandboxed ?? false,
-    allowDesktop: surroundings.allowDesktop,
-    protectedPaths: (guarded ??= [...protectedPaths, ...definitionPaths(run.services, run.workspace)]),
-    isGranted: (access) => store.rights.isGranted(run.workspace, access),
-    ownerOf: (path) => surroundings.ownerOf(path),
-  });
+  const situation: Supervisor['situation'] = () =>
+    situationOf(run.services, run.workspace, terms, definition, {
+      autonomy: surroundings.autonomy(),
+      workspace,
+      cwd,
+      scratch: run.scratch,
+      allowDesktop: surroundings.allowDesktop,
+      ownerOf: (path) => surroundings.ownerOf(path),
+    });
 
   const caller: Caller = {
     agentId,

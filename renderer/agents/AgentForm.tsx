@@ -28,7 +28,12 @@ interface Props {
 }
 
 const valuesOf = (definition: AgentDefinition): Form['values'] =>
-  Object.fromEntries(Object.entries(definition).map(([field, value]) => [fieldKey(field), value]));
+  Object.fromEntries(
+    Object.entries({ ...definition, model: definition.writtenModel ?? definition.model }).map(([field, value]) => [
+      fieldKey(field),
+      value,
+    ]),
+  );
 
 export function AgentForm(props: Props): ReactNode {
   const {
@@ -47,7 +52,9 @@ export function AgentForm(props: Props): ReactNode {
     findings: nameProblem ? [{ path: ['name'], severity: 'error', problem: nameProblem }, ...findings] : findings,
     set: written && ((field, value) => editDocument(file, setAgentField(text, field, value), field)),
   };
-  const elsewhere = findings.filter(({ path: [field = ''] }) => !values || !SHOWN.has(fieldKey(field)));
+  const elsewhere = findings
+    .filter(({ path: [field = ''] }) => !values || !SHOWN.has(fieldKey(field)))
+    .toSorted((one, other) => Number(other.severity === 'error') - Number(one.severity === 'error'));
   return (
     <div className="min-h-0 flex-1 overflow-y-auto">
       <div className="mx-auto flex max-w-170 flex-col gap-4 p-4 @xl:p-6">

@@ -31,7 +31,7 @@ export function AgentList({ rows, current }: { rows: AgentRow[]; current?: Agent
     const words = search.toLowerCase().split(/\s+/);
     const isNamed = ({ name }: AgentRow): number => Number(name.toLowerCase().includes(search.trim().toLowerCase()));
     const matching = rows.filter((row) => {
-      const text = `${row.name} ${row.definition?.description ?? ''} ${originOf(row, t)}`.toLowerCase();
+      const text = `${row.name} ${row.description ?? ''} ${originOf(row, t)}`.toLowerCase();
       return words.every((word) => text.includes(word));
     });
     return matching.sort((one, other) => isNamed(other) - isNamed(one));
@@ -144,7 +144,7 @@ function Entry({ row }: { row: AgentRow }): ReactNode {
       </div>
       <p className="truncate text-xs text-faint">
         {state && <span className="mr-1.5 font-medium text-soft">{state}</span>}
-        {isNew ? t('agents.notSaved') : broken ? t('agents.broken') : definition?.description}
+        {isNew ? t('agents.notSaved') : broken ? t('agents.broken') : row.description}
       </p>
     </>
   );

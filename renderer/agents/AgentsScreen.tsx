@@ -16,7 +16,8 @@ const IN_AGENTS_FOLDER = /[\\/]agents[\\/][^\\/]+\.md$/i;
 
 function useRows(workspace: string, selectedFile: string | undefined): AgentRow[] {
   const catalog = useApp((app) => app.catalog);
-  const listed = useMemo(() => rowsOf(catalog), [catalog]);
+  const language = useApp((app) => app.preferences.spoken);
+  const listed = useMemo(() => rowsOf(catalog, language), [catalog, language]);
   const unlisted = useDocuments(
     useShallow((documents) =>
       Object.values(documents).filter(

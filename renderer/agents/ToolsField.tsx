@@ -2,14 +2,12 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { isYes, listOf } from '../../shared/agent-fields.ts';
-import { TOOL_NAMES, type ToolName } from '../../shared/agent.ts';
+import { BY_NAME_ONLY, TOOL_NAMES, type ToolName } from '../../shared/agent.ts';
 import { lookOfTool } from '../chat/transcript/tool-looks.ts';
 import { useField } from './form-context.ts';
 import { Frame } from './FormFields.tsx';
 import { sameName } from './rows.ts';
 
-// `*` does not give these.
-const BY_NAME_ONLY = ['browser', 'computer', 'generate_agent', 'generate_team'];
 // It comes with the shell.
 const OFFERED = TOOL_NAMES.filter((tool) => tool !== 'process');
 

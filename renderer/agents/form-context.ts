@@ -23,9 +23,12 @@ export const recordOf = (value: unknown): Record<string, unknown> =>
 
 export const labelKey = (name: FieldName): keyof typeof en.fields => name.replace(/.*\./, '') as keyof typeof en.fields;
 
+const keyIn = (map: object, key: string): string => Object.keys(map).find((each) => fieldKey(each) === key) ?? key;
+
 export function valueAt(values: Form['values'], name: FieldName): unknown {
   const [field = '', inner] = name.split('.');
-  return inner === undefined ? values[fieldKey(field)] : recordOf(values[fieldKey(field)])[inner];
+  const value = values[fieldKey(field)];
+  return inner === undefined ? value : recordOf(value)[keyIn(recordOf(value), inner)];
 }
 
 /** What is about a map as a whole shows at its first field. */
@@ -43,7 +46,8 @@ export function useField(name: FieldName): { value: unknown; readOnly: boolean; 
     readOnly: !set,
     set(value) {
       if (inner === undefined) return set?.(field, value);
-      const map = { ...recordOf(values[fieldKey(field)]), [inner]: value };
+      const before = recordOf(values[fieldKey(field)]);
+      const map = { ...before, [keyIn(before, inner)]: value };
       set?.(field, Object.values(map).some((one) => one !== undefined) ? map : undefined);
     },
   };

@@ -1,11 +1,15 @@
+import { descriptionOf } from '../../shared/agent-description.ts';
 import { readAgentFields } from '../../shared/agent-fields.ts';
 import type { AgentCatalog, AgentDefinition, AgentFormat, AgentOrigin, InactiveAgent } from '../../shared/agent.ts';
 import type { Problem } from '../../shared/problems.ts';
+import type { Language } from '../../shared/settings.ts';
 import { folderName } from '../state/workspace.ts';
 
 /** A line of the list: an agent in use or not, a file that gives none, or one that is not saved yet. */
 export interface AgentRow extends AgentOrigin {
   name: string;
+  /** In the user's language, where Cadre has it. */
+  description?: string;
   definition?: AgentDefinition;
   imported: boolean;
   /** It is new or built in, so saving makes a file. */
@@ -54,12 +58,16 @@ const SOURCES = ['workspace', 'home', 'builtin'];
 const rank = (row: AgentRow): number => (row.replaced ? 6 : 0) + (row.imported ? 3 : 0) + SOURCES.indexOf(row.source);
 const { compare } = new Intl.Collator(undefined, { numeric: true });
 
-export function rowsOf({ agents, inactive, broken }: AgentCatalog): AgentRow[] {
+export function rowsOf({ agents, inactive, broken }: AgentCatalog, language: Language): AgentRow[] {
+  const defined = (definition: AgentDefinition): AgentRow => ({
+    ...rowOf(definition),
+    definition,
+    description: descriptionOf(definition, language),
+  });
   return [
-    ...agents.map((definition) => ({ ...rowOf(definition), definition })),
+    ...agents.map(defined),
     ...inactive.map(({ definition, reason, offIn }) => ({
-      ...rowOf(definition),
-      definition,
+      ...defined(definition),
       ...(reason === 'off' ? { off: offIn ?? 'home' } : { replaced: true }),
     })),
     ...broken.map((file) => ({ ...rowOf(file), name: folderName(file.file), broken: file.problem })),

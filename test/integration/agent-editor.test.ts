@@ -38,13 +38,18 @@ describe('fields', () => {
   });
 });
 
-test('what an agent can do follows its file, the level, trust and the sandbox', async () => {
-  const { engine, workspace } = await setUp(inOrder(''), { settings: { sandbox: { enabled: false } } });
+async function setUpRights(settings) {
+  const { engine, workspace } = await setUp(inOrder(''), { settings });
   async function words(fields, autonomy) {
     const document = { file: join(workspace, '.cadre/agents/a.md'), text: agent(fields) };
     const { abilities } = await engine.previewAgent(workspace, document, autonomy);
     return Object.fromEntries(abilitiesInWords(abilities, 'en').map(({ verdict, lines }) => [verdict, lines]));
   }
+  return { engine, workspace, words };
+}
+
+test('what an agent can do follows its file, the level, trust and the sandbox', async () => {
+  const { engine, workspace, words } = await setUpRights({ sandbox: { enabled: false } });
   const writer =
     'tools: [read, edit, bash]\nwrites: ["docs/*.{md,txt}"]\npermissions: {allow: [make], deny: [git push]}';
   const asking = await words(writer, 'ask');
@@ -60,6 +65,26 @@ test('what an agent can do follows its file, the level, trust and the sandbox', 
   expect((await words('tools: [read, bash]', 'ask')).ask).toContain('Change files by running commands');
   expect((await words('tools: "*"\nreadOnly: true', 'auto')).deny).toContain("Change this folder's files");
   expect((await words('tools: [browser]\nbrowser: click', 'auto')).deny).toContain('Type into local web pages');
+});
+
+test('the list names rules on paths, what commands can do beside the tools, and the tools that generate', async () => {
+  const { words } = await setUpRights({});
+  const rules = 'rules: [{on: write, patterns: [{match: "*", action: deny}, {match: docs/*, action: allow}]}]';
+  const ruled = await words(`tools: [edit, bash]\n${rules}`, 'ask');
+  expect(ruled.allow).toEqual(expect.arrayContaining(['Change docs/*', 'Change files by running commands']));
+  expect(ruled.deny).toContain("Change this folder's other files");
+  expect(ruled.allow).toContain('Read files by running commands, outside this folder too');
+
+  expect((await words('tools: bash\nwrites: []', 'ask')).allow.join()).not.toContain('Change');
+  expect((await words('tools: "*"\nwrites: ["*.md"]', 'ask')).allow).toContain("Change this folder's other files");
+  expect((await words('tools: "*"\nwrites: [a/*.md, b/**]', 'ask')).allow).toContain(
+    'Change anything in a by running commands',
+  );
+
+  const creating = async (more) => (await words(`tools: generate_agent, generate_team\n${more}`, 'auto')).ask;
+  expect(await creating('')).toEqual([expect.stringContaining('an agent'), expect.stringContaining('a team')]);
+  expect(await creating('readOnly: true')).toEqual([expect.stringContaining('an agent')]);
+  expect(await creating('neverAsks: true')).toBeUndefined();
 });
 
 describe('drafting', () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { underRulesOf } from '../../agents/orchestrator/delegates.ts';
 import { markdown, openAgents, verdict } from '../support/agents.ts';
 
 const READING = ['read', 'list', 'glob', 'grep'];
@@ -91,9 +92,18 @@ test.each([
   [
     claude('disallowedTools: Bash(git push:*), Read(./secrets)'),
     {
-      allow: ['bash git status $X', 'read a.txt'],
+      allow: ['bash git status $X', 'read a.txt', 'bash grep secrets a.txt', 'bash npm run secrets'],
       ask: ['bash git $VERB'],
-      deny: ['bash git -C web push', 'bash /usr/bin/git push', 'bash sh -c "git push"', 'read secrets/key'],
+      deny: [
+        'bash git -C web push',
+        'bash /usr/bin/git push',
+        'bash sh -c "git push"',
+        'read secrets/key',
+        'bash head -n 5 secrets/key',
+        'bash cd secrets && grep -e a key',
+        'bash tr a b < secrets/key',
+        'bash cp secrets/* .',
+      ],
     },
   ],
   [
@@ -103,7 +113,16 @@ test.each([
         permissions: { allow: ['Bash'], ask: ['Bash(make:*)'], deny: ['Edit(*.lock)'] },
       }),
     },
-    { allow: ['bash ls'], deny: ['bash make all', 'write web/a.lock', 'write .cadre/agents/a.md'] },
+    {
+      allow: ['bash ls', 'bash sed -n 1p a.lock 2>&1 >/dev/null'],
+      deny: [
+        'bash make all',
+        'write web/a.lock',
+        'write .cadre/agents/a.md',
+        'bash echo >> a.lock',
+        'bash sed -i s/a/b/ a.lock',
+      ],
+    },
   ],
   [
     openCode(
@@ -153,7 +172,26 @@ test("an imported allowance spares none of Cadre's own questions", async () => {
 
 test('a denied outside folder is not even asked about', async () => {
   const agent = await agentOf(openCode('permission: { external_directory: deny }'));
-  expect(verdict(agent, 'read /etc/hosts', { autonomy: 'ask' })).toBe('deny');
+  for (const call of ['read /etc/hosts', 'bash cat ../notes', 'bash cat $HOME/notes'])
+    expect(verdict(agent, call, { autonomy: 'ask' })).toBe('deny');
+});
+
+test("a tool's own settings bind whoever its agents delegate to, and an agent's own rules do not", async () => {
+  const { named: find } = await openAgents({
+    ...claude('disallowedTools: Bash(make:*)'),
+    '.claude/settings.json': json({ permissions: { deny: ['Bash(curl:*)', 'Read(.env)'] } }),
+    'opencode.json': json({
+      permission: { edit: 'deny' },
+      agent: { lead: {}, coder: { permission: { edit: 'allow', task: 'deny' } } },
+    }),
+  });
+  const below = (...names) => names.map(find).reduce(underRulesOf);
+  const calls = ['bash make', 'bash curl a', 'read .env', 'write a'];
+  const verdicts = (agent) => calls.map((call) => verdict(agent, call)).join(' ');
+  expect(verdicts(below('a', 'general', 'general'))).toBe('allow deny deny allow');
+  expect(verdicts(below('lead', 'general'))).toBe('allow allow ask deny');
+  expect(verdicts(below('lead', 'coder'))).toBe('allow allow ask allow');
+  expect(verdicts(below('a', 'lead', 'coder'))).toBe('allow deny deny allow');
 });
 
 test.each([

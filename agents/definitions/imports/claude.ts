@@ -10,16 +10,21 @@ import { allIn, CLAUDE, QODER, type ToolTable } from './tool-tables.ts';
 
 const isolation = oneOf(['worktree']);
 
+function applySettings(draft: Draft, table: ToolTable, settings: Document[]): void {
+  for (const document of settings) {
+    const shared = new Fields(document, document.data, [], draft.fields.notes);
+    draft.restriction('permissions', anyMap, shared);
+    applyLists(draft, table, shared.within('permissions'));
+  }
+}
+
 function readAgent(fields: Fields, table: ToolTable, settings: Document[]): Reading {
   const draft = new Draft(fields, [...allIn(table), ...(fields.has('memory') ? ['memory'] : [])]);
   const mcpTools = keepListed(draft, 'tools', table);
   applyRestrictions(draft, table, ['disallowedTools', 'permissionMode']);
   lockIfBroken(draft, settings);
-  for (const document of settings) {
-    const shared = new Fields(document, document.data, [], fields.notes);
-    draft.restriction('permissions', anyMap, shared);
-    applyLists(draft, table, shared.within('permissions'));
-  }
+  applySettings(draft, table, settings);
+  draft.bindDelegates((anyAgent) => applySettings(anyAgent, table, settings));
   if (fields.has('hooks')) fields.warn('hooks', 'agentFieldInert', { field: 'hooks' });
   return draft.finish({
     name: fields.get('name', agentName) ?? stemOf(fields.document.file),

@@ -1,7 +1,7 @@
 import { type AgentDefinition, type RuleList, TOOL_NAMES } from '../../../shared/agent.ts';
 import type { z } from 'zod';
 import { originOf } from '../document.ts';
-import type { Fault, Fields } from '../fields.ts';
+import { type Fault, Fields } from '../fields.ts';
 import type { Reading } from '../reading.ts';
 import { toolsAmong, WRITING_TOOLS } from '../tool-names.ts';
 import { list, words } from '../values.ts';
@@ -18,7 +18,9 @@ export class Draft {
   fields: Fields;
   readonly #tools: Set<string>;
   readonly #rules: RuleList[] = [];
-  readonly #limits: Pick<AgentDefinition, 'readOnly' | 'neverAsks' | 'delegates'> = { readOnly: false };
+  readonly #limits: Pick<AgentDefinition, 'readOnly' | 'neverAsks' | 'delegates' | 'delegateRules'> = {
+    readOnly: false,
+  };
 
   constructor(fields: Fields, tools: string[]) {
     this.fields = fields;
@@ -82,6 +84,15 @@ export class Draft {
     const before = this.#limits.delegates;
     this.#limits.delegates = before?.filter((name) => names.includes(name)) ?? names;
     if (this.#limits.delegates.length === 0) this.remove(['task']);
+  }
+
+  /** `restrict` applies what the agent's tool holds every agent to. Delegating to one of Cadre's is no way round it. */
+  bindDelegates(restrict: (anyAgent: Draft) => void): void {
+    const anyAgent = new Draft(new Fields(this.fields.document, {}), Object.keys(SUBJECTS));
+    restrict(anyAgent);
+    for (const [tool, on] of Object.entries(SUBJECTS))
+      if (!anyAgent.#tools.has(tool)) anyAgent.addRules(on, [{ match: '*', action: 'deny' }]);
+    if (anyAgent.#rules.length > 0) this.#limits.delegateRules = anyAgent.#rules;
   }
 
   makeReadOnly(): void {

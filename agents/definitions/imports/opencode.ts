@@ -75,7 +75,9 @@ async function readAgent(
     applyRestrictions(draft, OPENCODE, [], ['permission']);
   }
   draft.fields = own;
-  applyPermissions(draft, [DEFAULTS, ...permissionsIn(draft, globals), ...permissionsIn(draft, layers)], 'permission');
+  const shared = [DEFAULTS, ...permissionsIn(draft, globals)];
+  applyPermissions(draft, [...shared, ...permissionsIn(draft, layers)], 'permission');
+  draft.bindDelegates((anyAgent) => applyPermissions(anyAgent, shared, 'permission'));
 
   const giving = (key: string): Fields => layers.findLast((fields) => fields.has(key)) ?? own;
   const last = <T>(key: string, schema: z.ZodType<T>): T | undefined => giving(key).get(key, schema);

@@ -4,7 +4,7 @@ const keysIn = (list: string): Set<string> => new Set(list.split(/\s+/).map(plai
 
 /** In any format. An agent must not lose one of these unnoticed. */
 export const RESTRICTING_KEYS = keysIn(`tools allowedTools disallowedTools disallowTools deniedTools readOnly permission
-  permissions permissionMode permissionRules rules neverAsks writes workingDir delegates agents`);
+  permissions permissionMode permissionRules rules delegateRules neverAsks writes workingDir delegates agents`);
 
 /** Their text may run on in lines that look like fields, such as `user: …`. */
 export const PROSE_KEYS = keysIn('description notFor prompt instructions');

@@ -28,6 +28,13 @@ export interface Script {
   /** Each `NAME=value`, or an empty text for one that the shell works out. */
   assignments: string[];
   redirectsToFile: boolean;
+  /** The files on either side of a redirect, relative to the start. */
+  redirects: NamedFile[];
+}
+
+export interface NamedFile {
+  kind: 'read' | 'write';
+  path: string;
 }
 
 const UNKNOWN: Word = { text: '', literal: false };
@@ -48,7 +55,7 @@ const ASSIGNING = new Set([
 
 /** Every part of a command: in pipelines, lists, substitutions and functions, and behind `sh -c`, `env` and the like. */
 export function parseCommand(command: string): Script {
-  const script: Script = { parts: [], assignments: [], redirectsToFile: false };
+  const script: Script = { parts: [], assignments: [], redirectsToFile: false, redirects: [] };
   let folder = '.';
 
   function addSource(source: Word, depth: number): void {
@@ -61,9 +68,13 @@ export function parseCommand(command: string): Script {
     if (node.type === 'Script' && node.errors?.length) addWords([UNKNOWN], undefined, depth);
     if (node.type === 'Assignment') script.assignments.push(node.text);
     if (ASSIGNING.has(node.type)) script.assignments.push('');
-    if (node.type === 'Redirect' && node.operator.includes('>')) {
-      const harmless = node.operator === '>&' ? /^(\d+|-)$/ : /^\/dev\/(null|stdout|stderr)$/;
-      script.redirectsToFile ||= !harmless.test(node.target?.text ?? '');
+    if (node.type === 'Redirect') {
+      const harmless = /^[<>]&$/.test(node.operator) ? /^(\d+|-)$/ : /^\/dev\/(null|stdout|stderr)$/;
+      if (!harmless.test(node.target?.text ?? '')) {
+        const kind = node.operator.includes('>') ? 'write' : 'read';
+        script.redirectsToFile ||= kind === 'write';
+        script.redirects.push({ kind, path: within(folder, node.target?.value ?? '') });
+      }
     }
     if (node.type === 'Command' && node.name) addWords([node.name, ...node.args].map(toWord), inputOf(node), depth);
     const before = folder;

@@ -2,10 +2,11 @@ import type { CommandRules } from '../../../shared/settings.ts';
 import type { Part, Script } from './parse.ts';
 import { onlyLooks } from './read-only.ts';
 
-/** `npm test`, `npm test *` and `npm test:*` mean the same. Inside a word, `*` stands for any characters. */
+export const bareRule = (rule: string): string => rule.trim().replace(/^bash\((.*)\)$/is, '$1');
+
+/** `npm test`, `npm test *`, `npm test:*` and `Bash(npm test)` mean the same. In a word, `*` is any characters. */
 function patternsOf(rule: string): RegExp[] {
-  const words = rule
-    .trim()
+  const words = bareRule(rule)
     .replace(/[:\s]\*$/, '')
     .split(/\s+/);
   return words.map(
@@ -28,7 +29,7 @@ function beginsWith({ program, byPath, args }: Part, rule: string): boolean {
 
 /** For holding a part back: the rule's words come in order, so that `git -C web push` is a `git push` too. */
 function holds({ program, args }: Part, rule: string): 'yes' | 'perhaps' | 'no' {
-  const [name, ...wanted] = patternsOf(rule.replace(/^\S*\//, ''));
+  const [name, ...wanted] = patternsOf(bareRule(rule).replace(/^\S*\//, ''));
   if (program === '') return 'perhaps';
   if (!name?.test(program)) return 'no';
   for (const { text } of args) if (wanted[0]?.test(text)) wanted.shift();

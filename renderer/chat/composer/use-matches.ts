@@ -1,12 +1,11 @@
 import { useEffect, useState } from 'react';
-import type { AgentDefinition } from '../../../shared/agent.ts';
+import { descriptionOf } from '../../../shared/agent-description.ts';
+import { type AgentDefinition, takesJobs } from '../../../shared/agent.ts';
 import { useApp } from '../../state/app.ts';
 import { call } from '../../state/main-process.ts';
 
 const MOST_SHOWN = 8;
 const MOST_AGENTS = 3;
-// Nobody delegates to these.
-const NOT_OFFERED = ['default', 'orchestrator', 'desktop'];
 
 /** A file's path or, with a description, an agent's name. */
 interface Match {
@@ -18,9 +17,9 @@ interface Match {
 function agentsMatching(agents: AgentDefinition[], query: string): Match[] {
   const start = new RegExp(`(^|[^a-z])${RegExp.escape(query)}`, 'i');
   return agents
-    .filter(({ name, hidden }) => !hidden && !NOT_OFFERED.includes(name.toLowerCase()) && start.test(name))
+    .filter(({ name, hidden }) => !hidden && takesJobs(name) && start.test(name))
     .slice(0, MOST_AGENTS)
-    .map(({ name, description }) => ({ name, description }));
+    .map((agent) => ({ name: agent.name, description: descriptionOf(agent, useApp.getState().preferences.spoken) }));
 }
 
 /** The agents and files that match `query`. The last answer stays up while the next is sought, and is then not `fresh`. */
