@@ -64,6 +64,7 @@ test('agents --json lists every agent in the fixed shape, and names a broken fil
     name: 'a',
     description: 'Mine.',
     builtin: false,
+    format: 'cadre',
     file,
     model: 'm',
     maxTurns: null,
