@@ -20,19 +20,21 @@ function screenOf(page) {
 }
 
 /** The chat's agent hands a job to `agent`, which tries the tool that it was denied. */
-const delegatingTo = (agent) => ({
-  *Delegate({ system }) {
+const delegatingTo = (agent, request) => ({
+  *[request]({ system }) {
     expect(system).toContain(agent);
-    return (yield call('task', { agent, prompt: 'Count the lines' })).result.includes('Refused.') ? 'It held.' : 'No.';
+    return (yield call('task', { agent, prompt: `Count, ${agent}` })).result.includes('Refused.') ? 'It held.' : 'No.';
   },
-  *Count({ tools }) {
+  *[`Count, ${agent}`]({ tools }) {
     expect(tools).not.toContain('write');
     const { result } = yield call('write', { path: 'count.txt', content: '1' });
     return /write/.test(result) && !/wrote|created/i.test(result) ? 'Refused.' : result;
   },
 });
 
-test('an agent is made in the form, tested unsaved, saved, and delegated to', async ({ launch }) => {
+test('agents are made in the form, from words and in a run, and then delegated to', async ({ launch }) => {
+  const draft = { name: 'counter', description: 'Counts lines.', notFor: 'Edits.', instructions: 'You count.' };
+  const says = (fields) => [JSON.stringify(fields)].values();
   const { page, chat, send, file, composer } = await launch(
     agents({
       Hello: () => ['Hello yourself.'].values(),
@@ -41,7 +43,16 @@ test('an agent is made in the form, tested unsaved, saved, and delegated to', as
         expect(tools).toEqual(['read', 'list', 'glob', 'grep', 'ask']);
         return `You chose ${(yield call('ask', { question: 'Which file?', options: ['a.txt'] })).result}`;
       },
-      ...delegatingTo('行数统计'),
+      'Take your time': () => [{ text: '{', end: 'hang' }].values(),
+      'Ten steps': () => says({ maxTurns: 10 }),
+      'Never write': () => says({ disallowedTools: ['write'], note: 'It cannot write now.' }),
+      'counts lines': () => says({ ...draft, tools: ['read', 'write'] }),
+      ...delegatingTo('行数统计', 'Delegate to'),
+      ...delegatingTo('counter', 'Hand it on'),
+      *Invent() {
+        return (yield call('generate_agent', { request: 'one that sums', save: true })).result;
+      },
+      'one that sums': () => says({ ...draft, name: 'adder', tools: ['read'] }),
     }),
   );
   const { show, side, box, button, tab, row } = screenOf(page);
@@ -87,31 +98,15 @@ test('an agent is made in the form, tested unsaved, saved, and delegated to', as
   await composer.press('Enter');
   await expect(chat).toContainText('It held.');
   expect(file('count.txt')).toBeUndefined();
-});
 
-test('an agent is drafted from words, refined with a change taken back, and delegated to', async ({ launch }) => {
-  const draft = { name: 'counter', description: 'Counts lines.', notFor: 'Edits.', instructions: 'You count.' };
-  const says = (fields) => [JSON.stringify(fields)].values();
-  const { page, chat, send, file } = await launch(
-    agents({
-      'Take your time': () => [{ text: '{', end: 'hang' }].values(),
-      'Ten steps': () => says({ maxTurns: 10 }),
-      'Never write': () => says({ disallowedTools: ['write'], note: 'It cannot write now.' }),
-      'counts lines': () => says({ ...draft, tools: ['read', 'write'] }),
-      ...delegatingTo('counter'),
-      *Invent() {
-        return (yield call('generate_agent', { request: 'one that sums', save: true })).result;
-      },
-      'one that sums': () => says({ ...draft, name: 'adder', tools: ['read'] }),
-    }),
-    { settings: { theme: 'dark' } },
-  );
-  const { show, side, box, button, row } = screenOf(page);
+  await page.keyboard.press('ControlOrMeta+,');
+  await page.getByRole('radio', { name: 'Dark' }).click();
   const refine = (words) =>
     box('What to change')
       .fill(words)
       .then(() => box('What to change').press('Enter'));
   await show();
+  await page.getByRole('navigation', { name: 'Agents' }).getByRole('button', { name: 'New agent' }).click();
   await box('Describe an agent').fill('One that counts lines');
   await page.keyboard.press('Enter');
   await expect(box('When to use it')).toHaveValue('Counts lines.');
@@ -130,7 +125,9 @@ test('an agent is drafted from words, refined with a change taken back, and dele
   expect(file('.cadre/agents/counter.md')).toMatch(/disallowedTools: \[write\]\n---\n\nYou count with care.\n$/);
 
   await page.keyboard.press('ControlOrMeta+1');
-  await send('Delegate it');
+  await page.keyboard.press('ControlOrMeta+n');
+  await expect(chat).toHaveCount(0);
+  await send('Hand it on');
   await expect(chat).toContainText('It held.');
   expect(file('count.txt')).toBeUndefined();
 
@@ -142,13 +139,19 @@ test('an agent is drafted from words, refined with a change taken back, and dele
   await expect.poll(() => file('.cadre/agents/adder.md')).toContain('tools: [read]');
 });
 
-test('a file keeps its bytes, follows the disk, and loses neither side of a conflict', async ({ launch }) => {
+test('a file loses no byte and no side of a conflict, a built-in is overridden, and an import is copied', async ({
+  launch,
+}) => {
   const path = '.cadre/agents/scribe.md';
   const written =
     '\uFEFF---\r\n# Ours\r\nName:   scribe  # short\r\ndescription: Use when: notes\r\ntools: Read，Grep\r\n' +
     'colour: teal\r\n---\r\nTake notes.\r\n';
   const first = await launch(() => 'Unused.', {
-    files: { [path]: written, '.cadre/teams/t.yaml': 'name: t\nsteps:\n  - {id: a,  agent: scribe}  # first\n' },
+    files: {
+      [path]: written,
+      '.claude/agents/linter.md': '---\nname: linter\ndescription: Lints.\ntools: Read, Grep\n---\nLint.\n',
+      '.cadre/teams/t.yaml': 'name: t\nsteps:\n  - {id: a,  agent: scribe}  # first\n',
+    },
   });
   const onDisk = (text) => writeFileSync(join(first.workspace, path), text);
   let { show, row, box, button } = screenOf(first.page);
@@ -166,7 +169,7 @@ test('a file keeps its bytes, follows the disk, and loses neither side of a conf
   await expect(first.page.locator('.cm-lintRange-warning')).toHaveText('colour: teal');
   await expectAccessible(first.page);
 
-  const { page, file } = await first.restart();
+  const { page, file, home } = await first.restart();
   onDisk(written.replace('Take notes', 'Theirs'));
   const screen = screenOf(page);
   ({ show, row, box, button } = screen);
@@ -184,19 +187,16 @@ test('a file keeps its bytes, follows the disk, and loses neither side of a conf
   await expect(page.getByText('Also renamed in t.yaml')).toBeVisible();
   const renamed = written.replace('scribe', 'clerk').replace('Take notes', 'Mine');
   expect(file('.cadre/teams/t.yaml')).toContain('{id: a,  agent: clerk}  # first');
+  await box('Name').press('ControlOrMeta+z');
+  await expect(box('Name')).toHaveValue('scribe');
+  await box('Name').press('ControlOrMeta+Shift+z');
   await screen.act('Delete');
   await expect(row(/clerk/)).toHaveCount(0);
   await button('Undo').click();
   await expect(row(/clerk/)).toBeVisible();
   expect([file(path), file('.cadre/agents/clerk.md')]).toEqual([undefined, renamed]);
-});
 
-test('a built-in is overridden, trusted, reset and switched off, and an import is copied', async ({ launch }) => {
-  const { page, file, home } = await launch(() => 'Unused.', {
-    files: { '.claude/agents/linter.md': '---\nname: linter\ndescription: Lints.\ntools: Read, Grep\n---\nLint.\n' },
-  });
-  const { show, row, box, button, act, side } = screenOf(page);
-  await show();
+  const { act, side } = screen;
   await page.getByRole('searchbox').fill('general');
   await page.keyboard.press('Enter');
   await page.getByRole('button', { name: 'Tool and command rules' }).click();

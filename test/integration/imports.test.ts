@@ -7,7 +7,7 @@ import { markdown } from '../support/agents.ts';
 import { setUpCalls } from '../support/calls.ts';
 import { cadre } from '../support/cli.ts';
 import { setUp } from '../support/engine.ts';
-import { call } from '../support/model.ts';
+import { agents, call } from '../support/model.ts';
 import { ALLOW_ONCE, bash, drive, listening } from '../support/shell.ts';
 
 const write = (path) => call('write', { path, content: 'new' });
@@ -32,6 +32,24 @@ test("an OpenCode agent from the user's home runs on the main model, within its 
   expect(results[4].text).toBe('a.txt:1:WORD=open');
   expect(readdirSync(workspace)).not.toContain('b');
   expect(model.requests[0].body.model).toBe(env.CADRE_MODEL);
+});
+
+test("Claude Code's settings hold in the commands of a built-in agent that an import delegates to", async () => {
+  const files = {
+    '.claude/agents/mine.md': markdown('name: mine\ndescription: A.'),
+    '.claude/settings.json': JSON.stringify({ permissions: { deny: ['Read(.env)'] } }),
+    '.env': 'WORD=hush',
+  };
+  const script = agents({
+    *Lead() {
+      return (yield call('task', { agent: 'general', prompt: 'Look' })).result;
+    },
+    *Look() {
+      return (yield bash('cat .env')).result;
+    },
+  });
+  const { run } = await setUp(script, { files });
+  expect((await run('Lead', turn)).text).toContain('The rule ".env" forbids this.');
 });
 
 test("a read-only Codex agent's commands run unasked in the sandbox, and can write nothing", async () => {
@@ -67,7 +85,7 @@ test("other tools' agents change only by an approved write, and nothing is put i
   ]);
   expect(respond).not.toHaveBeenCalled();
 
-  await sh('sleep 30 # .qoder', { background: true });
+  await sh('echo up; sleep 30 # .qoder', { until: 'up' });
   await step(write('.qoder/agents/c.md'));
   await step(call('process', { id: 1, stop: true }));
   expect([respond.mock.calls.map(([{ reason }]) => reason), read('.qoder/agents/c.md')]).toEqual([
