@@ -1,19 +1,13 @@
 // The fields of a Cadre agent file, read and changed in place. Each top-level key is handled by itself, since agent
 // files may hold lines that strict YAML refuses, and those must survive a change to their neighbours.
-import { parse } from 'yaml';
+import { parse, parseDocument } from 'yaml';
+import { fieldKey, KNOWN_KEYS, PROSE_KEYS } from './agent-keys.ts';
 import { ProblemError } from './problems.ts';
 import { sameData, setYaml } from './yaml-splice.ts';
 
 const FENCED = /^(\s*---[^\S\n]*\n)((?:.*\n)*?)(---[^\S\n]*(?:\n|$))/;
-const PROSE = ['description', 'notfor'];
 const KEY_LINE = /^(?=[^\s#\]}-])/m;
 const LOOSE = /^([\w-]+)[ \t]*[:：][ \t]*((?![ \t[{"']|\*\w).*)((?:\n[ \t]*(?:#.*)?)*)$/;
-
-/** `max_turns` and `MaxTurns` both mean `maxTurns`. */
-export const fieldKey = (key: string | number): string =>
-  String(key)
-    .toLowerCase()
-    .replace(/[-_\s]/g, '');
 
 interface Section {
   text: string;
@@ -35,15 +29,34 @@ function readSection(text: string): Section | undefined {
   const [, key, written, rest] = LOOSE.exec(text) ?? [];
   if (key === undefined || written === undefined) return undefined;
   // In a sentence, a `#` is part of the text.
-  const comment = PROSE.includes(fieldKey(key)) ? '' : (/\s+#.*/.exec(written)?.[0] ?? '');
+  const comment = PROSE_KEYS.has(fieldKey(key)) ? '' : (/\s+#.*/.exec(written)?.[0] ?? '');
   const words = written.slice(0, written.length - comment.length).trim();
   const value = /^(true|false|[1-9]\d*)$/.test(words) ? (JSON.parse(words) as unknown) : words;
   return { text, key, value, strict: `${key}: ${JSON.stringify(value)}${comment}${rest}` };
 }
 
+const keyOf = (text: string): string => fieldKey(/^([\w-]+)[ \t]*[:：]/.exec(text)?.[1] ?? '');
+
+/** A description that strict YAML refuses runs on to the next known key, as it does when the agent is loaded. */
+function sectionsOf(yaml: string): (Section | undefined)[] {
+  const groups: string[][] = [];
+  for (const piece of yaml.split(KEY_LINE)) {
+    const last = groups.at(-1);
+    if (last && PROSE_KEYS.has(keyOf(last[0] ?? '')) && !KNOWN_KEYS.has(keyOf(piece))) last.push(piece);
+    else groups.push([piece]);
+  }
+  return groups.flatMap((pieces) => {
+    const text = pieces.join('');
+    if (pieces.length === 1 || parseDocument(text).errors.length === 0) return pieces.map(readSection);
+    const [, key = '', words = ''] = /^([\w-]+)[ \t]*[:：](?:[ \t]*[|>][+-]?(?=\n))?(.*)$/s.exec(text) ?? [];
+    const value = words.trim().replace(/^(["'])(.*)\1$/s, '$2');
+    return [{ text, key, value, strict: `${key}: ${JSON.stringify(value)}\n` }];
+  });
+}
+
 function split(text: string): { opening: string; sections: Section[]; closing: string; body: string } | undefined {
   const [whole, opening = '', yaml = '', closing = ''] = FENCED.exec(text) ?? [];
-  const sections = yaml.split(KEY_LINE).map(readSection);
+  const sections = sectionsOf(yaml);
   if (whole === undefined || !sections.every((section) => section !== undefined)) return undefined;
   return { opening, sections, closing, body: text.slice(whole.length) };
 }

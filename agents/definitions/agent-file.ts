@@ -1,3 +1,4 @@
+import { fieldKey } from '../../shared/agent-keys.ts';
 import { type AgentDefinition, BY_NAME_ONLY } from '../../shared/agent.ts';
 import { agentSchema } from './agent-schema.ts';
 import { type Document, originOf } from './document.ts';
@@ -6,7 +7,7 @@ import { MODEL_ROLES } from './imported-model.ts';
 import { CLAUDE, deniedBy } from './imports/tool-tables.ts';
 import { apparentName, isError, type Reading, rejected, stemOf } from './reading.ts';
 import { respelt } from './spelling.ts';
-import { plainKey, Unreadable } from './syntax/parsed.ts';
+import { Unreadable } from './syntax/parsed.ts';
 import { KNOWN_TOOLS, toolsAmong, WRITING_TOOLS } from './tool-names.ts';
 import { toolList } from './values.ts';
 
@@ -19,7 +20,7 @@ const UNENFORCED_RULES = [
   'deniedTools',
   'disallowTools',
 ];
-const KNOWN_KEYS = new Map([...Object.keys(agentSchema.shape), ...UNENFORCED_RULES].map((key) => [plainKey(key), key]));
+const KNOWN_KEYS = new Map([...Object.keys(agentSchema.shape), ...UNENFORCED_RULES].map((key) => [fieldKey(key), key]));
 
 /** One of Cadre's own agent files. */
 export function readAgentFile(document: Document): Reading {
@@ -65,7 +66,7 @@ export function readAgentFile(document: Document): Reading {
 function knownValues(fields: Fields): Record<string, unknown> {
   const values: Record<string, unknown> = {};
   for (const key of fields.keys.filter((each) => fields.has(each))) {
-    const known = KNOWN_KEYS.get(plainKey(key));
+    const known = KNOWN_KEYS.get(fieldKey(key));
     const value = fields.raw(key);
     if (!known) fields.warn(key, 'agentFieldIgnored', { field: key });
     else if (value instanceof Unreadable)

@@ -1,9 +1,10 @@
 import type { z } from 'zod';
+import { fieldKey } from '../../shared/agent-keys.ts';
 import type { Problem, ProblemCode } from '../../shared/problems.ts';
 import type { Document } from './document.ts';
 import { nearest } from './nearest.ts';
 import type { Note } from './reading.ts';
-import { isRecord, type Path, plainKey, type Position, Unreadable } from './syntax/parsed.ts';
+import { isRecord, type Path, type Position, Unreadable } from './syntax/parsed.ts';
 
 /** Why a field's value could not be used. */
 export interface Fault {
@@ -24,8 +25,8 @@ export class Fields {
     this.path = path;
     this.notes = notes;
     for (const [key, value] of Object.entries(isRecord(data) ? data : {})) {
-      const earlier = this.#entries.get(plainKey(key));
-      this.#entries.set(plainKey(key), { key, value: earlier ? new Unreadable(`it repeats ${earlier.key}`) : value });
+      const earlier = this.#entries.get(fieldKey(key));
+      this.#entries.set(fieldKey(key), { key, value: earlier ? new Unreadable(`it repeats ${earlier.key}`) : value });
     }
   }
 
@@ -36,7 +37,7 @@ export class Fields {
 
   /** Null for a key with nothing after it. */
   raw(key: string): unknown {
-    return this.#entries.get(plainKey(key))?.value;
+    return this.#entries.get(fieldKey(key))?.value;
   }
 
   has(key: string): boolean {
@@ -44,7 +45,7 @@ export class Fields {
   }
 
   pathOf(key: string): Path {
-    return [...this.path, this.#entries.get(plainKey(key))?.key ?? key];
+    return [...this.path, this.#entries.get(fieldKey(key))?.key ?? key];
   }
 
   /** The fields of the map under `key`. Their notes go with these. */

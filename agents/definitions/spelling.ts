@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { isRecord, type Path, plainKey } from './syntax/parsed.ts';
+import { fieldKey } from '../../shared/agent-keys.ts';
+import { isRecord, type Path } from './syntax/parsed.ts';
 import { list } from './values.ts';
 
-const sameKey = (one: string, other: string): boolean => plainKey(one) === plainKey(other);
+const sameKey = (one: string, other: string): boolean => fieldKey(one) === fieldKey(other);
 
 /** `data` with its keys and choices spelt as the schema has them, and a text where a list belongs made that list. */
 export function respelt(schema: z.core.$ZodType, data: unknown): unknown {

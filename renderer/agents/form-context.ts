@@ -1,5 +1,5 @@
 import { createContext, use } from 'react';
-import { fieldKey } from '../../shared/agent-fields.ts';
+import { fieldKey } from '../../shared/agent-keys.ts';
 import type { Finding } from '../../shared/findings.ts';
 import type en from '../../resources/locales/en/agents.json';
 

@@ -9,6 +9,7 @@ import {
   createDocument,
   editDocument,
   isDirty,
+  moveDocument,
   type OpenDocument,
   openDocument,
   saveDocument,
@@ -89,7 +90,9 @@ export async function duplicateAgent(workspace: string, row: AgentRow, text: str
     const { agents } = useApp.getState().catalog;
     let count = 2;
     while (agents.some(({ name }) => sameName(name, `${row.name}-${count}`))) count++;
-    await createAgent(workspace, setAgentField(text, 'name', `${row.name}-${count}`));
+    // The form cannot change a file that is indented or lacks a fence, so its copy is written afresh.
+    const tidy = readAgentFields(text) ? text : await call('copyAgent', workspace, { file: row.file, text });
+    await createAgent(workspace, setAgentField(tidy, 'name', `${row.name}-${count}`));
   }
   focusName();
 }
@@ -113,7 +116,12 @@ export async function saveAgent(workspace: string, row: AgentRow): Promise<void>
   moveBench(row.file, target);
 
   if (row.definition && !row.needsFile && !row.imported && oldName && oldName !== name) {
-    if (row.off && row.off !== 'file') await call('switchAgent', workspace, { name, enabled: false, where: row.off });
+    if (row.off && row.off !== 'file') {
+      // Whatever else has the old name, here or in another folder, stays off.
+      const isOnlyOne = row.off === 'workspace' && !row.definition.overrides;
+      if (isOnlyOne) await call('switchAgent', workspace, { name: oldName, enabled: true, where: row.off });
+      await call('switchAgent', workspace, { name, enabled: false, where: row.off });
+    }
     // Teams that name an agent which another replaces mean that other.
     if (!row.replaced) await followRename(workspace, target, oldName, name);
   }
@@ -121,9 +129,11 @@ export async function saveAgent(workspace: string, row: AgentRow): Promise<void>
 }
 
 async function followRename(workspace: string, file: string, from: string, to: string): Promise<void> {
+  const open = openAt(file);
   const renamed = await call('followRename', workspace, { file, from, to });
-  await openDocument(workspace, renamed.file);
+  if (open) moveDocument(open, renamed.file);
   moveBench(file, renamed.file);
+  await openDocument(workspace, renamed.file);
   renamed.problems.forEach(notify);
   if (renamed.changed.length > 0) useAgents.setState({ news: { renamed } });
 }

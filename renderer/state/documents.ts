@@ -71,6 +71,13 @@ export function closeDocument(file: string): void {
   useDocuments.setState(({ [file]: _closed, ...others }) => others, true);
 }
 
+/** For a file that has been renamed on disk. Its unsaved text and its undo history go with it. */
+export function moveDocument(open: OpenDocument, file: string): void {
+  const now = read(open.file) ?? open;
+  closeDocument(open.file);
+  useDocuments.setState({ [file]: { ...now, file, saved: now.saved && { ...now.saved, file }, conflict: undefined } });
+}
+
 /** A file that is not written until it is saved. */
 export function createDocument(workspace: string, file: string, text: string): void {
   useDocuments.setState({ [file]: { workspace, file, text, past: [], future: [] } });

@@ -32,6 +32,14 @@ describe('fields', () => {
     expect(setAgentField(LOOSE, 'notFor', 'a\n---\nb')).toContain('notFor: |-\n  a\n  ---\n  b\n---\nWork.');
   });
 
+  test('a description that runs on is one field, as it is in a run', () => {
+    const description = 'Use it. Examples:\nuser: hello\n<note>\nassistant: hi';
+    const text = agent(`description: ${description}\ntools: read`);
+    expect(readAgentFields(text)).toEqual({ description, tools: 'read', instructions: 'Work.' });
+    expect(setAgentField(text, 'description', 'New.')).toBe(agent('description: "New."\ntools: read'));
+    expect(readAgentFields(agent('description: Plain.\ncolour: teal')).colour).toBe('teal');
+  });
+
   test('an earlier change is taken back under a later one', () => {
     const after = setAgentField(LOOSE, 'model', 'fast');
     expect(carryFields(after.replace('Work', 'Rest'), after, LOOSE)).toBe(LOOSE.replace('Work', 'Rest'));

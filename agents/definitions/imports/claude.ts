@@ -1,3 +1,4 @@
+import type { RuleList } from '../../../shared/agent.ts';
 import type { Document } from '../document.ts';
 import { Fields } from '../fields.ts';
 import { type Reader, type Reading, stemOf } from '../reading.ts';
@@ -18,17 +19,17 @@ function applySettings(draft: Draft, table: ToolTable, settings: Document[]): vo
   }
 }
 
-function readAgent(fields: Fields, table: ToolTable, settings: Document[]): Reading {
+function readAgent(fields: Fields, table: ToolTable, settings: Document[], delegateRules?: RuleList[]): Reading {
   const draft = new Draft(fields, [...allIn(table), ...(fields.has('memory') ? ['memory'] : [])]);
   const mcpTools = keepListed(draft, 'tools', table);
   applyRestrictions(draft, table, ['disallowedTools', 'permissionMode']);
   lockIfBroken(draft, settings);
   applySettings(draft, table, settings);
-  draft.bindDelegates((anyAgent) => applySettings(anyAgent, table, settings));
   if (fields.has('hooks')) fields.warn('hooks', 'agentFieldInert', { field: 'hooks' });
   return draft.finish({
     name: fields.get('name', agentName) ?? stemOf(fields.document.file),
     instructions: fields.document.body ?? fields.get('instructions', words) ?? '',
+    delegateRules,
     maxTurns: fields.get('maxTurns', count),
     isolation: fields.get('isolation', isolation),
     skills: fields.get('skills', names),
@@ -37,10 +38,13 @@ function readAgent(fields: Fields, table: ToolTable, settings: Document[]): Read
   });
 }
 
-/** What its settings deny or ask about holds for its agents. */
+/** What its settings deny or ask about holds for its agents, and for whoever they delegate to. */
 export const readClaude: Reader = (documents) => {
   const settings = documents.filter(isConfiguration);
-  return eachAgentFile(documents, ['name', 'description'], (fields) => readAgent(fields, CLAUDE, settings));
+  const delegateRules = Draft.rulesForAnyAgent(settings, (anyAgent) => applySettings(anyAgent, CLAUDE, settings));
+  return eachAgentFile(documents, ['name', 'description'], (fields) =>
+    readAgent(fields, CLAUDE, settings, delegateRules),
+  );
 };
 
 /** Its Markdown is laid out as Claude Code's, and its YAML has the instructions as a field. */

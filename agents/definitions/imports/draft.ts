@@ -1,6 +1,6 @@
 import { type AgentDefinition, type RuleList, TOOL_NAMES } from '../../../shared/agent.ts';
 import type { z } from 'zod';
-import { originOf } from '../document.ts';
+import { type Document, originOf } from '../document.ts';
 import { type Fault, Fields } from '../fields.ts';
 import type { Reading } from '../reading.ts';
 import { toolsAmong, WRITING_TOOLS } from '../tool-names.ts';
@@ -18,13 +18,23 @@ export class Draft {
   fields: Fields;
   readonly #tools: Set<string>;
   readonly #rules: RuleList[] = [];
-  readonly #limits: Pick<AgentDefinition, 'readOnly' | 'neverAsks' | 'delegates' | 'delegateRules'> = {
+  readonly #limits: Pick<AgentDefinition, 'readOnly' | 'neverAsks' | 'delegates'> = {
     readOnly: false,
   };
 
   constructor(fields: Fields, tools: string[]) {
     this.fields = fields;
     this.#tools = new Set([...tools, 'process']);
+  }
+
+  /** What `restrict` holds any agent to, as rules for an import's delegates. Nothing that it notes is kept. */
+  static rulesForAnyAgent([document]: Document[], restrict: (anyAgent: Draft) => void): RuleList[] | undefined {
+    if (!document) return undefined;
+    const anyAgent = new Draft(new Fields(document, {}), Object.keys(SUBJECTS));
+    restrict(anyAgent);
+    for (const [tool, on] of Object.entries(SUBJECTS))
+      if (!anyAgent.#tools.has(tool)) anyAgent.addRules(on, [{ match: '*', action: 'deny' }]);
+    return anyAgent.#rules.length > 0 ? anyAgent.#rules : undefined;
   }
 
   keepOnly(tools: string[]): void {
@@ -84,15 +94,6 @@ export class Draft {
     const before = this.#limits.delegates;
     this.#limits.delegates = before?.filter((name) => names.includes(name)) ?? names;
     if (this.#limits.delegates.length === 0) this.remove(['task']);
-  }
-
-  /** `restrict` applies what the agent's tool holds every agent to. Delegating to one of Cadre's is no way round it. */
-  bindDelegates(restrict: (anyAgent: Draft) => void): void {
-    const anyAgent = new Draft(new Fields(this.fields.document, {}), Object.keys(SUBJECTS));
-    restrict(anyAgent);
-    for (const [tool, on] of Object.entries(SUBJECTS))
-      if (!anyAgent.#tools.has(tool)) anyAgent.addRules(on, [{ match: '*', action: 'deny' }]);
-    if (anyAgent.#rules.length > 0) this.#limits.delegateRules = anyAgent.#rules;
   }
 
   makeReadOnly(): void {

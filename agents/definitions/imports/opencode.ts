@@ -1,10 +1,11 @@
 import { relative, sep } from 'node:path';
 import type { z } from 'zod';
+import type { AgentDefinition } from '../../../shared/agent.ts';
+import { fieldKey, RESTRICTING_KEYS } from '../../../shared/agent-keys.ts';
 import type { Document } from '../document.ts';
 import { Fields } from '../fields.ts';
 import type { Note, Reader, ReaderContext, Reading } from '../reading.ts';
-import { isRecord, type Path, plainKey, Unreadable } from '../syntax/parsed.ts';
-import { RESTRICTING_KEYS } from '../syntax/keys.ts';
+import { isRecord, type Path, Unreadable } from '../syntax/parsed.ts';
 import { agentName, count, flag, oneOf, words } from '../values.ts';
 import { Draft } from './draft.ts';
 import { brokenAmong, isConfiguration, lockIfBroken, whyNoAgent } from './files.ts';
@@ -61,7 +62,7 @@ async function readAgent(
   own: Fields,
   configurations: Document[],
   context: ReaderContext,
-): Promise<Reading> {
+): Promise<Reading & { definition: AgentDefinition }> {
   const draft = new Draft(own, allIn(OPENCODE));
   const globals = configurations.map((document) => fieldsOf({ document, data: document.data, path: [] }, own.notes));
   lockIfBroken(draft, configurations);
@@ -75,9 +76,7 @@ async function readAgent(
     applyRestrictions(draft, OPENCODE, [], ['permission']);
   }
   draft.fields = own;
-  const shared = [DEFAULTS, ...permissionsIn(draft, globals)];
-  applyPermissions(draft, [...shared, ...permissionsIn(draft, layers)], 'permission');
-  draft.bindDelegates((anyAgent) => applyPermissions(anyAgent, shared, 'permission'));
+  applyPermissions(draft, [DEFAULTS, ...permissionsIn(draft, globals), ...permissionsIn(draft, layers)], 'permission');
 
   const giving = (key: string): Fields => layers.findLast((fields) => fields.has(key)) ?? own;
   const last = <T>(key: string, schema: z.ZodType<T>): T | undefined => giving(key).get(key, schema);
@@ -110,7 +109,7 @@ async function readAgent(
 
 /** All keys that mean nothing else are options of the model. */
 function optionsIn(fields: Fields): Record<string, unknown> {
-  const keys = fields.keys.filter((key) => !OWN_KEYS.has(plainKey(key)) && !RESTRICTING_KEYS.has(plainKey(key)));
+  const keys = fields.keys.filter((key) => !OWN_KEYS.has(fieldKey(key)) && !RESTRICTING_KEYS.has(fieldKey(key)));
   const entries = keys.map((key) => [key, fields.raw(key)]).filter(([, value]) => !(value instanceof Unreadable));
   const options = fields.raw('options');
   return { ...(isRecord(options) && options), ...Object.fromEntries(entries) };
@@ -140,11 +139,17 @@ export const readOpenCode: Reader = async (documents, context) => {
   );
   const sound = documents.filter((document) => !refused.some((reading) => reading.document === document));
   const readings = [...brokenAmong(configurations), ...refused];
+  const delegateRules = Draft.rulesForAnyAgent(documents, (anyAgent) => {
+    const globals = configurations.map((document) => new Fields(document));
+    applyPermissions(anyAgent, [DEFAULTS, ...permissionsIn(anyAgent, globals)], 'permission');
+  });
   for (const [name, entries] of Map.groupBy(sound.flatMap(layersIn), ([each]) => each)) {
     const notes: Note[] = [];
     const layers = entries.map(([, layer]) => fieldsOf(layer, notes));
     const own = layers.at(-1);
-    if (own) readings.push(await readAgent(name, layers, own, configurations, context));
+    if (!own) continue;
+    const reading = await readAgent(name, layers, own, configurations, context);
+    readings.push({ ...reading, definition: { ...reading.definition, delegateRules } });
   }
   return readings;
 };

@@ -1,13 +1,13 @@
+import { fieldKey, KNOWN_KEYS } from '../../../shared/agent-keys.ts';
 import { ProblemError } from '../../../shared/problems.ts';
-import { KNOWN_KEYS } from './keys.ts';
-import { brokenAt, type Parsed, plainKey, positionAt, Unreadable } from './parsed.ts';
+import { brokenAt, type Parsed, positionAt, Unreadable } from './parsed.ts';
 import { keyIn, readYaml, restrictsIn } from './yaml.ts';
 
 const FENCE = /^-{3,}[^\S\n]*$/m;
 // Where the fields end if no fence closes them.
 const PAUSE = /^[^\S\n]*([-.]{2,}[^\S\n]*)?$/m;
 
-const isField = (line: string): boolean => KNOWN_KEYS.has(plainKey(keyIn(line) ?? ''));
+const isField = (line: string): boolean => KNOWN_KEYS.has(fieldKey(keyIn(line) ?? ''));
 
 /** A Markdown file's fields and the text after them. The whole may be indented, and either fence may be missing. */
 export function readFrontMatter(file: string, content: string): Parsed {

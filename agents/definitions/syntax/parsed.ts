@@ -36,6 +36,3 @@ export function positionAt(text: string, offset: number): Position {
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Unreadable);
-
-/** `maxTurns`, `max_turns` and `Max-Turns` are one key. */
-export const plainKey = (key: string): string => key.toLowerCase().replace(/[-_\s]/g, '');

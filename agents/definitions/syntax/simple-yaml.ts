@@ -1,5 +1,4 @@
-import { KNOWN_KEYS, PROSE_KEYS } from './keys.ts';
-import { plainKey } from './parsed.ts';
+import { fieldKey, KNOWN_KEYS, PROSE_KEYS } from '../../../shared/agent-keys.ts';
 
 const FIELD = /^(?:([A-Za-z][\w-]{0,99})|"([^"\\]{1,99})"):(?: +(.*))?$/;
 const NO_TEXT = /^(true|false|null|__proto__)$/i;
@@ -22,8 +21,8 @@ function value(text: string): unknown {
 
 /** A description of one line with a colon in it, which is the commonest thing that YAML refuses. */
 function prose(key: string, text: string, next = ''): string | undefined {
-  const isAlone = !next || KNOWN_KEYS.has(plainKey(FIELD.exec(next)?.[1] ?? ''));
-  return PROSE_KEYS.has(plainKey(key)) && isAlone && /^\p{L}(?!.* #).*: /u.test(text) ? text : undefined;
+  const isAlone = !next || KNOWN_KEYS.has(fieldKey(FIELD.exec(next)?.[1] ?? ''));
+  return PROSE_KEYS.has(fieldKey(key)) && isAlone && /^\p{L}(?!.* #).*: /u.test(text) ? text : undefined;
 }
 
 /** The list or map that these lines make. */

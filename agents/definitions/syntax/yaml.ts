@@ -1,16 +1,7 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
+import { fieldKey, KNOWN_KEYS, PROSE_KEYS, RESTRICTING_KEYS } from '../../../shared/agent-keys.ts';
 import { messageOf } from '../../../shared/problems.ts';
-import { KNOWN_KEYS, PROSE_KEYS, RESTRICTING_KEYS } from './keys.ts';
-import {
-  brokenAt,
-  isRecord,
-  type Parsed,
-  type Path,
-  plainKey,
-  type Position,
-  positionAt,
-  Unreadable,
-} from './parsed.ts';
+import { brokenAt, isRecord, type Parsed, type Path, type Position, positionAt, Unreadable } from './parsed.ts';
 import { simpleYaml } from './simple-yaml.ts';
 
 // The parser's time grows with the square of the number of keys.
@@ -19,7 +10,7 @@ const KEY = /^["']?([\p{L}_$][\p{L}\w-]{0,99})["']?[ \t]*[:：][ \t]*/u;
 const BRACKETS = ['()', '[]', '{}'];
 
 export const keyIn = (line: string): string | undefined => KEY.exec(line)?.[1];
-export const restrictsIn = (line: string): boolean => RESTRICTING_KEYS.has(plainKey(keyIn(line.trim()) ?? ''));
+export const restrictsIn = (line: string): boolean => RESTRICTING_KEYS.has(fieldKey(keyIn(line.trim()) ?? ''));
 
 /** One field's lines. `at` counts from 0. */
 interface Chunk {
@@ -85,8 +76,8 @@ function chunksOf(lines: string[]): Chunk[] {
   for (const [at, line] of lines.entries()) {
     const key = keyIn(line);
     const last = chunks.at(-1);
-    const inProse = last && PROSE_KEYS.has(plainKey(last.key));
-    if (key && (!inProse || KNOWN_KEYS.has(plainKey(key)))) chunks.push({ key, at, lines: [line] });
+    const inProse = last && PROSE_KEYS.has(fieldKey(last.key));
+    if (key && (!inProse || KNOWN_KEYS.has(fieldKey(key)))) chunks.push({ key, at, lines: [line] });
     else last?.lines.push(line);
   }
   return chunks;
@@ -105,7 +96,7 @@ function recover({ key, lines: [opening = '', ...rest] }: Chunk): Pick<Parsed, '
   const read = strictly(
     [`${key}: ${first}`, ...rest.map((line) => (/^[[{]/.test(first) ? ` ${mended(line)}` : mended(line)))].join('\n'),
   );
-  const isProse = PROSE_KEYS.has(plainKey(key));
+  const isProse = PROSE_KEYS.has(fieldKey(key));
   const hidden = rest.findIndex(restrictsIn);
   if ('data' in read && !(isProse && isRecord(read.data[key]))) return read;
   if (isProse && hidden >= 0) {

@@ -1,6 +1,10 @@
-import { plainKey } from './parsed.ts';
+/** `maxTurns`, `max_turns` and `Max-Turns` are one key. */
+export const fieldKey = (key: string | number): string =>
+  String(key)
+    .toLowerCase()
+    .replace(/[-_\s]/g, '');
 
-const keysIn = (list: string): Set<string> => new Set(list.split(/\s+/).map(plainKey));
+const keysIn = (list: string): Set<string> => new Set(list.split(/\s+/).map(fieldKey));
 
 /** In any format. An agent must not lose one of these unnoticed. */
 export const RESTRICTING_KEYS = keysIn(`tools allowedTools disallowedTools disallowTools deniedTools readOnly permission
