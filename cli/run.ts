@@ -10,7 +10,7 @@ import type { Autonomy } from '../shared/settings.ts';
 import { EXIT_CODES, exitCodeBeforeStart } from './exit-codes.ts';
 import type { Progress } from './progress.ts';
 import { readPrompt } from './prompt.ts';
-import { runAgainFrom, teamChoice } from './team-run.ts';
+import { refuseIfTaskIsUsed, runAgainFrom, teamChoice } from './team-run.ts';
 import { complain, inert, loadWords } from './words.ts';
 
 export interface RunFlags {
@@ -40,6 +40,7 @@ export function run(words: string[], flags: RunFlags): Promise<number> {
   return perform(flags, async (engine) => {
     const workspace = workspaceFolder(flags.cwd ?? '.');
     const text = await readPrompt(engine, words, { required: flags.team === undefined });
+    if (flags.team !== undefined && !text.trim()) await refuseIfTaskIsUsed(engine, workspace, flags.team);
     return { workspace, view: EMPTY_RUN, begin: (options) => engine.start(workspace, { text }, options) };
   });
 }

@@ -20,6 +20,14 @@ export function teamChoice(team: string | undefined, pairs: string[] = []): Team
   };
 }
 
+/** Its agents would otherwise be set to work on nothing. */
+export async function refuseIfTaskIsUsed(engine: Engine, workspace: string, team: string): Promise<void> {
+  const entry = (await engine.listTeams(workspace)).findLast(
+    ({ name, file }) => name.toLowerCase() === team.toLowerCase() || file === resolve(workspace, team),
+  );
+  if (entry?.usesTask) throw new ProblemError('teamNeedsTask', { team: entry.name });
+}
+
 /** Takes back what a step and those after it did to the files, and runs them again. A doubt or a conflict stops it first. */
 export async function runAgainFrom(
   engine: Engine,

@@ -56,11 +56,16 @@ function setItems(text: string, path: YamlPath, old: unknown[], items: unknown[]
   return changed;
 }
 
+/** An edit reads the text that the one before it made, more than once. */
+let latest: { text: string; data: unknown } | undefined;
+
 function dataOf(text: string): unknown {
+  if (latest?.text === text) return latest.data;
   const document = parseDocument(text, { prettyErrors: false });
   const [error] = document.errors;
   if (error) throw new ProblemError('yamlBroken', { detail: error.message });
-  return document.toJS() ?? {};
+  latest = { text, data: document.toJS() ?? {} };
+  return latest.data;
 }
 
 function changedData(data: unknown, [key, ...rest]: YamlPath, value: unknown, insert: boolean): unknown {

@@ -7,7 +7,7 @@ import { LivePages } from '../browser/live-pages.ts';
 import { TurnCheckpoints } from '../checkpoints/turn-checkpoints.ts';
 import { prompt } from '../prompts.ts';
 import type { ReadyTeam } from '../teams/load.ts';
-import { beginTeam, takeUpTeam, teamOfTurn, type TeamTarget } from '../teams/run/opening.ts';
+import { beginTeam, jobIn, takeUpTeam, teamOfTurn, type TeamTarget } from '../teams/run/opening.ts';
 import { Budget } from './budget.ts';
 import { Crew } from './crew.ts';
 import { lineFor, mentionedIn } from './delegates.ts';
@@ -76,8 +76,7 @@ export class ActiveTurn {
     if (draft) receive(journal, ROOT_AGENT, 'user', this.#messageFor(ROOT_AGENT, draft));
     else if (!this.#openTeam() && !deliverMail(journal, ROOT_AGENT) && !this.#awaitsReply())
       tell(journal, ROOT_AGENT, prompt('prompts/resume'));
-    if (draft && newTeam)
-      beginTeam(journal, newTeam, [draft.text, draft.attached].filter(Boolean).join('\n\n'), { agentId: ROOT_AGENT });
+    if (draft && newTeam) beginTeam(journal, newTeam, jobIn(draft, plan.options), { agentId: ROOT_AGENT });
   }
 
   /** Never rejects. */

@@ -1,26 +1,21 @@
 import { forEachChild, parse, type SyntaxNode } from 'unbash';
 import { REFERENCE } from '../../shared/teams/references.ts';
-import { parseCommand, type Part } from '../harness/commands/parse.ts';
-import { innerCommands } from '../harness/commands/wrappers.ts';
+import { parseCommand } from '../harness/commands/parse.ts';
 import { quoted } from '../harness/shell/runner.ts';
+import { feedsCode, isRun } from './value-as-code.ts';
 
-type Quoting = 'bare' | 'single' | 'double' | 'code';
+type Quoting = 'bare' | 'single' | 'double' | 'document' | 'code';
 
-const INTERPRETER = /^(node|deno|bun|python[\d.]*|perl|ruby|php|pwsh|powershell|osascript|lua)$/;
-const TAKES_CODE = /^(-[a-z]*[cepr]|--eval|--print|-command|eval)$/i;
-// These hand their words to another shell, or work them out as arithmetic, which runs what stands in a subscript.
-const EVALUATES = /^(ssh|su|let|declare|typeset)$/;
+interface Place {
+  reference: string;
+  quoting: Quoting;
+}
+
+const PLAIN = /^[\p{L}\p{N}_@%+=:,./ -]{0,200}$/u;
+// `${{ input }}` is how GitHub's workflows write a reference, and means nothing to a shell.
+const WRITTEN = new RegExp(`((?<!\\\\)\\$)?${REFERENCE.source}`, 'gu');
 
 const markOf = (index: number): string => `CADREVALUE${index}X`;
-
-function takesAsCode({ program, args }: Part, mark: string): boolean {
-  const at = args.findIndex(({ text }) => text.includes(mark));
-  if (program.includes(mark)) return true;
-  if (at < 0) return false;
-  if (EVALUATES.test(program)) return true;
-  if (INTERPRETER.test(program) && TAKES_CODE.test(args[at - 1]?.text ?? '')) return true;
-  return innerCommands(program, args).sources.some(({ text }) => text.includes(mark));
-}
 
 /** The nodes round a mark, outermost first. */
 function nodesAround(node: SyntaxNode, mark: string): SyntaxNode[] | undefined {
@@ -32,29 +27,25 @@ function nodesAround(node: SyntaxNode, mark: string): SyntaxNode[] | undefined {
 }
 
 function quotingAt(marked: string, mark: string): Quoting {
-  const { parts } = parseCommand(marked);
-  if (parts.some((part) => takesAsCode(part, mark))) return 'code';
+  if (isRun(marked, mark)) return 'code';
   let quoting: Quoting = 'bare';
-  for (const node of nodesAround(parse(marked), mark) ?? []) {
-    if (/^(Arithmetic|ParameterExpansion|AnsiCQuoted)/.test(node.type)) return 'code';
-    if (node.type === 'TestCommand' && / -(eq|ne|lt|le|gt|ge|v) /.test(marked.slice(node.pos, node.end))) return 'code';
-    if (node.type === 'HereDoc' || node.type === 'HereString') {
-      const isFedToCode = parts.some(
-        ({ program, wraps }) => (wraps && program.endsWith('sh')) || INTERPRETER.test(program),
-      );
-      if (node.type === 'HereDoc' ? isFedToCode || /<<-?\s*['"\\]/.test(marked) : parts.some(({ wraps }) => wraps))
-        return 'code';
-    }
-    if (node.type === 'SingleQuoted') quoting = 'single';
-    if (node.type === 'DoubleQuoted' || node.type === 'HereDoc') quoting = 'double';
-    if (node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution') quoting = 'bare';
+  for (const { type } of nodesAround(parse(marked), mark) ?? []) {
+    if (/^(Arithmetic|ParameterExpansion|AnsiCQuoted)/.test(type)) return 'code';
+    if (type === 'HereDoc' && (feedsCode(marked) || /<<-?\s*['"\\]/.test(marked))) return 'code';
+    if (type === 'HereString' && parseCommand(marked).parts.some(({ wraps }) => wraps)) return 'code';
+    if (type === 'SingleQuoted') quoting = 'single';
+    if (type === 'DoubleQuoted' || type === 'LocaleString') quoting = 'double';
+    if (type === 'HereDoc') quoting = 'document';
+    if (type === 'CommandExpansion' || type === 'ProcessSubstitution') quoting = 'bare';
   }
-  return quoting;
+  // A backslash would take the quote off the value.
+  const isEscaped = new RegExp(`(?<!\\\\)(\\\\\\\\)*\\\\${mark}`).test(marked);
+  return isEscaped && quoting !== 'single' ? 'code' : quoting;
 }
 
-function placesIn(command: string): { reference: string; quoting: Quoting }[] {
+function placesIn(command: string): Place[] {
   const references: string[] = [];
-  const marked = command.replace(REFERENCE, (_, reference: string) => markOf(references.push(reference) - 1));
+  const marked = command.replace(WRITTEN, (_, _dollar, reference: string) => markOf(references.push(reference) - 1));
   return references.map((reference, index) => ({ reference, quoting: quotingAt(marked, markOf(index)) }));
 }
 
@@ -62,14 +53,23 @@ function placesIn(command: string): { reference: string; quoting: Quoting }[] {
 export const referencesAsCode = (command: string): string[] =>
   placesIn(command).flatMap(({ reference, quoting }) => (quoting === 'code' ? reference : []));
 
-/** Each value goes into a variable, which the shell never reads as syntax, and stays one word in whatever quotes it stands. */
+/**
+ * A value stays one word in whatever quotes it stands. A plain one is written out, so that rules and the person who
+ * approves see it. Any other goes into a variable, which the shell never reads as syntax.
+ */
 export function fillCommand(command: string, textOf: (reference: string) => string): string {
   const places = placesIn(command);
-  const names = [...new Set(places.map(({ reference }) => reference))];
-  const uses = places.map(({ reference, quoting }) => {
-    const use = `\${cadre_value${names.indexOf(reference) + 1}}`;
-    return quoting === 'double' ? use : quoting === 'single' ? `'"${use}"'` : `"${use}"`;
-  });
-  const assignments = names.map((reference, index) => `cadre_value${index + 1}=${quoted(textOf(reference))}; `);
-  return assignments.join('') + command.replace(REFERENCE, () => uses.shift() ?? '');
+  const names: string[] = [];
+  function use({ reference, quoting }: Place, dollar = ''): string {
+    const value = textOf(reference);
+    const isPlain = quoting !== 'document' && PLAIN.test(value);
+    if (!isPlain && !names.includes(reference)) names.push(reference);
+    const word = isPlain ? value : `\${cadre_value${names.indexOf(reference) + 1}}`;
+    if (quoting === 'single') return isPlain ? dollar + word : `${dollar}'"${word}"'`;
+    // The empty quotes end the name of a variable that stands just before it.
+    if (quoting === 'double') return isPlain ? `""${word}` : word;
+    return quoting === 'document' ? word : `"${word}"`;
+  }
+  const filled = command.replace(WRITTEN, (_, dollar?: string) => use(places.shift() as Place, dollar));
+  return names.map((reference, index) => `cadre_value${index + 1}=${quoted(textOf(reference))}; `).join('') + filled;
 }

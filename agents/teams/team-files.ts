@@ -1,6 +1,7 @@
 import { MAX_DEFINITION_BYTES } from '../../shared/limits.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import type { TeamEntry, TeamInspection } from '../../shared/teams/api.ts';
+import { usesTask } from '../../shared/teams/references.ts';
 import { loadAgents } from '../definitions/agents.ts';
 import { workspaceAt } from '../orchestrator/plan.ts';
 import type { Services } from '../orchestrator/run.ts';
@@ -36,6 +37,7 @@ export class TeamFiles {
       inputs: team?.inputs ?? {},
       format: isMarkdownTeam(file) ? 'markdown' : 'yaml',
       steps: team?.steps.length ?? 0,
+      usesTask: team !== undefined && usesTask(team),
       broken: team === undefined,
     }));
   }

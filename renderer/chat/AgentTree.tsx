@@ -10,7 +10,7 @@ import { showAgent, useChat } from '../state/chat.ts';
 import { useSay } from '../state/texts.ts';
 import { Elapsed } from '../ui/Elapsed.tsx';
 import { type Status, StatusIcon } from '../ui/StatusIcon.tsx';
-import { cameByEscalation, openCallOf, statusOf } from './run-facts.ts';
+import { awaitedTeam, cameByEscalation, openCallOf, statusOf } from './run-facts.ts';
 import { lookOfTool } from './transcript/tool-looks.ts';
 
 interface Props {
@@ -62,9 +62,10 @@ export function AgentTree({ agentId, assignment, selected, depth = 0 }: Props): 
   );
 }
 
-/** The first line, without the commonest marks of Markdown. */
+/** The first line of prose, without the commonest marks of Markdown. A team's step may answer with JSON alone. */
 const gistOf = (text: string): string =>
   text
+    .replace(/^\s*(```[^]*?(```|$)|\{[^]*\}\s*$)/, '')
     .trim()
     .slice(0, 200)
     .replace(/\n[^]*/, '')
@@ -75,13 +76,14 @@ export function Activity({ agent, status }: { agent: AgentView; status: Status }
   const say = useSay();
   const workspace = useApp((app) => app.workspace ?? '');
   const isHeld = useChat(({ view }) => view.held.includes(agent.id));
+  const team = useChat(({ view }) => (agent.parentId ? undefined : awaitedTeam(view, agent.id)));
 
   function describe(): string {
     const last = agent.items.at(-1);
-    if (status === 'done' && last?.kind === 'reply' && last.text) return gistOf(last.text);
+    if (status === 'done' && last?.kind === 'reply' && last.text) return gistOf(last.text) || t('status.done');
     if (status !== 'working') return t(`status.${status}`);
     const { call, childId } = openCallOf(agent) ?? {};
-    if (childId) return t('transcript.waitingFor', { agent: childId });
+    if (childId ?? team) return t('transcript.waitingFor', { agent: childId ?? team });
     if (call?.name === 'browser' && isHeld) return t('browser.waiting');
     const told = call && describeBrowserCall(call, undefined, say);
     if (told) return `${told.label} ${told.subject}`;

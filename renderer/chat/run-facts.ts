@@ -29,6 +29,12 @@ export function openCallOf({ items }: AgentView): ToolItem | undefined {
   return latest.find(({ result }) => !result);
 }
 
+/** The name of the team that the agent waits for, with no call of its own open. */
+export const awaitedTeam = ({ teams }: RunView, agentId: string): string | undefined =>
+  Object.values(teams).find(
+    (team) => team.agentId === agentId && !team.callId && !team.within && ['running', 'paused'].includes(team.status),
+  )?.team.name;
+
 /** Whether Cadre started this agent to take over by desktop control. */
 export function cameByEscalation(view: RunView, agentId: string): boolean {
   const parent = view.agents[view.agents[agentId]?.parentId ?? ''];

@@ -1,5 +1,6 @@
 // A team as far as it can be drawn. Whether it is valid is for `inspectTeam` to say.
 import { parseDocument, Scalar, visit } from 'yaml';
+import { readAsMeant } from '../../shared/teams/loose-yaml.ts';
 import { kindOf, type StepKind } from '../../shared/teams/schema.ts';
 
 export type Fields = Record<string, unknown>;
@@ -45,8 +46,9 @@ export function sketchSteps(steps: readonly unknown[]): SketchStep[] {
 }
 
 /** Nothing, if the text is not YAML. */
-export function readYaml(text: string): { value: unknown } | undefined {
+export function readYaml(text: string, isTeam = false): { value: unknown } | undefined {
   const document = parseDocument(text, { merge: true });
+  if (isTeam) readAsMeant(document);
   visit(document, {
     // YAML takes `prompt: {{input}}` for a map.
     Map(_, { flow, range }) {
@@ -62,6 +64,14 @@ export function readYaml(text: string): { value: unknown } | undefined {
   }
 }
 
+/** With its keys as the canvas writes them, so that an edit of `onFail` does not land beside an `on_fail`. */
+export function respelt(text: string): string {
+  return readAsMeant(parseDocument(text)).reduceRight(
+    (whole, { range, value }) => (range ? whole.slice(0, range[0]) + String(value) + whole.slice(range[1]) : whole),
+    text,
+  );
+}
+
 /** Where the text first stops being YAML. */
 export function faultIn(text: string): { line: number; column: number } {
   const { line = 1, col = 1 } = parseDocument(text).errors[0]?.linePos?.[0] ?? {};
@@ -70,7 +80,7 @@ export function faultIn(text: string): { line: number; column: number } {
 
 /** Nothing, unless the text is empty or a map whose `steps`, if it has any, is a list. */
 export function readSketch(text: string): Sketch | undefined {
-  const read = readYaml(text);
+  const read = readYaml(text, true);
   const fields = read && (read.value ?? {});
   if (!isMap(fields)) return undefined;
   const steps = fields.steps ?? [];

@@ -1,6 +1,11 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 
+/** By language. Making one takes milliseconds, and a team's run shows dozens of times at once. */
+const formats: Record<string, Intl.DurationFormat> = {};
+const formatIn = (language: string): Intl.DurationFormat =>
+  (formats[language] ??= new Intl.DurationFormat(language, { style: 'narrow' }));
+
 /** The time from `from` to `to`, or to now. Less than a second is not worth showing. */
 export function Elapsed({ from, to }: { from?: number; to?: number }): ReactNode {
   const { i18n } = useTranslation();
@@ -15,9 +20,5 @@ export function Elapsed({ from, to }: { from?: number; to?: number }): ReactNode
   const seconds = from === undefined ? 0 : Math.floor(((to ?? now) - from) / 1000);
   if (seconds < 1) return null;
   const duration = { minutes: Math.floor(seconds / 60), seconds: seconds % 60 };
-  return (
-    <span className="shrink-0 text-xs text-faint tabular-nums">
-      {new Intl.DurationFormat(i18n.language, { style: 'narrow' }).format(duration)}
-    </span>
-  );
+  return <span className="shrink-0 text-xs text-faint tabular-nums">{formatIn(i18n.language).format(duration)}</span>;
 }

@@ -15,6 +15,8 @@ export type TeamChoice = z.infer<typeof teamChoiceSchema>;
 export interface TeamEntry extends Pick<Team, 'name' | 'description' | 'file' | 'source' | 'inputs'> {
   format: 'yaml' | 'markdown';
   steps: number;
+  /** Whether a step refers to the message. */
+  usesTask: boolean;
   /** Whether it cannot be read. Its other problems are found by inspecting it. */
   broken: boolean;
 }

@@ -98,8 +98,10 @@ function reset(
     const step = steps[id] ?? PENDING;
     const received = sendBacks.filter(({ to }) => to.includes(id));
     const sent = sendBacks.filter(({ from }) => from === id).length;
-    // Going on after a failure keeps the entries of a list that had passed.
-    const keeps = !afresh && sendBacks.length === 0 && step.status === 'failed';
+    // Going on after a failure keeps all that had passed. So, of a list, does a retry with nothing before it redone.
+    const isKept = (step.status === 'failed' && sendBacks.length === 0) || undefined;
+    const { needs = [] } = view.team.steps.find((each) => each.id === id) ?? {};
+    const isRetried = sent > 0 && received.length === sent && !needs.some((need) => stepIds.includes(need));
     steps[id] = {
       ...step,
       status: 'pending',
@@ -108,9 +110,7 @@ function reset(
       endedAt: undefined,
       entries: afresh
         ? []
-        : step.entries.map((entry) =>
-            keeps ? { ...entry, isKept: true } : { ...entry, isKept: undefined, ended: undefined },
-          ),
+        : step.entries.map((entry) => ({ ...entry, isKept, ended: isKept || isRetried ? entry.ended : undefined })),
       files: afresh ? [] : step.files,
       feedback: afresh ? [] : received.length > 0 ? received : step.feedback,
       // The user's own go-ahead gives a gate its tries again.

@@ -6,6 +6,9 @@ export const REFERENCE = /\{\{\s*((?:inputs?|steps|item|agents)(?:\.[^\s.{}]+)*)
 
 export const referencesIn = (text: string): string[] => [...text.matchAll(REFERENCE)].map(([, name = '']) => name);
 
+export const usesTask = ({ steps }: Pick<Team, 'steps'>): boolean =>
+  referencesIn(JSON.stringify(steps)).includes('input');
+
 function keysOf(prefix: string, shape: Shape): string[] {
   if (typeof shape === 'string' || Array.isArray(shape)) return [prefix];
   return [

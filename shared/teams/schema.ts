@@ -65,7 +65,7 @@ const stepSchema = z.strictObject({
         z.literal('continue'),
         z.strictObject({ goto: identifier.optional(), max: z.int().min(0).max(20).default(DEFAULT_SEND_BACKS) }),
       ],
-      'expected continue, or a map with goto and max',
+      'expected continue, or a map with goto (a step) and max (a number up to 20, with no quotes)',
     )
     .optional()
     .describe('Sends a failure back to goto or, with none, to the owners of the failing files, up to max times.'),

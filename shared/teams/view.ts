@@ -50,6 +50,9 @@ export type TeamEvent =
 
 export const isTeamEvent = (event: { type: string }): event is TeamEvent => /^(team|step)\./.test(event.type);
 
+/** Under which a step asks whether it may run again, before it has an agent to ask for it. */
+export const callOfStep = (teamId: string, stepId: string): string => `${teamId}/${stepId}`;
+
 export interface StepEntry {
   agentId?: string;
   innerTeamId?: string;

@@ -38,10 +38,12 @@ test('wrong usage exits with 2, and an approval with nobody to ask leaves the re
     { id: 'ok', approve: 'Go?' },
     { id: 'after', run: 'true', needs: ['ok'] },
   ]);
-  const [missing, waiting] = await Promise.all([
+  const [missing, waiting, idle] = await Promise.all([
     cadre(world, ['run', '--team', 'crow', 'x']),
     cadre(world, ['run', ...AUTO, '--team', 'crew']),
+    cadre(world, ['run', '--team', 'full-stack']),
   ]);
+  expect(idle).toMatchObject({ code: 2, stderr: expect.stringContaining('needs a task') });
   expect(missing).toMatchObject({ code: 2, stderr: expect.stringMatching(/no team named “crow”.*crew/) });
   expect(waiting).toMatchObject({ code: 1, stdout: expect.stringMatching(/Left to do: ok, after[^]*nobody to ask/) });
 });

@@ -1,6 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { referencesAsCode } from '../../agents/teams/command-text.ts';
+import { fillCommand, referencesAsCode } from '../../agents/teams/command-text.ts';
 import { setUp } from '../support/engine.ts';
 import { teamFile } from '../support/teams.ts';
 
@@ -33,6 +34,9 @@ test.each([
   ['- { id: a, run: x, env: { BASH_ENV: ./x } }', ['2 error teamNeedsTrust']],
   ['- { id: a, team: crew }', ['2 error teamInItself']],
   ['- { id: a, check: absent }', ['2 error teamNoSuchCheck']],
+  ['- { id: a, run: x }\n- { id: b, run: x }\n- { id: c, run: x, needs: a, b }', ['4 error teamStrayText']],
+  ['- { id: a, approve: Ship it, or wait }', ['2 error teamStrayText']],
+  ['- id: a\n  approve: Close issue #12\n- id: b\n  run: x # a remark', ['3 warning teamTextCut']],
   ['- { id: a, run: x\n- id: b', ['3 error teamSyntax']],
   [Array.from({ length: 201 }, (_, at) => `- { id: s${at}, run: x }`).join('\n'), ['2 error teamTooLarge']],
 ])('fault %# is found at its line', async (steps, expected) => {
@@ -60,8 +64,27 @@ test('a team as people type it reads as the clean one', async () => {
   expect((await inspect(typed)).team).toEqual(team);
 });
 
+test('a command or a condition that begins with ! keeps it', async () => {
+  const { inspect } = await inspector();
+  const { team } = await inspect(
+    'steps:\n- id: a\n  run: ! grep -q TODO a.c\n  if: !input\n  title: {{input}} # why\n',
+  );
+  expect(team.steps).toMatchObject([{ run: '! grep -q TODO a.c', if: '!input', title: '{{input}}' }]);
+});
+
 test.each([
   '{{input}} now',
+  '$(echo {{input}})',
+  'echo {{input}} | sh',
+  'echo {{input}} | xargs -I@ sh -c "echo @"',
+  'x={{input}}; y=$x; eval "$y"',
+  'n={{input}}; echo $((n + 1))',
+  `sh -c 'eval "$1"' sh {{input}}`,
+  'docker exec db sh -c "echo {{input}}"',
+  `awk 'BEGIN { print "{{input}}" }'`,
+  'sed "s/a/{{input}}/" notes',
+  'source <(echo {{input}})',
+  'echo \\{{input}}',
   'sh -c "echo {{input}}"',
   'timeout 5 bash -c "echo {{input}}"',
   'eval echo {{input}}',
@@ -73,6 +96,20 @@ test.each([
   'python3 - <<EOF\nprint("{{input}}")\nEOF',
 ])('a value that would be run is refused: %s', (command) => {
   expect(referencesAsCode(command)).toEqual(['input']);
+});
+
+test.each([
+  '"${TOOLCHAIN}gcc" {{input}}',
+  'node cli.js -p {{input}}',
+  'x={{input}}; echo "$x" | python3 count.py',
+  `awk -v x={{input}} '{ print x }' {{input}}`,
+])('a value that is only read is let through: %s', (command) => {
+  expect(referencesAsCode(command)).toEqual([]);
+});
+
+test('a reference may be written as in a GitHub workflow', () => {
+  const command = fillCommand('echo "${{ input }}" \'${{input}}\'', () => '5');
+  expect(execFileSync('bash', ['-c', command], { encoding: 'utf8' })).toBe('5 $5\n');
 });
 
 test('a value that is only an argument is let through', () => {
@@ -136,4 +173,18 @@ test('a Markdown team runs as it is, and a member with a file keeps its restrict
   expect(brief(await inspect(MARKDOWN.replace('＋web-dev', '＋web-de'), 'books-team.md'))).toEqual([
     '16 error teamNoSuchMember',
   ]);
+});
+
+test.each([
+  'Phase 2 (parallel): api, web build their parts',
+  'Phase 2 [parallel] - api and web',
+  'Phase 2 parallel: api builds the API + web builds the page',
+  '第二阶段（并行）api、web 分头实现',
+  '### Phase 2 (parallel)\n\n- api: the API\n- web: the page',
+])('no member of a phase is lost: %s', async (phase) => {
+  const { inspect } = await inspector();
+  const text = `# T\n### lead\nOwns \`src/**\` and \`docs/**\`\n### api\n### web\n## Flow\nPhase 1: lead, with api's help\nPhase 2 must end by May.\n${phase}\n`;
+  const { team } = await inspect(text, 'a-team.md');
+  expect(team.steps.map(({ id, needs }) => `${id}<${needs.join()}`)).toEqual(['lead<', 'api<lead', 'web<lead']);
+  expect(team.steps[0].prompt).toContain('Owns src/** and docs/**');
 });

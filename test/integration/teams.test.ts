@@ -154,12 +154,12 @@ test('a step that could not run is not sent back, and one that is not repeatable
     { id: 'flash', run: 'echo once >> board', needs: ['build'], repeatable: false, onFail: { goto: 'build' } },
     { id: 'test', run: 'false', needs: ['flash'], onFail: { goto: 'build', max: 5 } },
   ];
-  const answers = ['Run it again', 'Do not run it'];
+  const answers = ['Run it again', 'Go on without it', 'Stop here'];
   const world = await withTeam(steps, undefined, { respond: () => ({ kind: 'reply', text: answers.shift() }) });
   const { runId, text } = await world.play();
   expect(world.read('board')).toBe('once\nonce\n');
   expect(text).toContain('you chose not to run it again');
-  expect(world.teamOf(runId).sendBacks).toHaveLength(2);
+  expect(world.teamOf(runId).sendBacks).toHaveLength(3);
 });
 
 test('work in worktrees is merged before the gate, and a team can be a step', async () => {
@@ -301,4 +301,35 @@ test("a saved browser check reaches the team's own server, and its failure goes 
   const { runId, status, checked } = await world.play();
   expect({ status, checked }).toEqual({ status: 'done', checked: 'passed' });
   expect(world.engine.readProof(runId)[0].checks.map(({ verdict }) => verdict)).toEqual(['failed', 'passed']);
+});
+
+test('a list that tries itself again keeps the entries that passed, and no message is no job', async () => {
+  const run = 'echo {{item}}{{input}} >> log; [ {{item}} = a ] || [ $(grep -c b log) = 2 ]';
+  const world = await withTeam([{ id: 'each', forEach: ['a', 'b'], run, onFail: { goto: 'each' } }]);
+  expect(await world.play('')).toMatchObject({ status: 'done' });
+  expect(world.read('log').split('\n').toSorted()).toEqual(['', 'a', 'b', 'b']);
+});
+
+test('going on after a stop also tries the step that had failed', async () => {
+  const world = await withTeam([
+    { id: 'gate', run: 'test -e ready' },
+    { id: 'slow', run: 'test -e ready || sleep 60' },
+  ]);
+  const playing = world.play();
+  const { runId, teamId } = await world.when(isStep('ended', 'gate'));
+  world.engine.stop(runId);
+  await playing;
+  writeFileSync(join(world.workspace, 'ready'), '');
+  await (
+    await world.engine.continueTeam(runId, { teamId })
+  ).ended;
+  expect(world.statuses(runId)).toEqual({ gate: 'passed', slow: 'passed' });
+});
+
+test("the user's rules see a command with its values", async () => {
+  const settings = { permissions: { deny: ['bash(touch secret*)'] } };
+  const world = await withTeam([{ id: 'make', run: 'touch {{input}}' }], undefined, { settings });
+  expect(await world.play('notes')).toMatchObject({ status: 'done' });
+  expect(await world.play('secret')).toMatchObject({ status: 'failed' });
+  expect(existsSync(join(world.workspace, 'secret'))).toBe(false);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { addSteps, connect, copied, pasted, remove, rename } from '../../renderer/teams/edit/edits.ts';
-import { readSketch } from '../../renderer/teams/sketch.ts';
+import { readSketch, respelt } from '../../renderer/teams/sketch.ts';
 
 const TEAM = `# Ships a feature.
 name: feature
@@ -74,4 +74,11 @@ test('half-made steps are drawn, each under a key of its own', () => {
   const { steps } = readSketch('steps:\n  - id: a\n  - { id: a, run: }\n  -\n  - words\n');
   expect(steps.map(({ key, kind }) => `${key} ${kind}`)).toEqual(['a agent', '#2 run', '#3 agent', '#4 agent']);
   expect(['steps: [', 'words', 'steps: 3'].map(readSketch)).toEqual([undefined, undefined, undefined]);
+});
+
+test('the canvas reads loose spellings as the engine does, and an edit mends the keys', () => {
+  const loose =
+    'Steps:\n  - { id: a, run: x }\n  - id: b # kept\n    Needs: [a]\n    on_fail: { goto: a }\n    env: { V: 1.10 }\n';
+  expect(readSketch(loose).steps[1]).toMatchObject({ needs: ['a'], goto: 'a', fields: { env: { V: '1.10' } } });
+  expect(respelt(loose)).toBe(loose.replace('Steps', 'steps').replace('Needs', 'needs').replace('on_fail', 'onFail'));
 });

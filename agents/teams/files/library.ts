@@ -14,12 +14,20 @@ export interface Volume extends TeamFile, Reading {
 }
 
 const stemOf = (file: string): string => basename(file).replace(/\.[^.]+$/, '');
-const same = (one: string, other: string): boolean => one.trim().toLowerCase() === other.trim().toLowerCase();
+const folded = (name: string): string => name.normalize('NFKC').trim().toLowerCase();
+const same = (one: string, other: string): boolean => folded(one) === folded(other);
+
+/** The latest reading of each file. A turn lists the teams and then loads one, and parsing is most of the cost of both. */
+const readings = new Map<string, { text: string; volume: Volume }>();
 
 export function readTeam({ file, source }: TeamFile, text: string): Volume {
+  const known = readings.get(file);
+  if (known?.text === text && known.volume.source === source) return known.volume;
   const reading = (/\.md$/i.test(file) ? readMarkdownTeam : readYamlTeam)(file, text, source);
   const name = reading.team?.name ?? /^name *: *["']?([^"'#\r\n]+)/im.exec(text)?.[1]?.trim() ?? stemOf(file);
-  return { ...reading, file, source, name };
+  const volume = { ...reading, file, source, name };
+  readings.set(file, { text, volume });
+  return volume;
 }
 
 async function open(place: TeamFile): Promise<Volume> {

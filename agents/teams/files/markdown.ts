@@ -4,23 +4,14 @@ import type { Finding } from '../../../shared/findings.ts';
 import type { Problem } from '../../../shared/problems.ts';
 import type { Team } from '../../../shared/teams/schema.ts';
 import { prompt } from '../../prompts.ts';
+import { type Member, outline, splitPhase } from './outline.ts';
 import { type Reading, readYamlTeam } from './yaml.ts';
 
 const MEMBER_TOOLS = ['read', 'write', 'edit', 'list', 'glob', 'grep', 'bash', 'todo'];
 
-const PHASE =
-  /^(?:phase|stage|阶段|第)\s*[\d０-９一二三四五六七八九十]+\s*(?:阶段)?\s*(?:[(（]([^)）]*)[)）])?\s*[:：]\s*(.*)$/i;
 const PARALLEL = /^(parallel|concurrent|并行|並行)/i;
 const SERIAL = /^(serial|sequential|series|串行|顺序|$)/i;
-const MEMBER = /^(?:\d+[.、．]\s*)?([^(（]+?)\s*(?:[(（](.*)[)）])?\s*[:：]?$/;
 const DUTIES = /^(?:职责|職責|responsibilit(?:y|ies)|dut(?:y|ies))\s*[:：]\s*/i;
-
-interface Member {
-  name: string;
-  title?: string;
-  lines: string[];
-  line: number;
-}
 
 interface Phase {
   parallel: boolean;
@@ -30,54 +21,6 @@ interface Phase {
 }
 
 export const isMarkdownTeam = (file: string): boolean => /-team\.md$/i.test(file);
-
-/** Without the emphasis, bullets and code marks that people dress a line in. */
-const undressed = (line: string): string =>
-  line
-    .replace(/\*\*|`/g, '')
-    .trim()
-    .replace(/^(?:[-*+>]|\d+[.)])\s+/, '')
-    .replace(/\s+#+$/, '');
-
-function outline(text: string): {
-  name?: string;
-  members: Member[];
-  phases: { mode: string; rest: string; line: number }[];
-} {
-  const found: ReturnType<typeof outline> = { members: [], phases: [] };
-  let current: Member | undefined;
-  let fenced = false;
-  const lines = text.replace(/<!--[^]*?-->/g, (comment) => comment.replace(/[^\r\n]/g, '')).split(/\r\n?|\n/);
-  for (const [index, written] of lines.entries()) {
-    const line = index + 1;
-    const isFence = /^\s*(```|~~~)/.test(written);
-    if (isFence) fenced = !fenced;
-    const [, marks = '', heading] = (!fenced && /^\s*(#{1,6})\s*(.*)/.exec(written)) || [];
-    const content = isFence ? '' : undressed(heading ?? written);
-    const phase = PHASE.exec(content);
-    if (phase || (marks && marks.length <= 3)) current = undefined;
-    if (phase) found.phases.push({ mode: phase[1]?.trim() ?? '', rest: phase[2] ?? '', line });
-    else if (marks === '#') found.name ??= content;
-    else if (marks === '###' && content) {
-      const [, name = content, title] = MEMBER.exec(content) ?? [];
-      found.members.push((current = { name, title, lines: [], line }));
-    } else if (/[\p{L}\p{N}]/u.test(content)) current?.lines.push(content);
-  }
-  return found;
-}
-
-/** The members at the start of a phase's line, and the free text after them. Nothing if one is unknown. */
-function splitPhase(rest: string, members: Member[]): Pick<Phase, 'members' | 'words'> | { unknown: string } {
-  const member = members
-    .filter(({ name }) => rest.toLowerCase().startsWith(name.toLowerCase()) && !/^[\w-]/.test(rest.slice(name.length)))
-    .toSorted((a, b) => b.name.length - a.name.length)[0];
-  if (!member) return { unknown: rest.split(/[\s+＋]/)[0] ?? '' };
-  const after = rest.slice(member.name.length).trim();
-  const [joint] = /^(?:[(（][^)）]*[)）]\s*)?[+＋]\s*/.exec(after) ?? [];
-  if (!joint) return { members: [member], words: after.replace(/^[-–—:：,，]\s*/, '') };
-  const others = splitPhase(after.slice(joint.length), members);
-  return 'unknown' in others ? others : { ...others, members: [member, ...others.members] };
-}
 
 function stepsOf(phases: Phase[]): { line: number; step: Record<string, unknown> }[] {
   const ids = new Set<string>();

@@ -34,7 +34,7 @@ export function toMarkdown(
     return `### ${agent}${title}\n\n${words.duties}${inOneLine(describe(agent))}`;
   });
   const phases = [...Map.groupBy(steps, depthOf)].map(([depth, own]) => {
-    const jobs = [...new Set(own.map(({ prompt }) => inOneLine(prompt)))].filter(Boolean).join('; ');
+    const jobs = [...new Set(own.map(({ prompt }) => inOneLine(prompt)))].filter(Boolean).join(' | ');
     const names = [...new Set(own.map(({ agent }) => agent))];
     return `Phase ${depth} (${names.length > 1 ? words.parallel : words.serial}): ${names.join(' + ')} ${jobs}`.trim();
   });

@@ -2,6 +2,7 @@ import { basename, extname } from 'node:path';
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { Finding } from '../../../shared/findings.ts';
 import { messageOf, type Problem } from '../../../shared/problems.ts';
+import { readAsMeant } from '../../../shared/teams/loose-yaml.ts';
 import { MOST_STEPS, type Team, teamSchema } from '../../../shared/teams/schema.ts';
 
 export type Path = Finding['path'];
@@ -18,57 +19,56 @@ export interface Reading {
 // YAML takes `prompt: {{input}}` for a map, and refuses `prompt: Build this: it`, though each can mean only one thing.
 const UNQUOTED =
   /^( *(?:- +)?)((?:prompt|run|if|for_?each|approve|title|description|instructions): +)(\{\{.*|[^\s"'[{|>&!#*][^#\n]*:(?: .*)?)$/gim;
-const NUMERIC_FIELDS = ['timeout', 'max', 'maxTurns', 'serve', 'ports'];
-
-const plain = (key: string): string => key.toLowerCase().replace(/[-_\s]/g, '');
-const spellings = (keys: string[]): Map<string, string> => new Map(keys.map((key) => [plain(key), key]));
-const TEAM_KEYS = spellings(Object.keys(teamSchema.shape));
-const STEP_KEYS = spellings(Object.keys(teamSchema.shape.steps.element.shape));
-
-function respell(node: unknown, known: Map<string, string>): void {
-  if (!isMap(node)) return;
-  node.items = node.items.filter(({ value }) => !(value === null || (isScalar(value) && value.value === null)));
-  for (const { key } of node.items) {
-    const proper = isScalar(key) && known.get(plain(String(key.value)));
-    if (proper && !node.has(proper)) key.value = proper;
-  }
-}
+const REMARK_AFTER_BRACES = /(?<=\}\})\s+#.*/;
 
 /** Lines keep their numbers. */
-function parse(content: string, lineCounter: LineCounter): Document {
+function mended(content: string): string {
   const text = content
     .replace(/\r\n?/g, '\n')
     .replace(/^[ \u00A0\u3000]+/gm, (indent) => indent.replaceAll('\u00A0', ' ').replaceAll('\u3000', '  '))
     .replace(/^```\w*$/gm, '');
+  if (text.search(UNQUOTED) < 0) return text;
   const blocks: [number, number][] = [];
   visit(parseDocument(text), {
     Scalar(_, { type, range }) {
       if (range && type !== 'PLAIN') blocks.push([range[0], range[1]]);
     },
   });
-  const mended = text.replace(UNQUOTED, (line: string, indent: string, key: string, value: string, at: number) =>
-    blocks.some(([from, to]) => from <= at && at < to) ? line : indent + key + JSON.stringify(value.trim()),
+  return text.replace(UNQUOTED, (line: string, indent: string, key: string, value: string, at: number) =>
+    blocks.some(([from, to]) => from <= at && at < to)
+      ? line
+      : indent + key + JSON.stringify(value.replace(REMARK_AFTER_BRACES, '').trim()),
   );
-  const document = parseDocument(mended, { lineCounter, prettyErrors: false, merge: true });
-  respell(document.contents, TEAM_KEYS);
+}
+
+function stepsIn(document: Document): unknown[] {
   const steps = document.get('steps');
-  if (isSeq(steps)) for (const step of steps.items) respell(step, STEP_KEYS);
-  visit(document, {
-    // A version such as 1.10, or a mode such as 0755, stays as it was written.
-    Pair(_, { key, value }) {
-      if (!isScalar(key) || NUMERIC_FIELDS.includes(String(key.value))) return;
-      for (const node of isSeq(value) ? value.items : [value]) {
-        if (isScalar(node) && typeof node.value === 'number' && node.source !== String(node.value))
-          node.value = node.source;
-      }
-    },
-  });
-  return document;
+  return isSeq(steps) ? steps.items : [];
+}
+
+/** A key with no colon stays, to be reported: between braces it is the end of a text that had a comma. */
+function dropEmptyFields(document: Document): void {
+  for (const map of [document.contents, ...stepsIn(document)].filter(isMap))
+    map.items = map.items.filter(({ value }) => !isScalar(value) || value.value !== null);
+}
+
+/** In `prompt: Mend issue #12`, YAML takes the end for a comment. A comment that is meant has a space after its `#`. */
+function cutTexts(document: Document): { path: Path; rest: string }[] {
+  return stepsIn(document).flatMap((step, index) =>
+    ['prompt', 'run', 'approve'].flatMap((field) => {
+      const { type, comment = '' } = (isMap(step) && step.get(field, true)) || {};
+      return type === 'PLAIN' && /^[^\s#]/.test(comment ?? '')
+        ? { path: ['steps', index, field], rest: `#${comment}` }
+        : [];
+    }),
+  );
 }
 
 export function readYamlTeam(file: string, content: string, source: Team['source']): Reading {
   const lines = new LineCounter();
-  const document = parse(content, lines);
+  const document = parseDocument(mended(content), { lineCounter: lines, prettyErrors: false, merge: true });
+  readAsMeant(document);
+  dropEmptyFields(document);
   const placeAt = (offset: number): Pick<Finding, 'line' | 'column'> => {
     const { line, col } = lines.linePos(offset);
     return { line: Math.max(line, 1), column: Math.max(col, 1) };
@@ -90,8 +90,7 @@ export function readYamlTeam(file: string, content: string, source: Team['source
   const [error] = document.errors;
   if (error) return unreadable(error.message, error.pos[0]);
   if (!isMap(document.contents)) return unreadable('expected “steps:” with a list under it');
-  const steps = document.get('steps');
-  if (isSeq(steps) && steps.items.length > MOST_STEPS)
+  if (stepsIn(document).length > MOST_STEPS)
     return { placeOf, findings: [fault(['steps'], { code: 'teamTooLarge', params: { limit: MOST_STEPS } })] };
   let written: unknown;
   try {
@@ -103,14 +102,19 @@ export function readYamlTeam(file: string, content: string, source: Team['source
   const parsed = teamSchema.safeParse(written);
   if (parsed.success) {
     const { $schema: _, name = basename(file, extname(file)), ...fields } = parsed.data;
-    return { team: { ...fields, name, file, source }, findings: [], placeOf };
+    const findings = cutTexts(document).map(({ path, rest }): Finding => ({
+      ...fault(path, { code: 'teamTextCut', params: { where: nameOf(document, path), rest } }),
+      severity: 'warning',
+    }));
+    return { team: { ...fields, name, file, source }, findings, placeOf };
   }
   const findings = parsed.error.issues.flatMap((issue) => {
     const path = issue.path.map((part) => (typeof part === 'number' ? part : String(part)));
     if (issue.code === 'unrecognized_keys')
-      return issue.keys.map((field) =>
-        fault([...path, field], { code: 'teamUnknownField', params: { field, where: nameOf(document, path) } }),
-      );
+      return issue.keys.map((field) => {
+        const code = document.getIn([...path, field], true) ? 'teamUnknownField' : 'teamStrayText';
+        return fault([...path, field], { code, params: { field, where: nameOf(document, path) } });
+      });
     const field = path.findLast((part) => typeof part === 'string') ?? '';
     const code = document.hasIn(path) ? 'teamBadValue' : 'teamFieldMissing';
     return fault(path, { code, params: { field, where: nameOf(document, path), detail: issue.message } });

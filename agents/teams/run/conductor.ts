@@ -11,7 +11,7 @@ import { Library } from '../files/library.ts';
 import { loadTeam, type ReadyTeam } from '../load.ts';
 import { teamWords, type Words } from '../words.ts';
 import { beginTeam } from './opening.ts';
-import { isSettled, nextMove, statusOf } from './schedule.ts';
+import { failedOnItsMerits, isSettled, nextMove, sendBackOf, statusOf } from './schedule.ts';
 import { performStep } from './step.ts';
 
 /** Runs the teams of one turn. All that it knows of them is in the run's record. */
@@ -119,7 +119,9 @@ export class Conductor {
       // A server ends with Cadre, and what follows it needs it up.
       if (step.serve && own === 'passed')
         return !run.shells.processes.some(({ agentId }) => agentIds.includes(agentId));
-      return status === 'failed' && own === 'failed' && !isSettled(view, step);
+      // After a stop or a crash, a failure that has yet to go back goes back first.
+      if (own !== 'failed' || isSettled(view, step) || sendBackOf(view, step, run.workspace).length > 0) return false;
+      return status === 'failed' || status === 'stopped' || !failedOnItsMerits(view, step);
     });
     if (again.length > 0) journal.record({ type: 'step.reset', teamId, stepIds: again.map(({ id }) => id) });
     return new Set(team.steps.filter(({ id }) => steps[id]?.status === 'stopped').map(({ id }) => id));

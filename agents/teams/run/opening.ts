@@ -1,4 +1,7 @@
+import { basename } from 'node:path';
+import type { TurnOptions } from '../../../shared/engine-api.ts';
 import { ROOT_AGENT } from '../../../shared/events.ts';
+import type { UserMessage } from '../../../shared/messages.ts';
 import type { RunView } from '../../../shared/run-view.ts';
 import { stepsFrom } from '../../../shared/teams/graph.ts';
 import type { TeamView } from '../../../shared/teams/view.ts';
@@ -9,6 +12,11 @@ export interface TeamTarget {
   teamId: string;
   /** This step, and all that depend on it, run again. */
   from?: string;
+}
+
+/** A team that was given no message has its name for one, as the chat's title. That is no job for its steps. */
+export function jobIn({ text, attached }: Omit<UserMessage, 'role'>, { team }: TurnOptions): string {
+  return [text !== basename(team?.name ?? '') && text, attached].filter(Boolean).join('\n\n');
 }
 
 export function beginTeam(

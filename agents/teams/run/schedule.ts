@@ -25,7 +25,7 @@ export function isSettled(view: TeamView, step: Step): boolean {
   return status === 'passed' || status === 'skipped' || (step.onFail === 'continue' && failedOnItsMerits(view, step));
 }
 
-function sendBackOf(view: TeamView, step: Step, workspace: string): SendBack[] {
+export function sendBackOf(view: TeamView, step: Step, workspace: string): SendBack[] {
   const { id, onFail } = step;
   const { sentBack = 0, result } = view.steps[id] ?? {};
   if (typeof onFail !== 'object' || !result || sentBack >= onFail.max || !failedOnItsMerits(view, step)) return [];

@@ -1,7 +1,7 @@
 import { ProblemError, problemOf } from '../../../shared/problems.ts';
 import { outputsOf } from '../../../shared/teams/references.ts';
 import { kindOf, type StepKind } from '../../../shared/teams/schema.ts';
-import type { StepResult, TeamView } from '../../../shared/teams/view.ts';
+import { callOfStep, type StepResult, type TeamView } from '../../../shared/teams/view.ts';
 import { cutMiddle } from '../../loop/compaction.ts';
 import { agentsIn, delegatesAmong, rosterOf } from '../../orchestrator/delegates.ts';
 import { runAgentStep } from './agent-step.ts';
@@ -13,6 +13,7 @@ import { asText, holds, itemsOf, type Scope } from './values.ts';
 
 const LONGEST_OUTPUT = 30_000;
 const STOPPED: StepResult = { status: 'stopped', output: '' };
+const SKIPPED: StepResult = { status: 'skipped', output: '' };
 
 const RUNNERS: Record<StepKind, (job: StepJob) => Promise<StepResult>> = {
   agent: runAgentStep,
@@ -38,8 +39,8 @@ async function resultOf(work: StepWork): Promise<StepResult> {
   const view = conductor.viewOf(teamId);
   const state = view.steps[step.id];
   const scope: Scope = { view, agents: () => rosterOf(delegatesAmong(agentsIn(stage))) };
-  if (!state || (step.if !== undefined && !holds(step.if, scope))) return { status: 'skipped', output: '' };
-  if (!step.repeatable) await requireLeaveToRepeat(work, view);
+  if (!state || (step.if !== undefined && !holds(step.if, scope))) return SKIPPED;
+  if (!step.repeatable && !(await mayRepeat(work, view))) return SKIPPED;
   const run = RUNNERS[kindOf(step)];
   if (step.forEach === undefined) return run({ ...work, entry: 0, scope, state });
 
@@ -77,22 +78,21 @@ function combined({ step }: StepWork, items: unknown[], results: StepResult[]): 
   };
 }
 
-/** It looks at the whole run, since a team inside another starts anew each time. */
-async function requireLeaveToRepeat(
-  { stage, step, words, signal }: StepWork,
-  { id, team, agentId }: TeamView,
-): Promise<void> {
+/** False if the user wants to go on without it. It looks at the whole run, since a team inside another starts anew each time. */
+async function mayRepeat({ stage, step, words, signal }: StepWork, { id, team, agentId }: TeamView): Promise<boolean> {
   const { journal, run } = stage;
   const hasRun = Object.values(journal.view.teams).some(
     (other) => other.team.file === team.file && other.steps[step.id]?.wasStaffed,
   );
-  if (!hasRun) return;
-  const again = words.say('runAgain');
+  if (!hasRun) return true;
+  const [again, without] = [words.say('runAgain'), words.say('goOnWithout')];
   const question = {
     kind: 'question' as const,
     question: words.say('askAgain', { step: step.title ?? step.id }),
-    options: [again, words.say('doNotRun')],
+    options: [again, without, words.say('doNotRun')],
   };
-  const answer = await run.requests.ask({ journal, agentId, callId: `${id}/${step.id}` }, question, signal);
-  if (!answer || !isYes(answer, again)) throw new ProblemError(answer ? 'stepNotRepeated' : 'stepNeedsPerson');
+  const answer = await run.requests.ask({ journal, agentId, callId: callOfStep(id, step.id) }, question, signal);
+  if (answer?.kind === 'reply' && answer.text === without) return false;
+  if (answer && isYes(answer, again)) return true;
+  throw new ProblemError(answer ? 'stepNotRepeated' : 'stepNeedsPerson');
 }

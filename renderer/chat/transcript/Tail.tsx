@@ -4,20 +4,21 @@ import { useChat } from '../../state/chat.ts';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
 import { ProblemNote } from '../../ui/ProblemNote.tsx';
 import { StatusIcon } from '../../ui/StatusIcon.tsx';
-import { openCallOf } from '../run-facts.ts';
+import { awaitedTeam, openCallOf } from '../run-facts.ts';
 import { Reply, UserBubble } from './Messages.tsx';
 
 /** What is happening now: the streaming reply, a wait for the model, and messages not yet delivered. */
 export function Tail({ agentId }: { agentId: string }): ReactNode {
   const { t } = useTranslation();
   const agent = useChat(({ view }) => view.agents[agentId]);
+  const team = useChat(({ view }) => awaitedTeam(view, agentId));
   if (!agent) return null;
   const { draft, retry, queued, items } = agent;
   const awaitsModel = agent.status === 'working' && !draft.text && !draft.reasoning && !retry && !openCallOf(agent);
   return (
     <ErrorBoundary>
       <Reply id={`${agentId}/${items.length}/draft`} text={draft.text} reasoning={draft.reasoning} streaming />
-      {awaitsModel && (
+      {awaitsModel && team === undefined && (
         <p className="flex h-8 items-center gap-2 px-2 text-faint">
           <StatusIcon status="working" />
           {t('transcript.thinking')}

@@ -19,12 +19,13 @@ import { IconButton } from '../../ui/Button.tsx';
 import type { Link } from '../edit/edits.ts';
 import type { SketchStep } from '../sketch.ts';
 import './canvas.css';
-import { HANDLES } from './handles.ts';
 import { NODE, type Point, type Positions } from './layout.ts';
 import { EDGE_TYPES, edgesOf, type LinkEdge } from './links.tsx';
 import { FarLines, FarStep } from './Overview.tsx';
 import { type FlowNode, StepNode } from './StepNode.tsx';
+import { useDetail } from './use-detail.ts';
 import { LEAST_ZOOM, useFraming } from './use-framing.ts';
+import { useNodes } from './use-nodes.ts';
 
 /** The media type of a step that is dragged from the palette. */
 export const DRAGGED_STEP = 'application/x-cadre-step';
@@ -75,22 +76,11 @@ function Flow(props: Props): ReactNode {
   const { framing, frame, release } = useFraming(positions, selected.length === 1 ? selected[0] : undefined);
   const large = steps.length >= LARGE_FROM;
   const far = useViewportStore(({ transform }) => large && transform[2] < LEGIBLE_ZOOM);
+  const detail = useDetail(far, large);
   const [dragged, setDragged] = useState<Map<string, Point>>();
   const [chosenLinks, setChosenLinks] = useState<string[]>(NONE);
 
-  const resting = useMemo(() => {
-    const byStep = Map.groupBy(findings, ({ path }) => path[0] === 'steps' && path[1]);
-    return steps.map((step): FlowNode => ({
-      id: step.key,
-      type: far ? 'far' : 'near',
-      position: positions[step.key] ?? { x: 0, y: 0 },
-      ...NODE,
-      measured: NODE,
-      handles: HANDLES,
-      ariaLabel: t('teams.stepLabel', { id: step.key }),
-      data: { step, findings: byStep.get(step.index), teamId },
-    }));
-  }, [steps, positions, findings, teamId, far, t]);
+  const resting = useNodes(steps, positions, findings, teamId, detail);
   // A step that is neither chosen nor moving keeps its identity, and is not drawn again.
   const nodes = useMemo(
     () =>
@@ -103,8 +93,11 @@ function Flow(props: Props): ReactNode {
   );
   const links = useMemo(() => edgesOf(steps, positions, sendBacks, t), [steps, positions, sendBacks, t]);
   const edges = useMemo(
-    () => links.map((edge) => (chosenLinks.includes(edge.id) ? { ...edge, selected: true } : edge)),
-    [links, chosenLinks],
+    () =>
+      links
+        .filter((_, index) => detail.has(index))
+        .map((edge) => (chosenLinks.includes(edge.id) ? { ...edge, selected: true } : edge)),
+    [links, chosenLinks, detail],
   );
   const labels = useMemo(
     () => ({
@@ -193,8 +186,8 @@ function Flow(props: Props): ReactNode {
       <ReactFlow
         className={large ? 'large' : undefined}
         nodes={nodes}
-        edges={far ? NONE : edges}
-        onlyRenderVisibleElements={large && !far}
+        edges={edges}
+        onlyRenderVisibleElements={large}
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
         onNodesChange={changeNodes}
@@ -220,7 +213,7 @@ function Flow(props: Props): ReactNode {
         ariaLabelConfig={labels}
         attributionPosition="top-right"
       >
-        {far && <FarLines links={links} positions={positions} />}
+        {!detail.isWhole && <FarLines links={links} positions={positions} />}
         {!large && <Background gap={20} size={1.5} />}
         <Panel position="bottom-left" className="m-3! flex rounded-lg border border-edge bg-raised p-0.5">
           <IconButton icon={Minus} label={t('teams.canvas.zoomOut')} onClick={zoom('zoomOut')} />

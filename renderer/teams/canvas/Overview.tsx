@@ -48,11 +48,10 @@ export const FarLines = memo(function FarLines({
   positions: Positions;
 }): ReactNode {
   const { width, height } = NODE;
-  function pathOf({ source, target, type, data }: LinkEdge): string {
+  function pathOf({ source, target, data }: LinkEdge): string {
     const [from, to] = [positions[source], positions[target]];
     if (!from || !to) return '';
-    if (type === 'back')
-      return `M${from.x + width / 2},${from.y + height / 2}H${data?.lane ?? from.x}V${to.y + height / 2}H${to.x + width / 2}`;
+    if (data?.way) return data.way.path;
     return `M${from.x + width / 2},${from.y + height}L${to.x + width / 2},${to.y}`;
   }
   const paths = (kind: LinkEdge['type']): string =>

@@ -1,30 +1,21 @@
-import {
-  BaseEdge,
-  type Edge,
-  type EdgeProps,
-  getBezierPath,
-  getSmoothStepPath,
-  MarkerType,
-  Position,
-} from '@xyflow/react';
+import { BaseEdge, type Edge, type EdgeProps, getBezierPath, MarkerType } from '@xyflow/react';
 import type { TFunction } from 'i18next';
 import type { ReactNode } from 'react';
 import { DEFAULT_SEND_BACKS } from '../../../shared/teams/schema.ts';
 import type { SendBack } from '../../../shared/teams/view.ts';
 import type { Link } from '../edit/edits.ts';
 import { asMap, asText, type SketchStep } from '../sketch.ts';
-import { backLane, forwardLane } from './lanes.ts';
-import { GAP, HANDLE, NODE, type Positions } from './layout.ts';
+import { type BackWay, backWays, NOTE } from './back-ways.ts';
+import { forwardLane } from './lanes.ts';
+import { GAP, HANDLE, type Positions } from './layout.ts';
 
-export type LinkEdge = Edge<{ link: Link; note?: string; lane?: number }, Link['kind']>;
+export type LinkEdge = Edge<{ link: Link; note?: string; lane?: number; way?: BackWay }, Link['kind']>;
 
 const BEND = GAP.y - HANDLE;
 const COLOURS = { needs: 'var(--color-faint)', back: 'var(--color-warn)' };
 
-function edgeOf(link: Link, positions: Positions, t: TFunction, note?: string): LinkEdge {
-  const { kind, from, to } = link;
-  const [start, end] = [positions[from], positions[to]];
-  const lane = start && end && (kind === 'back' ? backLane : forwardLane)(start, end, Object.values(positions));
+function edgeOf(data: NonNullable<LinkEdge['data']>, t: TFunction): LinkEdge {
+  const { kind, from, to } = data.link;
   return {
     id: `${kind}/${from}/${to}`,
     type: kind,
@@ -34,28 +25,33 @@ function edgeOf(link: Link, positions: Positions, t: TFunction, note?: string): 
     targetHandle: `${kind}-in`,
     ariaLabel: t(`teams.link.${kind}`, { from, to }),
     markerEnd: { type: MarkerType.ArrowClosed, color: COLOURS[kind], width: 14, height: 14 },
-    data: { link, note, lane },
+    data,
   };
 }
 
 /** A run may send a failure back to the owners of its files, along a way that the file does not name. */
 export function edgesOf(steps: SketchStep[], positions: Positions, sendBacks: SendBack[], t: TFunction): LinkEdge[] {
-  const keys = new Set(steps.map(({ key }) => key));
+  const places = new Map(Object.entries(positions));
+  const all = [...places.values()];
+  const wayBack = backWays(all);
   return steps.flatMap(({ key, needs, goto, fields }) => {
+    const own = places.get(key);
+    if (!own) return [];
     const taken = sendBacks.filter(({ from }) => from === key).flatMap(({ to }) => to);
     const max = asText(asMap(fields.onFail).max) || DEFAULT_SEND_BACKS;
-    const backs = [...new Set([goto ?? '', ...taken])].filter((to) => keys.has(to) && to !== key);
-    return [
-      ...needs.filter((from) => keys.has(from)).map((from) => edgeOf({ kind: 'needs', from, to: key }, positions, t)),
-      ...backs.map((to) => {
-        const count = taken.filter((each) => each === to).length;
-        const note = count > 0 ? t('teams.link.sent', { count }) : t('teams.link.most', { max });
-        return {
-          ...edgeOf({ kind: 'back', from: key, to }, positions, t, note),
-          className: count > 0 ? 'taken' : undefined,
-        };
-      }),
-    ];
+    const forward = needs.flatMap((from) => {
+      const start = places.get(from);
+      return start ? edgeOf({ link: { kind: 'needs', from, to: key }, lane: forwardLane(start, own, all) }, t) : [];
+    });
+    const back = [...new Set([goto ?? '', ...taken])].flatMap((to) => {
+      const end = places.get(to);
+      if (!end || to === key) return [];
+      const count = taken.filter((each) => each === to).length;
+      const note = count > 0 ? t('teams.link.sent', { count }) : t('teams.link.most', { max });
+      const edge = edgeOf({ link: { kind: 'back', from: key, to }, note, way: wayBack(own, end) }, t);
+      return { ...edge, className: count > 0 ? 'taken' : undefined };
+    });
+    return [...forward, ...back];
   });
 }
 
@@ -73,25 +69,19 @@ function Needs(props: EdgeProps<LinkEdge>): ReactNode {
   );
 }
 
-function Back({ sourceX, sourceY, targetX, targetY, data, markerEnd }: EdgeProps<LinkEdge>): ReactNode {
-  const lane = data?.lane ?? sourceX;
-  // Both handles are on the right.
-  const [side, shift] = lane < sourceX ? [Position.Left, -NODE.width - HANDLE] : [Position.Right, 0];
-  const [start, end] = [sourceX + shift, targetX + shift];
-  const offset = Math.min(Math.abs(lane - start), Math.abs(lane - end));
-  const ends = { sourceX: start, sourceY, sourcePosition: side, targetX: end, targetY, targetPosition: side };
-  const [path] = getSmoothStepPath({ ...ends, offset, borderRadius: 12 });
-  const x = lane < sourceX ? Math.min(start, end) - offset : Math.max(start, end) + offset;
+function Back({ data, markerEnd }: EdgeProps<LinkEdge>): ReactNode {
+  if (!data?.way) return null;
+  const { path, note } = data.way;
   return (
-    <BaseEdge
-      path={path}
-      markerEnd={markerEnd}
-      label={data?.note}
-      labelX={x}
-      labelY={sourceY - GAP.y}
-      labelBgPadding={[6, 2]}
-      labelBgBorderRadius={8}
-    />
+    <>
+      <BaseEdge path={path} markerEnd={markerEnd} />
+      <g transform={`translate(${note.x} ${note.y})`}>
+        <rect {...NOTE} x={-NOTE.width / 2} y={-NOTE.height / 2} rx={9} className="fill-warn-wash stroke-warn/40" />
+        <text textAnchor="middle" dominantBaseline="central" className="fill-warn text-[11px]">
+          {data.note}
+        </text>
+      </g>
+    </>
   );
 }
 

@@ -3,7 +3,7 @@ import { setYaml, type YamlPath } from '../../../shared/yaml-splice.ts';
 import { editDocument, useDocuments } from '../../state/documents.ts';
 import type { Editing } from '../canvas/Canvas.tsx';
 import { pin, type Positions, usePinned } from '../canvas/layout.ts';
-import { asMap, type Fields, type SketchStep } from '../sketch.ts';
+import { asMap, type Fields, respelt, type SketchStep } from '../sketch.ts';
 import { addSteps, connect, copied, pasted, remove, rename } from './edits.ts';
 
 export interface TeamEditing extends Editing {
@@ -26,7 +26,7 @@ export const isOnCanvas = (): boolean => Boolean(document.activeElement?.closest
 
 /** What the canvas, the palette, the forms and the clipboard can do to an open team file. */
 export function useEditing({ file, steps, positions, selected, select, editable }: Drawing): TeamEditing {
-  const textNow = (): string => useDocuments.getState()[file]?.text ?? '';
+  const textNow = (): string => respelt(useDocuments.getState()[file]?.text ?? '');
   const pinned = (): Positions | undefined => usePinned.getState()[file];
   // The places of steps that are gone are kept, since an undo may bring them back.
   const move: Editing['move'] = (moved) => pin(file, moved && { ...pinned(), ...moved });

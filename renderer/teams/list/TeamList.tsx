@@ -27,6 +27,7 @@ function unsavedEntry({ file, text }: OpenDocument): TeamEntry {
     format: 'yaml',
     steps: steps.length,
     inputs: {},
+    usesTask: false,
     broken: false,
   };
 }
@@ -155,7 +156,10 @@ function Way({
 
 function Tile({ workspace, team, unsaved }: { workspace: string; team: TeamEntry; unsaved: boolean }): ReactNode {
   const { t } = useTranslation();
-  const { file, name, description, steps, format, broken } = team;
+  const { file, name, source, steps, format, broken } = team;
+  // A template's own description is in English.
+  const description =
+    source === 'builtin' ? t(`teams.template.${name}`, { defaultValue: team.description }) : team.description;
   return (
     <li className="relative">
       <button

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Autonomy } from '../../../shared/settings.ts';
 import type { TeamEstimate } from '../../../shared/teams/api.ts';
-import { referencesIn } from '../../../shared/teams/references.ts';
+import { usesTask } from '../../../shared/teams/references.ts';
 import type { Team } from '../../../shared/teams/schema.ts';
 import { useApp } from '../../state/app.ts';
 import { isDirty, saveDocument, useDocument } from '../../state/documents.ts';
@@ -29,7 +29,7 @@ export function StartDialog({ workspace, file, team, onClose }: Props): ReactNod
   const [text, setText] = useState('');
   const [values, setValues] = useState<InputValues>({});
   const [autonomy, setAutonomy] = useState(useApp.getState().preferences.autonomy);
-  const needsTask = referencesIn(JSON.stringify(team.steps)).includes('input');
+  const needsTask = usesTask(team);
   const unsaved = isDirty(useDocument(file));
   const { loaded } = useLoaded([workspace, team.name], () => call('estimateTeam', workspace, team.name));
 

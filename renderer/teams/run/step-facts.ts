@@ -1,6 +1,6 @@
 import { NO_SPEND, type RunView, type Spend } from '../../../shared/run-view.ts';
 import { agentsOfSteps } from '../../../shared/teams/spend.ts';
-import type { StepView, TeamView } from '../../../shared/teams/view.ts';
+import { callOfStep, type StepView, type TeamView } from '../../../shared/teams/view.ts';
 import { useChat } from '../../state/chat.ts';
 import type { Status } from '../../ui/StatusIcon.tsx';
 
@@ -40,7 +40,10 @@ function stateOf(view: RunView, teamId: string, stepId: string): StepState | und
   const step = stepOf(view, teamId, stepId);
   if (view.requests.length === 0 || (step?.status !== 'running' && step?.status !== 'stopped')) return step?.status;
   const crew = crewOf(view, teamId, [stepId]);
-  return view.requests.some(({ agentId }) => crew.includes(agentId)) ? 'waiting' : step.status;
+  const isAsking = view.requests.some(
+    ({ agentId, callId }) => crew.includes(agentId) || callId === callOfStep(teamId, stepId),
+  );
+  return isAsking ? 'waiting' : step.status;
 }
 
 export const useStepState = (teamId: string | undefined, stepId: string): StepState | undefined =>
