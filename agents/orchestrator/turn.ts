@@ -8,7 +8,7 @@ import { LivePages } from '../browser/live-pages.ts';
 import { TurnCheckpoints } from '../checkpoints/turn-checkpoints.ts';
 import { prompt } from '../prompts.ts';
 import type { ReadyTeam } from '../teams/load.ts';
-import { beginTeam, takeUpTeam, teamOfTurn, type TeamTarget } from '../teams/run/opening.ts';
+import { beginTeam, jobIn, takeUpTeam, teamOfTurn, type TeamTarget } from '../teams/run/opening.ts';
 import { Budget } from './budget.ts';
 import { Crew } from './crew.ts';
 import { lineFor, mentionedIn } from './delegates.ts';
@@ -87,7 +87,7 @@ export class ActiveTurn {
       tell(journal, ROOT_AGENT, prompt('prompts/resume'));
     // A task's team waits for its check.
     if (draft && newTeam && !plan.options.task)
-      beginTeam(journal, newTeam, [draft.text, draft.attached].filter(Boolean).join('\n\n'), { agentId: ROOT_AGENT });
+      beginTeam(journal, newTeam, jobIn(draft, plan.options), { agentId: ROOT_AGENT });
   }
 
   /** Never rejects. */

@@ -1,10 +1,14 @@
-import { plainKey } from './parsed.ts';
+/** `maxTurns`, `max_turns` and `Max-Turns` are one key. */
+export const fieldKey = (key: string | number): string =>
+  String(key)
+    .toLowerCase()
+    .replace(/[-_\s]/g, '');
 
-const keysIn = (list: string): Set<string> => new Set(list.split(/\s+/).map(plainKey));
+const keysIn = (list: string): Set<string> => new Set(list.split(/\s+/).map(fieldKey));
 
 /** In any format. An agent must not lose one of these unnoticed. */
 export const RESTRICTING_KEYS = keysIn(`tools allowedTools disallowedTools disallowTools deniedTools readOnly permission
-  permissions permissionMode permissionRules rules neverAsks writes workingDir delegates agents`);
+  permissions permissionMode permissionRules rules delegateRules neverAsks writes workingDir delegates agents`);
 
 /** Their text may run on in lines that look like fields, such as `user: …`. */
 export const PROSE_KEYS = keysIn('description notFor prompt instructions');
