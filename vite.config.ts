@@ -27,6 +27,7 @@ export default defineConfig({
             main: fromRoot('electron/main.ts'),
             'desktop-driver': fromRoot('agents/desktop/driver.ts'),
             'markdown-worker': fromRoot('agents/files/markdown-worker.ts'),
+            'store-rewriter': fromRoot('agents/store/rewriter.ts'),
             'token-worker': fromRoot('agents/editing/token-worker.ts'),
           },
           // Flat, because agents/paths.ts finds the package's root from its own place.

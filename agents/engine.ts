@@ -25,6 +25,7 @@ import { admitGuest } from './orchestrator/guest.ts';
 import { Orchestrator } from './orchestrator/orchestrator.ts';
 import { workspaceAt } from './orchestrator/plan.ts';
 import { createProofApi } from './proof/proof.ts';
+import { createRecords } from './records/api.ts';
 import { Store } from './store/store.ts';
 
 import { createTeams } from './teams/api.ts';
@@ -53,6 +54,8 @@ export function createEngine(options: EngineOptions): Engine {
     return () => listeners.delete(listener);
   };
   const { [Symbol.asyncDispose]: closeTasks, ...tasks } = createTasks({ ...services, orchestrator }, subscribe);
+  const records = createRecords(services, orchestrator);
+  listeners.add(records.hear);
 
   const at = (folder: string): Workspace => workspaceAt(services, workspaceFolder(folder));
 
@@ -70,6 +73,7 @@ export function createEngine(options: EngineOptions): Engine {
   return {
     ...createUndo(services, orchestrator),
     ...createChecks(services),
+    ...records.api,
     ...createTeams(services, orchestrator),
     ...tasks,
     ...createEditor(services),
@@ -130,7 +134,6 @@ export function createEngine(options: EngineOptions): Engine {
     readRun: (runId) => orchestrator.read(runId),
     readImage: (id) => store.readImage(id),
     renameRun: (runId, title) => store.renameRun(runId, titleOf(title)),
-    deleteRun: (runId) => orchestrator.delete(runId),
 
     start: (workspace, draft, turnOptions) => orchestrator.start(workspace, draft, turnOptions),
     send: (runId, draft, turnOptions) => orchestrator.send(runId, draft, turnOptions),
@@ -156,6 +159,7 @@ export function createEngine(options: EngineOptions): Engine {
       try {
         await closeTasks();
         await orchestrator.close();
+        await records.close();
         await resources[Symbol.asyncDispose]();
       } finally {
         store.close();

@@ -10,6 +10,7 @@ import type { KeyStore } from './keys.ts';
 import { createPageFeed } from './page-feed.ts';
 import { loadPreferences, savePreferences } from './preferences.ts';
 import { RunFeed } from './run-feed.ts';
+import { runHandlers } from './run-handlers.ts';
 import { taskHandlers } from './task-handlers.ts';
 import { teamHandlers } from './team-handlers.ts';
 import { text } from './texts.ts';
@@ -46,6 +47,7 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
   return {
     ...taskHandlers(engine),
     ...teamHandlers(engine),
+    ...runHandlers(engine),
     ...editorHandlers(engine),
     takeArrival,
     readTray: async () => (await tray()).status(),

@@ -1,6 +1,6 @@
 import type { AgentDefinition, ToolName } from './agent.ts';
 import type { TurnOptions } from './engine-api.ts';
-import type { AssistantMessage, ImageRef, ToolCall, Usage, UserMessage } from './messages.ts';
+import type { AssistantMessage, ImageRef, Message, ToolCall, Usage, UserMessage } from './messages.ts';
 import type { Problem } from './problems.ts';
 import type { Answer, Request } from './requests.ts';
 import type { ToolResult } from './results.ts';
@@ -56,18 +56,48 @@ export type EventBody =
   | { type: 'agent.generated'; definition: AgentDefinition }
   /** It has work, and waits for a free slot. `callId` is the parent's call that waits for it. */
   | { type: 'agent.assigned'; agentId: string; callId?: string; maxSteps: number }
-  | { type: 'agent.started'; agentId: string }
+  /** `setup` is the id of the stored tools and API that its requests are made with. */
+  | { type: 'agent.started'; agentId: string; setup?: string }
   | ({ type: 'agent.ended'; agentId: string; facts?: string[] } & Outcome)
   /** Typed while the agent worked. A `message.added` with the same id follows between two steps. */
   | { type: 'message.queued'; agentId: string; messageId: string; message: UserMessage }
   | { type: 'message.added'; agentId: string; messageId?: string; sender: Sender; message: UserMessage }
   | { type: 'model.retrying'; agentId: string; attempt: number; waitMs: number; problem: Problem }
   /** `cost` is in US dollars, and absent when the price is unknown. */
-  | { type: 'model.replied'; agentId: string; message: AssistantMessage; model: string; usage?: Usage; cost?: number }
+  | {
+      type: 'model.replied';
+      agentId: string;
+      message: AssistantMessage;
+      model: string;
+      usage?: Usage;
+      cost?: number;
+      wordsOnly?: true;
+    }
+  /** A request for its next reply that came to nothing, retries and all. */
+  | { type: 'model.failed'; agentId: string; model: string; problem: Problem; wordsOnly?: true }
   /** A request on its behalf that is no part of its history, such as the drafting of an agent. */
-  | { type: 'model.consulted'; agentId: string; model: string; usage?: Usage; cost?: number }
+  | {
+      type: 'model.consulted';
+      agentId: string;
+      model: string;
+      usage?: Usage;
+      cost?: number;
+      request?: { system: string; messages: readonly Message[] };
+      answer?: string;
+    }
   /** From here on its model is sent `message` and then the last `keep` messages. */
-  | { type: 'history.compacted'; agentId: string; message: UserMessage; keep: number; usage?: Usage; cost?: number }
+  | {
+      type: 'history.compacted';
+      agentId: string;
+      message: UserMessage;
+      keep: number;
+      usage?: Usage;
+      cost?: number;
+      model?: string;
+      /** With the messages that it replaces, this gives the request for the summary. */
+      asked?: { system: string; length: number };
+      answer?: string;
+    }
   /** The user applied the proposal whose item has this `key`. */
   | { type: 'proposal.applied'; agentId: string; key: string; result: ToolResult }
   /** A call that Cadre makes for a team's step, with no model. */

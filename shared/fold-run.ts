@@ -1,7 +1,7 @@
 import { type AnyEvent, isStored, type Outcome, ROOT_AGENT } from './events.ts';
 import type { Usage } from './messages.ts';
-import { type AgentView, NO_SPEND, type RunView, type Spend, type ToolItem } from './run-view.ts';
-
+import { type AgentView, NO_SPEND, type RunView, type ToolItem } from './run-view.ts';
+import { addSpend, spendOf } from './spend.ts';
 import { foldTeam, interrupted } from './teams/fold.ts';
 import { isTeamEvent } from './teams/view.ts';
 import { isUndoEvent } from './undo.ts';
@@ -209,6 +209,7 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       run.captures = [...run.captures, { seq, agentId, url, image }];
       return;
     }
+    case 'model.failed':
     case 'agent.generated':
       return;
     case 'pages.held':
@@ -254,17 +255,6 @@ function newAgent(id: string, name: string, parentId: string | undefined): Agent
   };
 }
 
-function charge(run: RunView, agent: AgentView, { usage, cost }: { usage?: Usage; cost?: number }): void {
-  for (const payer of [run, agent]) payer.spend = addSpend(payer.spend, usage, cost);
-}
-
-function addSpend(spend: Spend, usage: Usage = NO_SPEND, cost?: number): Spend {
-  return {
-    input: spend.input + usage.input,
-    cacheRead: spend.cacheRead + usage.cacheRead,
-    cacheWrite: spend.cacheWrite + usage.cacheWrite,
-    output: spend.output + usage.output,
-    cost: spend.cost + (cost ?? 0),
-    unpriced: spend.unpriced || cost === undefined,
-  };
+function charge(run: RunView, agent: AgentView, event: { usage?: Usage; cost?: number }): void {
+  for (const payer of [run, agent]) payer.spend = addSpend(payer.spend, spendOf(event));
 }

@@ -10,6 +10,7 @@ import type { BrowserStatus, Login } from './logins.ts';
 import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
 import type { TurnProof } from './proof.ts';
+import { RECORD_CALLS, type RecordCalls } from './records.ts';
 import { answerSchema, type Grant } from './requests.ts';
 import { autonomySchema, type Language, type Settings, settingsSchema } from './settings.ts';
 import { TASK_CALLS, type TaskDesk } from './tasks/api.ts';
@@ -70,6 +71,7 @@ const undoTarget = z.discriminatedUnion('kind', [
 /** Every call that the window can make, with its arguments. */
 export const CALL_ARGUMENTS = {
   ...TEAM_CALLS,
+  ...RECORD_CALLS,
   ...DOCUMENT_CALLS,
   ...AGENT_EDITOR_CALLS,
   ...TASK_CALLS,
@@ -138,7 +140,7 @@ type ResultsOf<Api> = {
 };
 
 interface Results extends ResultsOf<
-  UndoApi & TaskDesk & DocumentApi & AgentEditorApi & Omit<TeamApi, 'continueTeam'> & Pick<CheckApi, 'listChecks'>
+  UndoApi & TaskDesk & RecordCalls & DocumentApi & AgentEditorApi & Omit<TeamApi, 'continueTeam'> & Pick<CheckApi, 'listChecks'>
 > {
   /** Once for each time that the window was asked for. */
   takeArrival: Arrival | undefined;

@@ -43,6 +43,15 @@ const priceSchema = z.strictObject({
 });
 export type Price = z.infer<typeof priceSchema>;
 
+/** What is absent sets no limit. */
+export const retentionSchema = z.strictObject({
+  /** Runs that have been idle for longer are deleted. */
+  days: count.optional(),
+  /** Runs beyond the latest so many are deleted. */
+  runs: count.optional(),
+});
+export type Retention = z.infer<typeof retentionSchema>;
+
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
   endpoint: z
@@ -70,6 +79,7 @@ export const settingsSchema = z.strictObject({
   tasks: z.strictObject({ parallel: count.default(2) }).prefault({}),
   /** An empty shortcut is none. */
   tray: z.strictObject({ shortcut: z.string().trim().default('CommandOrControl+Alt+K') }).prefault({}),
+  retention: retentionSchema.prefault({}),
   language: z.enum(['system', ...LANGUAGES]).default('system'),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
 });

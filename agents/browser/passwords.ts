@@ -1,10 +1,10 @@
 // Keeps what was typed into password fields, and what a saved login holds, out of all that is told or shown.
 export { soundsSecret } from '../../shared/secret-names.ts';
 
-const HIDDEN = '[hidden]';
+export const HIDDEN = '[hidden]';
 
 /** As typed, and as an address, a form or JSON would carry it. */
-const spellingsOf = (secret: string): string[] => [
+export const spellingsOf = (secret: string): string[] => [
   secret,
   encodeURIComponent(secret.toWellFormed()),
   new URLSearchParams({ '': secret }).toString().slice(1),

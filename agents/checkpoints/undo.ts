@@ -1,6 +1,6 @@
 import type { UndoApi } from '../../shared/undo.ts';
 import type { Orchestrator } from '../orchestrator/orchestrator.ts';
-import type { Run, Services } from '../orchestrator/run.ts';
+import type { Services } from '../orchestrator/run.ts';
 import { explained } from './problem.ts';
 import type { Review } from './review.ts';
 
@@ -22,10 +22,4 @@ export function createUndo(_services: Services, orchestrator: Orchestrator): Und
     undo: (runId, target, choice = {}) =>
       orchestrator.whileIdle(runId, (_, journal) => review(runId, (run) => run.undo(journal, target, choice))),
   };
-}
-
-/** Lets go of a deleted run's checkpoints and copies. */
-export async function forgetRun(run: Run): Promise<void> {
-  const { discardRun } = await import('./discard.ts');
-  await discardRun(run);
 }

@@ -3,6 +3,7 @@ import type { Message } from '../../shared/messages.ts';
 // Code and English take about four bytes a token and Chinese three, so this errs on the large side.
 export const BYTES_A_TOKEN = 3;
 const TOKENS_AN_IMAGE = 1500;
+const LONGEST_RESULT = 3000;
 
 function tokensOf(message: Message): number {
   const texts =
@@ -45,3 +46,14 @@ export function transcriptOf(messages: readonly Message[], longest = Infinity): 
   });
   return blocks.map((block) => block.trimEnd()).join('\n\n');
 }
+
+/** Asks for a summary of `messages`, whose transcript is cut to `length`. */
+export function summaryRequest(
+  messages: readonly Message[],
+  { system, length }: { system: string; length: number },
+): { system: string; messages: Message[] } {
+  const text = `<transcript>\n${cutMiddle(briefTranscriptOf(messages), length)}\n</transcript>\n\nWrite the summary.`;
+  return { system, messages: [{ role: 'user', text }] };
+}
+
+export const briefTranscriptOf = (messages: readonly Message[]): string => transcriptOf(messages, LONGEST_RESULT);

@@ -1,3 +1,5 @@
+import type { Outcome } from '../../shared/events.ts';
+
 const MOST_FACTS = 10;
 const LONGEST_FACT = 300;
 
@@ -6,6 +8,9 @@ const HEADING =
   /^[#*_\s]*(?:(verified(?: facts)?|已验证(?:的?事实)?)|(open|未完成|待办))[*_\s]*(?:[:：][*_\s]*(.*))?$/i;
 const BULLET = /^\s*(?:[-*•]|\d+[.)])\s+(.*)/;
 const NOTHING = /^(none|nothing|n\/a|无|没有)?[.。]?$/i;
+
+export const isWordless = ({ status, text, problem }: Outcome): boolean =>
+  problem?.code === 'replyEmpty' || (status === 'done' && !/[\p{L}\p{N}]/u.test(text));
 
 /** The lists under `Verified:` and `Open:` in a subagent's last message. */
 export function readReport(text: string): { facts: string[]; open: string[] } {

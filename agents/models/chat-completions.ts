@@ -8,13 +8,12 @@ import { ProblemError } from '../../shared/problems.ts';
 import { ChatAccumulator, type ChatChunk, type ChatReplay } from './chat-accumulator.ts';
 import { notAReply, unstreamed } from './failures.ts';
 import { bodyWith, encodeItems, encodeMessage } from './request-body.ts';
-import { type ModelRequest, originOf, tuningOf, userText, validArguments, type Wire } from './wire.ts';
+import { type Encoded, type ModelRequest, originOf, tuningOf, userText, validArguments, type Wire } from './wire.ts';
 
 // Gemini refuses a call without its signature, except with this stand-in for one that another model made.
 const FOREIGN_SIGNATURE = { google: { thought_signature: 'skip_thought_signature_validator' } };
 
-export const chatCompletions: Wire = async (client, request, watcher) => {
-  const origin = originOf('chat', client, request.model);
+export function chatRequest(request: ModelRequest, origin: string): Encoded<ChatCompletionCreateParamsStreaming> {
   const tools = request.tools.map((spec) => ({ type: 'function' as const, function: spec }));
   const params: ChatCompletionCreateParamsStreaming = {
     ...tuningOf(request, ['temperature', 'top_p', 'reasoning_effort', 'thinking', 'enable_thinking']),
@@ -24,8 +23,14 @@ export const chatCompletions: Wire = async (client, request, watcher) => {
     stream: true,
     stream_options: { include_usage: true },
   };
+  return { params, options: bodyWith(params, 'messages', encodeMessages(request, origin)) };
+}
+
+export const chatCompletions: Wire = async (client, request, watcher) => {
+  const origin = originOf('chat', client, request.model);
+  const { params, options } = chatRequest(request, origin);
   const { data: stream, response } = await client.chat.completions
-    .create(params, { ...bodyWith(params, 'messages', encodeMessages(request, origin)), signal: watcher.signal })
+    .create(params, { ...options, signal: watcher.signal })
     .withResponse();
   const whole = await unstreamed(response);
 

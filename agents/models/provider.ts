@@ -1,17 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OpenAI } from 'openai';
-import type { Message } from '../../shared/messages.ts';
 import { type Problem, ProblemError } from '../../shared/problems.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { prompt } from '../prompts.ts';
 import { chatCompletions } from './chat-completions.ts';
 import { createClient } from './client.ts';
 import type { Endpoint } from './endpoint.ts';
 import { classify, type Failure } from './failures.ts';
 import { costOf } from './prices.ts';
 import { responses } from './responses.ts';
+import { hasImages, sendable } from './sendable.ts';
 import { Watchdog } from './watchdog.ts';
-import type { ModelReply, ModelRequest, StreamWatcher, Wire } from './wire.ts';
+import {
+  type ModelReply,
+  type ModelRequest,
+  originOf,
+  type Setup,
+  type StreamWatcher,
+  type ToolSpec,
+  type Wire,
+} from './wire.ts';
 
 const WIRES: Record<Endpoint['api'], Wire> = { chat: chatCompletions, responses };
 
@@ -76,17 +83,13 @@ export class Provider {
     }
   }
 
-  /** Also without a reply that was cut off before its first word, which strict servers refuse. */
+  setupFor(model: string, tools: ToolSpec[]): Setup {
+    const { api } = this.#endpoint;
+    return { api, origin: originOf(api, this.#client, model), tools };
+  }
+
   #sendable(request: ModelRequest): ModelRequest {
-    const isBlind = this.#textOnly.has(request.model) && !request.needsImages;
-    const messages = request.messages
-      .filter((message) => message.role !== 'assistant' || message.text || message.calls.length > 0)
-      .map((message) =>
-        isBlind && hasImages(message)
-          ? { ...message, images: undefined, text: `${message.text}\n${prompt('prompts/no-images')}` }
-          : message,
-      );
-    return { ...request, messages };
+    return sendable(request, this.#textOnly.has(request.model));
   }
 
   async #attempt(request: ModelRequest, { signal, delta }: CallWatcher): Promise<ModelReply> {
@@ -113,8 +116,6 @@ export class Provider {
     return problem.code === 'replyEmpty' ? Math.min(retries, EMPTY_RETRIES) : retries;
   }
 }
-
-const hasImages = (message: Message): boolean => message.role !== 'assistant' && Boolean(message.images?.length);
 
 /** The random part keeps parallel agents from all coming back at once. */
 function backoff(attempt: number): number {

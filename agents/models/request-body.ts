@@ -1,4 +1,5 @@
 import type { Message } from '../../shared/messages.ts';
+import type { Encoded } from './wire.ts';
 
 // Each request repeats the whole history, so encoding it anew would make every step slower than the last.
 const encodedMessages = new WeakMap<Message, { origin: string; bytes: Buffer }>();
@@ -21,7 +22,7 @@ export function bodyWith<Params extends object>(
   params: Params,
   field: keyof Params & string,
   items: Buffer[],
-): { body: Buffer; headers: Record<string, string> } {
+): Encoded<Params>['options'] {
   const [first = Buffer.alloc(0), ...rest] = items.filter(({ length }) => length > 0);
   const opening = `${JSON.stringify({ ...params, [field]: undefined }).slice(0, -1)},"${field}":[`;
   return {

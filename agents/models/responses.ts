@@ -10,10 +10,18 @@ import type { AssistantMessage, ImageRef, Message } from '../../shared/messages.
 import { ProblemError } from '../../shared/problems.ts';
 import { notAReply, streamError, unstreamed } from './failures.ts';
 import { bodyWith, encodeMessage } from './request-body.ts';
-import { type ModelReply, type ModelRequest, originOf, tuningOf, userText, validArguments, type Wire } from './wire.ts';
+import {
+  type Encoded,
+  type ModelReply,
+  type ModelRequest,
+  originOf,
+  tuningOf,
+  userText,
+  validArguments,
+  type Wire,
+} from './wire.ts';
 
-export const responses: Wire = async (client, request, watcher) => {
-  const origin = originOf('responses', client, request.model);
+export function responsesRequest(request: ModelRequest, origin: string): Encoded<ResponseCreateParamsStreaming> {
   const params: ResponseCreateParamsStreaming = {
     ...tuningOf(request, ['temperature', 'top_p']),
     model: request.model,
@@ -28,8 +36,14 @@ export const responses: Wire = async (client, request, watcher) => {
   const input = request.messages.map((message) =>
     encodeMessage(message, origin, () => toItems(message, request, origin)),
   );
+  return { params, options: bodyWith(params, 'input', input) };
+}
+
+export const responses: Wire = async (client, request, watcher) => {
+  const origin = originOf('responses', client, request.model);
+  const { params, options } = responsesRequest(request, origin);
   const { data: stream, response } = await client.responses
-    .create(params, { ...bodyWith(params, 'input', input), signal: watcher.signal })
+    .create(params, { ...options, signal: watcher.signal })
     .withResponse();
   const whole = await unstreamed(response);
   if (whole) throw notAReply(whole);

@@ -7,6 +7,19 @@ export interface ToolSpec {
   parameters: Record<string, unknown>;
 }
 
+/** What an agent's requests are made with that neither its events nor its definition tell. */
+export interface Setup {
+  api: 'chat' | 'responses';
+  origin: string;
+  tools: ToolSpec[];
+}
+
+/** A request in one API's form. `options.body` is all of it, as it is sent. */
+export interface Encoded<Params> {
+  params: Params;
+  options: { body: Buffer; headers: Record<string, string> };
+}
+
 export interface ModelRequest {
   model: string;
   /** An agent's own, such as the temperature. */

@@ -3,8 +3,17 @@ import { join } from 'node:path';
 import type { Message } from '../../shared/messages.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import type { Caller } from '../harness/tool.ts';
-import { BYTES_A_TOKEN, countToKeep, cutMiddle, estimateTokens, transcriptOf } from '../loop/compaction.ts';
+import {
+  briefTranscriptOf,
+  BYTES_A_TOKEN,
+  countToKeep,
+  cutMiddle,
+  estimateTokens,
+  summaryRequest,
+  transcriptOf,
+} from '../loop/compaction.ts';
 import type { History } from '../loop/history.ts';
+import { modelFor } from '../models/endpoint.ts';
 import type { ModelReply, ModelRequest } from '../models/wire.ts';
 import { prompt } from '../prompts.ts';
 import { factsBlock } from './briefing.ts';
@@ -14,7 +23,6 @@ import type { Journal } from './journal.ts';
 const SHARE_OF_WINDOW = 0.8;
 const SHARE_KEPT = 0.25;
 const SHARE_SUMMARISED = 0.5;
-const LONGEST_RESULT = 3000;
 const SHORTEST_TRANSCRIPT = 4000;
 const MOST_TASK_CHARACTERS = 8000;
 const OVERFLOW_TRIES = 2;
@@ -72,7 +80,7 @@ export class Compactor {
       messages: Math.floor((definition.summaryWindowSize ?? Infinity) / 2),
     });
     const older = messages.slice(0, messages.length - keep);
-    const { message, usage, cost } = await this.#summarise(older);
+    const { message, usage, cost, asked } = await this.#summarise(older);
 
     const file = join(this.#caller.scratch(), 'history.txt');
     writeFileSync(file, transcriptOf([...dropped, ...older]));
@@ -87,17 +95,20 @@ export class Compactor {
       keep,
       usage,
       cost,
+      asked,
+      model: modelFor(this.#caller.settings, definition.model),
+      answer: message.text,
       message: { role: 'user', text: text.trim() },
     });
   }
 
-  async #summarise(messages: Message[]): Promise<ModelReply> {
-    const whole = transcriptOf(messages, LONGEST_RESULT);
+  async #summarise(messages: Message[]): Promise<ModelReply & { asked: { system: string; length: number } }> {
+    const whole = briefTranscriptOf(messages);
     const first = Math.min(whole.length, this.#mostTokens * SHARE_SUMMARISED * BYTES_A_TOKEN);
     for (let length = Math.max(first, SHORTEST_TRANSCRIPT); ; length /= 2) {
       try {
-        const text = `<transcript>\n${cutMiddle(whole, length)}\n</transcript>\n\nWrite the summary.`;
-        return await this.#ask({ system: prompt('prompts/summarise'), messages: [{ role: 'user', text }] });
+        const asked = { system: prompt('prompts/summarise'), length };
+        return { ...(await this.#ask(summaryRequest(messages, asked))), asked };
       } catch (error) {
         if (!isOverflow(error) || length <= SHORTEST_TRANSCRIPT) throw error;
       }

@@ -105,7 +105,7 @@ export class Crew {
     try {
       signal.throwIfAborted();
       await job.prepare?.(signal);
-      this.#stage.journal.record({ type: 'agent.started', agentId: job.agent.agentId });
+      this.#stage.journal.record({ type: 'agent.started', agentId: job.agent.agentId, setup: worker.saveSetup() });
       const { check } = job;
       return await (check ? workUntilChecked(() => judgeByCommand(check, worker), worker, work) : work());
     } catch (error) {

@@ -2,6 +2,7 @@ import type { Outcome } from '../../shared/events.ts';
 import type { Merge } from '../../shared/undo.ts';
 import { mergeCopy, openCopy } from '../checkpoints/copies.ts';
 import type { Report } from '../harness/tool.ts';
+import { isWordless } from '../loop/report.ts';
 import type { Crew, Job } from './crew.ts';
 import type { Journal } from './journal.ts';
 import type { Stage } from './stage.ts';
@@ -30,8 +31,7 @@ export async function handOver(
   const outcome =
     earlier ?? (await crew.employ({ ...job, prepare: copy && ((signal) => openCopy(stage, copy, signal)) }));
 
-  const wordless =
-    outcome.problem?.code === 'replyEmpty' || (outcome.status === 'done' && !/[\p{L}\p{N}]/u.test(outcome.text));
+  const wordless = isWordless(outcome);
   const merge = copy && (outcome.status === 'done' || wordless) ? await mergeCopy(stage, copy) : undefined;
   // What is still in a copy has changed nothing that the parent can see.
   const changedFiles = copy ? (merge?.changed ?? []) : await changedUnder(stage, agentId, since);

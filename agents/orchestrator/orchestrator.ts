@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Draft, RunSummary, Turn, TurnOptions } from '../../shared/engine-api.ts';
 import { type AnyEvent, type LiveBody, type Outcome, ROOT_AGENT } from '../../shared/events.ts';
@@ -9,7 +8,6 @@ import { EMPTY_RUN, type RunView } from '../../shared/run-view.ts';
 import type { Autonomy } from '../../shared/settings.ts';
 import { withoutUndone } from '../../shared/undo.ts';
 import { LivePages } from '../browser/live-pages.ts';
-import { forgetRun } from '../checkpoints/undo.ts';
 import { workspaceFolder } from '../definitions/home.ts';
 import type { KeySources } from '../models/endpoint.ts';
 import type { ReadyTeam } from '../teams/load.ts';
@@ -206,13 +204,18 @@ export class Orchestrator {
     }
   }
 
+  /** Its files are for `records/eraser.ts` to wipe. */
   async delete(runId: string): Promise<void> {
     const run = this.run(runId);
     await this.#release(run);
     this.#services.store.claimRun(runId);
     this.#services.store.deleteRun(runId);
-    await forgetRun(run);
-    await rm(run.scratch, { recursive: true, force: true });
+  }
+
+  /** Ends the processes and pages that this process keeps for a run, if any. */
+  letGo(runId: string): Promise<void> | undefined {
+    const run = this.#runs.get(runId);
+    return run && this.#release(run);
   }
 
   async close(): Promise<void> {

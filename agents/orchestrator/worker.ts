@@ -8,6 +8,7 @@ import { runLoop } from '../loop/loop.ts';
 import { modelFor } from '../models/endpoint.ts';
 import type { ModelReply, ModelRequest, StreamWatcher } from '../models/wire.ts';
 import { specOf } from '../tools/registry.ts';
+import { cacheKeyOf, needsImages } from './agent-request.ts';
 import { isBudgetProblem } from './budget.ts';
 import { Compactor } from './compactor.ts';
 import { openCalls } from './loose-ends.ts';
@@ -50,7 +51,7 @@ export class Worker {
         signal,
         autoRethink: this.agent.definition.autoRethink,
         unfinished: this.#unfinished(),
-        callModel: (options) => this.#callModel(options?.wordsOnly),
+        callModel: (options) => this.#callModel(options?.wordsOnly || undefined),
         callTool: (call) => harness.callTool(call),
         tell: (text) => this.tell(text),
         deliverMail: () => this.deliverMail(),
@@ -71,8 +72,16 @@ export class Worker {
       model: this.#model,
       usage,
       cost,
+      request,
+      answer: message.text,
     });
     return message.text;
+  }
+
+  /** Returns the id by which its requests can be rebuilt after the tools' wording or the endpoint has changed. */
+  saveSetup(): string {
+    const { run, plan } = this.#stage;
+    return run.services.store.saveSetup(plan.provider.setupFor(this.#model, this.supervisor.tools.map(specOf)));
   }
 
   tell(text: string): void {
@@ -105,16 +114,21 @@ export class Worker {
       : undefined;
   }
 
-  async #callModel(wordsOnly = false): Promise<ModelReply> {
+  async #callModel(wordsOnly?: true): Promise<ModelReply> {
     const { run, journal } = this.#stage;
     const { agentId, system } = this.agent;
     const tools = this.supervisor.tools.map(specOf);
-    const cacheKey = `${run.id}-${[...journal.agents.keys()].indexOf(agentId)}`;
+    const cacheKey = cacheKeyOf(run.id, [...journal.agents.keys()].indexOf(agentId));
     const reply = await this.#compactor.around(() =>
       this.#request(
         { system, tools, wordsOnly, cacheKey, messages: journal.historyOf(agentId).messages },
         (part, text) => journal.show({ type: 'model.delta', agentId, part, text }),
-      ),
+      ).catch((error: unknown) => {
+        const problem = problemOf(error);
+        if (!this.signal.aborted && !isBudgetProblem(problem))
+          journal.record({ type: 'model.failed', agentId, model: this.#model, problem, wordsOnly });
+        throw error;
+      }),
     );
     // Not every server honours the request for words only.
     const ignored = wordsOnly && reply.message.calls.length > 0;
@@ -126,6 +140,7 @@ export class Worker {
       model: this.#model,
       usage: reply.usage,
       cost: reply.cost,
+      wordsOnly,
     });
     return { ...reply, message };
   }
@@ -138,11 +153,15 @@ export class Worker {
     const { agentId, definition } = this.agent;
     const imageUrl = ({ id, mediaType }: ImageRef): string =>
       `data:${mediaType};base64,${Buffer.from(run.services.store.readImage(id)?.bytes ?? []).toString('base64')}`;
-    // Going on without its screenshots, an agent would click blindly.
-    const needsImages = definition.model === 'vision' || definition.tools.includes('computer');
     await budget.require(this.signal);
     return plan.provider.call(
-      { ...request, imageUrl, model: this.#model, needsImages, options: definition.modelOptions },
+      {
+        ...request,
+        imageUrl,
+        model: this.#model,
+        needsImages: needsImages(definition),
+        options: definition.modelOptions,
+      },
       {
         delta,
         signal: this.signal,

@@ -101,4 +101,52 @@ export const MIGRATIONS: readonly string[] = [
     name TEXT PRIMARY KEY
   ) STRICT;
   `,
+  `
+  CREATE TABLE setups (
+    id TEXT PRIMARY KEY,
+    body TEXT NOT NULL
+  ) STRICT;
+
+  ALTER TABLE runs ADD COLUMN search_key INTEGER;
+  ALTER TABLE runs ADD COLUMN indexed_seq INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE runs ADD COLUMN indexed_at INTEGER;
+  CREATE UNIQUE INDEX runs_by_search_key ON runs (search_key);
+  CREATE INDEX unindexed_runs ON runs (updated_at)
+    WHERE (indexed_at IS NOT updated_at OR status IN ('working', 'waiting'));
+  CREATE INDEX checkpoint_events ON events (run_id)
+    WHERE type IN ('checkpoint.taken', 'checkpoint.changed', 'checkpoint.copy', 'undo.applied');
+  CREATE VIRTUAL TABLE run_words USING fts5 (
+    terms, content = '', contentless_delete = 1, detail = none, tokenize = ascii, prefix = '2 3'
+  );
+
+  CREATE TABLE tallies (
+    run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    at INTEGER NOT NULL,
+    agent_id TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    model TEXT NOT NULL,
+    input REAL NOT NULL,
+    cache_read REAL NOT NULL,
+    cache_write REAL NOT NULL,
+    output REAL NOT NULL,
+    cost REAL NOT NULL,
+    unpriced INTEGER NOT NULL,
+    succeeded INTEGER NOT NULL,
+    failed INTEGER NOT NULL,
+    turns_succeeded INTEGER NOT NULL,
+    turns_failed INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX tallies_by_run ON tallies (run_id);
+  CREATE INDEX tallies_by_time ON tallies (at);
+
+  CREATE TABLE erasures (
+    run_id TEXT NOT NULL,
+    workspace TEXT NOT NULL,
+    stage TEXT NOT NULL
+  ) STRICT;
+  CREATE TRIGGER run_deleted AFTER DELETE ON runs BEGIN
+    DELETE FROM run_words WHERE rowid >= old.search_key << 32 AND rowid < (old.search_key + 1) << 32;
+    INSERT INTO erasures VALUES (old.id, old.workspace, 'files'), (old.id, '', 'pages');
+  END;
+  `,
 ];

@@ -1,9 +1,10 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import type { RunSummary } from '../../shared/engine-api.ts';
 import type { EventBody, RunEvent } from '../../shared/events.ts';
 import type { ImageRef } from '../../shared/messages.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import type { Picture } from '../files/images.ts';
+import type { Setup } from '../models/wire.ts';
 import { Connection } from './connection.ts';
 import { JobTable } from './jobs.ts';
 import { isAlive } from './owner.ts';
@@ -11,9 +12,9 @@ import { Rights } from './rights.ts';
 import { TaskTables } from './tasks.ts';
 import { TeamRuns } from './team-runs.ts';
 
-type RunRow = RunSummary & { owner: number | null };
+export type RunRow = RunSummary & { owner: number | null };
 
-const RUN_COLUMNS = 'id, workspace, title, kind, status, updated_at AS updatedAt, owner_pid AS owner';
+export const RUN_COLUMNS = 'id, workspace, title, kind, status, updated_at AS updatedAt, owner_pid AS owner';
 
 /** Runs, their events and their images. The app and the CLI may have it open at once. */
 export class Store {
@@ -29,6 +30,11 @@ export class Store {
     this.teams = new TeamRuns(this.#sql);
     this.tasks = new TaskTables(this.#sql);
     this.jobs = new JobTable(this.#sql);
+  }
+
+  /** For the queries that load only when they are needed. */
+  get connection(): Connection {
+    return this.#sql;
   }
 
   /** All that `work` writes is stored, or none of it. */
@@ -119,11 +125,30 @@ export class Store {
   }
 
   readEvents(runId: string): RunEvent[] {
-    const sql = 'SELECT seq, at, body FROM events WHERE run_id = ? ORDER BY seq';
-    return this.#sql.rows<{ seq: number; at: number; body: string }>(sql, runId).map(({ seq, at, body }) => {
-      const event: EventBody = JSON.parse(body);
-      return Object.assign(event, { runId, seq, at });
+    return this.#eventRows(runId, 0, -1).map((row) => {
+      const event = toEvent(runId, row);
+      if (!event) throw new ProblemError('runDamaged', { id: runId, seq: row.seq, file: this.#sql.file });
+      return event;
     });
+  }
+
+  /** Up to `count` events after the one at `seq`, less any that is damaged. */
+  readSomeEvents(runId: string, seq: number, count: number): { events: RunEvent[]; lastSeq?: number } {
+    const rows = this.#eventRows(runId, seq, count);
+    return { events: rows.flatMap((row) => toEvent(runId, row) ?? []), lastSeq: rows.at(-1)?.seq };
+  }
+
+  /** Returns its id. Few differ, so each is stored once for all runs. */
+  saveSetup(setup: Setup): string {
+    const body = JSON.stringify(setup);
+    const id = createHash('sha256').update(body).digest('hex').slice(0, 16);
+    this.#sql.write('INSERT OR IGNORE INTO setups VALUES (?, ?)', id, body);
+    return id;
+  }
+
+  readSetup(id: string): Setup | undefined {
+    const [row] = this.#sql.rows<{ body: string }>('SELECT body FROM setups WHERE id = ?', id);
+    return row && JSON.parse(row.body);
   }
 
   saveImage(runId: string, { mediaType, bytes }: Picture): ImageRef {
@@ -140,6 +165,11 @@ export class Store {
     this.#sql.close();
   }
 
+  #eventRows(runId: string, after: number, count: number): EventRow[] {
+    const sql = 'SELECT seq, at, body FROM events WHERE run_id = ? AND seq > ? ORDER BY seq LIMIT ?';
+    return this.#sql.rows(sql, runId, after, count);
+  }
+
   #run(id: string): RunRow {
     const [run] = this.#sql.rows<RunRow>(`SELECT ${RUN_COLUMNS} FROM runs WHERE id = ?`, id);
     if (!run) throw new ProblemError('runMissing', { id });
@@ -147,10 +177,25 @@ export class Store {
   }
 }
 
-function toSummary(row: RunRow): RunSummary {
+interface EventRow {
+  seq: number;
+  at: number;
+  body: string;
+}
+
+function toEvent(runId: string, { seq, at, body }: EventRow): RunEvent | undefined {
+  try {
+    const event: EventBody = JSON.parse(body);
+    return Object.assign(event, { runId, seq, at });
+  } catch {
+    return undefined;
+  }
+}
+
+export function toSummary(row: RunRow): RunSummary {
   const { id, workspace, title, kind, updatedAt, status } = row;
   const abandoned = (status === 'working' || status === 'waiting') && !hasLiveOwner(row);
   return { id, workspace, title, kind, updatedAt, status: abandoned ? 'interrupted' : status };
 }
 
-const hasLiveOwner = ({ owner, updatedAt }: RunRow): boolean => isAlive(owner, updatedAt);
+export const hasLiveOwner = ({ owner, updatedAt }: RunRow): boolean => isAlive(owner, updatedAt);

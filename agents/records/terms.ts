@@ -1,0 +1,60 @@
+// What the search index holds for a text, and what it is asked. Neighbouring parts of a word are indexed as a pair,
+// which finds `userName` in `get_user_name`, and a Chinese word of any length in a sentence, with no positions stored.
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
+const SPACED = String.raw`[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]`;
+const WORDS = new RegExp(String.raw`([${UNSPACED}]+)|${SPACED}+(?:[_.\/\\:\-]{1,3}${SPACED}+)*`, 'gv');
+const PART_ENDS = /[_./\\:-]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+const LONGEST_TERM = 64;
+const MOST_WORDS = 16;
+
+interface Word {
+  text: string;
+  parts: string[];
+  isSpaced: boolean;
+}
+
+function wordsIn(text: string): Word[] {
+  const words = new Map<string, boolean>();
+  for (const [word, unspaced] of text.normalize('NFKC').matchAll(WORDS)) words.set(word, !unspaced);
+  return Array.from(words, ([word, isSpaced]) => ({
+    text: word.toLowerCase(),
+    parts: isSpaced ? word.split(PART_ENDS).map((part) => part.toLowerCase()) : Array.from(word),
+    isSpaced,
+  }));
+}
+
+const pairsOf = (parts: string[]): string[] => parts.slice(1).map((part, index) => parts[index] + part);
+const clipped = (term: string): string => term.slice(0, LONGEST_TERM).toWellFormed();
+
+/** Each once, with spaces between. */
+export function termsOf(text: string): string {
+  const terms = wordsIn(text).flatMap(({ text: word, parts, isSpaced }) => [
+    ...parts,
+    ...pairsOf(parts),
+    // For an identifier that is typed in another case.
+    ...(isSpaced && parts.length > 2 ? [parts.join(''), ...word.split(/[./\\:-]+/).map(unbroken)] : []),
+  ]);
+  return [...new Set(terms.map(clipped))].join(' ');
+}
+
+const unbroken = (word: string): string => word.replaceAll('_', '');
+
+export interface SoughtWord {
+  /** In lower case. */
+  text: string;
+  /** An FTS5 query. Its terms hold only letters and digits, and are quoted, so what was typed is never syntax. */
+  match: string;
+}
+
+export function soughtIn(typed: string): SoughtWord[] {
+  return wordsIn(typed.slice(0, 1000))
+    .slice(0, MOST_WORDS)
+    .map(({ text, parts, isSpaced }) => {
+      // The last word may be half typed, but a single letter begins too many.
+      const open = isSpaced && text.length > 1 ? '*' : '';
+      const quoted = (parts.length > 1 ? pairsOf(parts) : parts).map((term) => `"${clipped(term)}"`);
+      const whole = isSpaced && parts.length > 2 ? ` OR "${clipped(parts.join(''))}"${open}` : '';
+      return { text, match: `(${quoted.join(' AND ')}${open})${whole}` };
+    });
+}
