@@ -9,6 +9,7 @@ import { addHost, autonomyOption, collect, count, cwdOption } from './options.ts
 import { addProofCommand } from './proof.ts';
 import { type GrantFlags, grants, trust } from './rights.ts';
 import { apply, printJson, resume, run, type RunFlags } from './run.ts';
+import { addRunsCommands } from './runs.ts';
 import { addTasksCommand } from './tasks/command.ts';
 import { addTeamsCommand } from './teams.ts';
 import { addUndoCommand } from './undo.ts';
@@ -155,6 +156,7 @@ export async function main(argv: string[]): Promise<number> {
   addTeamsCommand(program, (code) => (exitCode = code));
   addTasksCommand(program, (code) => (exitCode = code));
   addProofCommand(program, (code) => (exitCode = code));
+  addRunsCommands(program, count, (code) => (exitCode = code));
 
   try {
     await program.parseAsync(argv);

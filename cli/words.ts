@@ -2,6 +2,8 @@ import en from '../resources/locales/en/cli.json';
 import enUndo from '../resources/locales/en/cli-undo.json';
 import zh from '../resources/locales/zh-CN/cli.json';
 import zhUndo from '../resources/locales/zh-CN/cli-undo.json';
+import enRuns from '../resources/locales/en/cli-runs.json';
+import zhRuns from '../resources/locales/zh-CN/cli-runs.json';
 import enTeams from '../resources/locales/en/team-runs.json';
 import zhTeams from '../resources/locales/zh-CN/team-runs.json';
 import enTasks from '../resources/locales/en/tasks.json';
@@ -14,7 +16,10 @@ import type { Language } from '../shared/settings.ts';
 import type { SayOfTasks } from '../shared/tasks/words.ts';
 
 export interface Words {
-  say(key: keyof (typeof en & typeof enUndo & typeof enTeams), params?: Record<string, string | number>): string;
+  say(
+    key: keyof (typeof en & typeof enUndo & typeof enRuns & typeof enTeams),
+    params?: Record<string, string | number>,
+  ): string;
   problem(problem: Problem): string;
   ofPages: Say;
   ofTasks: SayOfTasks;
@@ -27,8 +32,8 @@ export async function loadWords(engine: Engine): Promise<Words> {
   const settings = await engine.readSettings().catch(() => undefined);
   const language = chooseLanguage(settings?.language ?? 'system', systemLocale(process.env));
   const translator = createTranslator(language, {
-    en: { ...en, ...enUndo, ...enTeams, tasks: enTasks },
-    'zh-CN': { ...zh, ...zhUndo, ...zhTeams, tasks: zhTasks },
+    en: { ...en, ...enUndo, ...enRuns, ...enTeams, tasks: enTasks },
+    'zh-CN': { ...zh, ...zhUndo, ...zhRuns, ...zhTeams, tasks: zhTasks },
   });
   return {
     say: (key, params) => translator.t(key, { replace: params }),

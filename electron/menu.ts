@@ -59,6 +59,7 @@ export function installMenu(run: (command: Command) => void, askToQuit: () => vo
             'showAgents',
             'showTeams',
             'showTasks',
+            'showRuns',
             'togglePanel',
             'showBrowser',
             'showProof',

@@ -26,6 +26,7 @@ export const COMMAND_KEYS = {
   showTeams: '3',
   showTasks: '4',
   newTask: undefined,
+  showRuns: '5',
   showSettings: ',',
   showPermissions: undefined,
 } as const;

@@ -112,6 +112,7 @@ export interface RunStatistics {
   agents: Tally[];
   models: Tally[];
   total: Tally;
+  workspaces: string[];
   pending: number;
 }
 
@@ -129,8 +130,12 @@ export interface RecordsApi {
   countExpired(retention: Retention): Promise<number>;
   /** Deletes the runs that the home's settings no longer keep, and resolves to their number. */
   applyRetention(): Promise<number>;
-  /** Indexes what is new and wipes what deleted runs have left. False if some of that must wait for work under way. */
-  settleRecords(): Promise<boolean>;
+  /** As `deleteRun` for each, with one wiping for all. An unknown id fails before any is deleted. */
+  deleteRuns(runIds: string[]): Promise<void>;
+  /** Resolves when all that deleted runs left has been wiped, or to false if some must wait for work under way. */
+  finishWiping(): Promise<boolean>;
+  /** Resolves when no run is `pending`. */
+  indexRuns(): Promise<void>;
 }
 
 export const RECORD_CALLS = {

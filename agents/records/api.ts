@@ -30,19 +30,19 @@ export function createRecords(services: Services, orchestrator: Orchestrator): R
     exportRun: async (runId, path) => (await load()).exportRun(runId, path),
     countExpired: async (retention) => (await load()).countExpired(retention),
     applyRetention: async () => (await load()).applyRetention(),
-    settleRecords: async () => (await load()).settleRecords(),
-    async deleteRun(runId) {
-      await orchestrator.delete(runId);
-      await (await load()).wipe();
-    },
+    deleteRuns: async (runIds) => (await load()).deleteRuns(runIds),
+    deleteRun: (runId) => api.deleteRuns([runId]),
+    finishWiping: async () => (await load()).finishWiping(),
+    indexRuns: async () => (await load()).indexRuns(),
   };
+  const settle = (): Promise<boolean> => api.indexRuns().then(() => api.finishWiping());
   return {
     api,
     hear({ type }) {
       if (type !== 'turn.ended') return;
       clearTimeout(timer);
       // What fails here stays on record as undone, and whoever next asks is told why.
-      timer = setTimeout(() => void api.settleRecords().catch(() => {}), SETTLE_AFTER_MS).unref();
+      timer = setTimeout(() => void settle().catch(() => {}), SETTLE_AFTER_MS).unref();
     },
     async close() {
       clearTimeout(timer);

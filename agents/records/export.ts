@@ -53,6 +53,8 @@ function lineOf(record: object, change: Change, typed: Map<ToolCall, string[]>):
   return JSON.stringify(record, function (this: ToolCall, key, value: unknown) {
     // Provider state repeats the reply in a form that cannot be searched.
     if (key === 'replay') return undefined;
+    // A private key spans the lines of a diff.
+    if (key === 'lines' && Array.isArray(value)) return change(value.join('\n'), key).split('\n');
     if (typeof value !== 'string' || IDS.has(key)) return value;
     return key === 'arguments' ? changeArguments(value, change, typed.get(this) ?? []) : change(value, key);
   });

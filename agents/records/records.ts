@@ -11,6 +11,7 @@ import type {
   Timeline,
 } from '../../shared/records.ts';
 import type { Retention } from '../../shared/settings.ts';
+import { paced } from '../checkpoints/pace.ts';
 import { loadSettings } from '../definitions/settings.ts';
 import type { Orchestrator } from '../orchestrator/orchestrator.ts';
 import type { Services } from '../orchestrator/run.ts';
@@ -84,18 +85,26 @@ export class Records implements RecordsApi {
   async applyRetention(): Promise<number> {
     const { retention } = await loadSettings(this.#services.env, this.#services.home);
     const deleted = await this.#eraser.deleteExpired(retention, (runId) => this.#orchestrator.letGo(runId));
-    await this.wipe();
+    await this.#wipe();
     return deleted;
   }
 
-  async settleRecords(): Promise<boolean> {
-    await this.#indexer.catchUp();
+  async deleteRuns(runIds: string[]): Promise<void> {
+    for (const id of runIds) this.#services.store.getRun(id);
+    await paced(runIds, (id) => this.#orchestrator.delete(id)).finally(() => this.#wipe());
+  }
+
+  indexRuns(): Promise<void> {
+    return this.#indexer.catchUp();
+  }
+
+  async finishWiping(): Promise<boolean> {
     const hasNoFiles = !this.#isClosed && (await this.#eraser.wipeFiles());
     return !this.#isClosed && (await this.#eraser.wipePages()) && hasNoFiles;
   }
 
   /** After a deletion. A small database is clean when this resolves; a large one is rewritten meanwhile. */
-  async wipe(): Promise<void> {
+  async #wipe(): Promise<void> {
     await this.#eraser.wipeFiles();
     // It stays on record as undone, and is tried again.
     if (!this.#isClosed) this.#eraser.wipePages().catch(() => {});

@@ -21,7 +21,7 @@ const NAMED = [
   new RegExp(String.raw`(--[\w-]{1,60}|\bpass(?:word|phrase)|\btoken)(?=( is | )${VALUE})`, 'gi'),
   new RegExp(String.raw`(密码|口令|密钥|令牌)(?=([是为：: ]{0,3})(?:()()([!-~]{1,200})))`, 'g'),
 ];
-const LONG_RUN = /[A-Za-z\d+_-]{32,}/g;
+const LONG_RUNS = [/[A-Za-z\d+/]{40,}/g, /[\w-]{32,}/g];
 
 export const isSecretName = (name: string): boolean =>
   !/tokens|tokeniz|window/i.test(name) &&
@@ -58,5 +58,5 @@ export function replaceSecrets(text: string, hide: (secret: string) => string): 
     }
     clean = parts.join('') + clean.slice(done);
   }
-  return clean.replace(LONG_RUN, (run) => (looksRandom(run) ? hide(run) : run));
+  return LONG_RUNS.reduce((rest, shape) => rest.replace(shape, (run) => (looksRandom(run) ? hide(run) : run)), clean);
 }

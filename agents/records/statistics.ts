@@ -34,5 +34,5 @@ export function statisticsOf(index: RunIndex, count: number, scope: RunScope): O
       Map.groupBy(modelled, (row) => row[field]),
       ([key, rows]) => sum(key, rows),
     ).sort((a, b) => b.cost - a.cost || b.input - a.input);
-  return { days, agents: by('agent'), models: by('model'), total: sum('', days) };
+  return { days, agents: by('agent'), models: by('model'), total: sum('', days), workspaces: index.workspaces() };
 }

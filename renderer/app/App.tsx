@@ -10,6 +10,7 @@ import { Rail } from './Rail.tsx';
 const AgentsScreen = lazy(() => import('../agents/AgentsScreen.tsx'));
 const TeamsScreen = lazy(() => import('../teams/TeamsScreen.tsx'));
 const TasksScreen = lazy(() => import('../tasks/TasksScreen.tsx'));
+const RunsScreen = lazy(() => import('../runs/RunsScreen.tsx'));
 const SettingsScreen = lazy(() => import('../settings/SettingsScreen.tsx'));
 const SetupScreen = lazy(() => import('../settings/SetupScreen.tsx'));
 const Palette = lazy(() => import('./Palette.tsx'));
@@ -45,6 +46,7 @@ function ScreenBody({ screen }: { screen: Screen }): ReactNode {
   if (screen === 'setup') return <SetupScreen />;
   if (screen === 'settings') return <SettingsScreen />;
   if (screen === 'tasks') return <TasksScreen />;
+  if (screen === 'runs') return <RunsScreen />;
   if (!workspace) return <NoFolder />;
   if (screen === 'teams') return <TeamsScreen workspace={workspace} />;
   return screen === 'agents' ? <AgentsScreen workspace={workspace} /> : <ChatScreen workspace={workspace} />;
