@@ -156,7 +156,7 @@ export async function main(argv: string[]): Promise<number> {
   addTeamsCommand(program, (code) => (exitCode = code));
   addTasksCommand(program, (code) => (exitCode = code));
   addProofCommand(program, (code) => (exitCode = code));
-  addRunsCommands(program, count, (code) => (exitCode = code));
+  addRunsCommands(program, (code) => (exitCode = code));
 
   try {
     await program.parseAsync(argv);

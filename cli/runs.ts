@@ -4,6 +4,7 @@ import { workspaceFolder } from '../agents/definitions/home.ts';
 import { realPath } from '../agents/files/real-path.ts';
 import type { Engine } from '../shared/engine-api.ts';
 import { RUN_KINDS, RUN_STATUSES, type RunQuery } from '../shared/records.ts';
+import { count } from './options.ts';
 import { lastRun } from './run.ts';
 import { withEngine } from './with-engine.ts';
 import { complain, type Words } from './words.ts';
@@ -26,11 +27,7 @@ interface ShowFlags {
 
 const asJson = (value: unknown): string[] => [JSON.stringify(value, null, 2)];
 
-export function addRunsCommands(
-  program: Command,
-  count: (text: string) => number,
-  exitWith: (code: number) => void,
-): void {
+export function addRunsCommands(program: Command, exitWith: (code: number) => void): void {
   function days(text: string): number {
     if (count(text) > 366) throw new InvalidArgumentError('Give at most 366 days.');
     return count(text);

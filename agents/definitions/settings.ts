@@ -9,7 +9,17 @@ import { splitSettings } from './trust.ts';
 export const settingsFile = (folder: string): string => join(folder, 'settings.jsonc');
 
 // Not even a trusted repository may redirect the key, name a program to run, loosen the sandbox, or delete runs.
-export const HOME_ONLY = ['endpoint', 'prices', 'browser', 'sandbox', 'tasks', 'tray', 'retention', 'language', 'theme'] as const;
+export const HOME_ONLY = [
+  'endpoint',
+  'prices',
+  'browser',
+  'sandbox',
+  'tasks',
+  'tray',
+  'retention',
+  'language',
+  'theme',
+] as const;
 
 export interface Workspace {
   path: string;

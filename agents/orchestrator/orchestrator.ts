@@ -212,12 +212,6 @@ export class Orchestrator {
     this.#services.store.deleteRun(runId);
   }
 
-  /** Ends the processes and pages that this process keeps for a run, if any. */
-  letGo(runId: string): Promise<void> | undefined {
-    const run = this.#runs.get(runId);
-    return run && this.#release(run);
-  }
-
   async close(): Promise<void> {
     this.#closed = true;
     for (const { turn } of this.#turns.values()) turn.suspend();

@@ -28,7 +28,7 @@ export interface Plan extends Terms {
   agents: AgentDefinition[];
   /** The user's own, which an agent can hand work to as to another agent. */
   teams: Listed[];
-  provider: Pick<Provider, 'call'>;
+  provider: Pick<Provider, 'call'> & Partial<Pick<Provider, 'setupFor'>>;
   /** The unsaved agent that a new run talks to. */
   trial?: AgentDefinition;
 }

@@ -79,9 +79,10 @@ export class Worker {
   }
 
   /** Returns the id by which its requests can be rebuilt after the tools' wording or the endpoint has changed. */
-  saveSetup(): string {
+  saveSetup(): string | undefined {
     const { run, plan } = this.#stage;
-    return run.services.store.saveSetup(plan.provider.setupFor(this.#model, this.supervisor.tools.map(specOf)));
+    const setup = plan.provider.setupFor?.(this.#model, this.supervisor.tools.map(specOf));
+    return setup && run.services.store.saveSetup(setup);
   }
 
   tell(text: string): void {

@@ -21,7 +21,7 @@ export class Eraser {
   }
 
   /** `letGo` ends the processes and pages of a run that has been deleted. */
-  async deleteExpired(retention: Retention, letGo: (runId: string) => Promise<void> | undefined): Promise<number> {
+  async deleteExpired(retention: Retention, letGo: (runId: string) => Promise<void>): Promise<number> {
     let deleted = 0;
     await paced(this.#erasures.expired(retention, Date.now()), (run) => {
       if (!this.#erasures.deleteIfUnchanged(run)) return undefined;

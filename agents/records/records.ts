@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { setImmediate } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, ProblemError } from '../../shared/problems.ts';
 import type {
   FoundRuns,
@@ -20,6 +20,8 @@ import { Indexer } from './indexer.ts';
 import { statisticsOf } from './statistics.ts';
 import { soughtIn } from './terms.ts';
 import { timelineOf } from './timeline.ts';
+
+const WIPE_PATIENCE_MS = 2000;
 
 /** The work behind `RecordsApi`. */
 export class Records implements RecordsApi {
@@ -103,12 +105,12 @@ export class Records implements RecordsApi {
     return !this.#isClosed && (await this.#eraser.wipePages()) && hasNoFiles;
   }
 
-  /** After a deletion. A small database is clean when this resolves; a large one is rewritten meanwhile. */
+  /** After a deletion. The rewriting of a very large database goes on after this resolves. */
   async #wipe(): Promise<void> {
     await this.#eraser.wipeFiles();
-    // It stays on record as undone, and is tried again.
-    if (!this.#isClosed) this.#eraser.wipePages().catch(() => {});
-    await setImmediate();
+    if (this.#isClosed) return;
+    // If it fails it stays on record, and is tried again.
+    await Promise.race([this.#eraser.wipePages().catch(() => {}), sleep(WIPE_PATIENCE_MS, undefined, { ref: false })]);
   }
 
   async close(): Promise<void> {

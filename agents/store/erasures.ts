@@ -8,7 +8,9 @@ const DAY_MS = 86_400_000;
 /** The one place that says which runs retention deletes. */
 const EXPIRED = `SELECT ${RUN_COLUMNS} FROM runs
   WHERE updated_at < max(@before, coalesce((SELECT updated_at FROM runs ORDER BY updated_at DESC LIMIT @counts OFFSET @kept - 1), 0))
-    AND status NOT IN ('working', 'waiting')`;
+    AND status NOT IN ('working', 'waiting')
+    AND id NOT IN (SELECT run_id FROM inbox)
+    AND NOT EXISTS (SELECT 1 FROM jobs WHERE run_id = runs.id AND ended_at IS NULL)`;
 
 /** A deleted run whose files, or whose traces in the database, are yet to be wiped. A trigger notes each. */
 export interface Erasure {

@@ -16,10 +16,9 @@ export async function scrub(sql: Connection, env: NodeJS.ProcessEnv, isQuiet: bo
     sql.use(rewrite);
     return sql.use(emptyLog);
   }
-  if (!isQuiet) {
-    sql.use(emptyLog);
-    return false;
-  }
+  // This much is quick, and with `secure_delete` leaves little.
+  sql.use(emptyLog);
+  if (!isQuiet) return false;
   const child = fork(distPath('store-rewriter.js'), [sql.file], {
     // Inside the app, the executable that `fork` starts is Electron's.
     env: { ...env, ELECTRON_RUN_AS_NODE: '1' },

@@ -36,8 +36,12 @@ export function Listbox<Item extends { id: string }>(props: Props<Item>): ReactN
   const id = useId();
   const list = useRef<VirtualizerHandle>(null);
   const box = useRef<HTMLDivElement>(null);
-  useEffect(() => void list.current?.scrollToIndex(at, { align: 'nearest' }), [at]);
-  useEffect(() => void (autoFocus && box.current?.focus()), [autoFocus]);
+  useEffect(() => {
+    list.current?.scrollToIndex(at, { align: 'nearest' });
+  }, [at]);
+  useEffect(() => {
+    if (autoFocus) box.current?.focus();
+  }, [autoFocus]);
 
   function onKeyDown(event: KeyboardEvent): void {
     const item = event.key === 'Enter' ? items[at] : movedBy(event.key, items, at);

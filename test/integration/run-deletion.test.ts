@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { Connection } from '../../agents/store/connection.ts';
+import { scrub } from '../../agents/store/scrub.ts';
 import { setUp } from '../support/engine.ts';
 import { writeFiles } from '../support/folders.ts';
 import { agents, call } from '../support/model.ts';
@@ -73,7 +75,7 @@ test('checkpoints wait for a turn under way in their folder, and go when it ends
 });
 
 test('a large database is rewritten by another process, which gives way to work', async () => {
-  const { engine, home, workspace } = await setUp(() => '');
+  const { engine, env, home, workspace } = await setUp(() => '');
   const textsOf = (n) =>
     Array.from({ length: 30 }, (_, at) => `${n % 3 ? MARK : 'other'} `.repeat(3 + (((n + at) * 7) % 23) ** 2 / 3));
   const ids = storeRuns(
@@ -82,19 +84,21 @@ test('a large database is rewritten by another process, which gives way to work'
     Array.from({ length: 150 }, (_, n) => textsOf(n)),
   );
   await engine.indexRuns();
+  const sql = new Connection(join(home, 'cadre.db'));
+  const interrupted = scrub(sql, env, true);
+  sql.write('UPDATE runs SET title = ? WHERE id = ?', 'Written meanwhile', ids[0]);
+  expect(await interrupted).toBe(false);
+  sql.close();
+
   await engine.deleteRuns(ids.filter((_, n) => n % 3));
-  const left = () => withDatabase(home, (db) => db.prepare('SELECT count(*) FROM erasures').pluck().get());
-  engine.renameRun(ids[0], 'Written meanwhile');
-  expect(left()).toBe(100);
   expect(await engine.finishWiping()).toBe(true);
-  expect(left()).toBe(0);
   expect(filesWith(home, MARK)).toEqual([]);
   expect((await engine.searchRuns({ text: 'other' })).total).toBe(50);
 });
 
-test('retention keeps everything by default, and never a run that works or waits', async () => {
+test('retention keeps everything by default, and never a run that works, waits or is in the inbox', async () => {
   const { engine, home, workspace, events } = await setUp(script(), { respond: () => undefined });
-  const [oldest] = storeRuns(home, workspace, [[`Oldest ${MARK}`], ['Older'], ['Old'], ['Recent']]);
+  const [oldest, held] = storeRuns(home, workspace, [[`Oldest ${MARK}`], ['Held'], ['Older'], ['Old'], ['Recent']]);
   await engine.start(workspace, { text: 'Hang' });
   await engine.start(workspace, { text: 'Ask' });
   await vi.waitUntil(() => events.some(({ type }) => type === 'request.asked'), 20_000);
@@ -102,6 +106,8 @@ test('retention keeps everything by default, and never a run that works or waits
     const age = database.prepare('UPDATE runs SET updated_at = updated_at - ? * 86400000 WHERE title = ? OR id = ?');
     for (const title of ['Hang', 'Ask', 'Oldest']) age.run(40, title, oldest);
     age.run(3, 'Older', '');
+    age.run(50, 'Held', '');
+    database.prepare('INSERT INTO inbox VALUES (?, 1, 1)').run(held);
   });
   const titles = () =>
     engine
@@ -121,5 +127,5 @@ test('retention keeps everything by default, and never a run that works or waits
   expect(filesWith(home, MARK)).toEqual([]);
   await engine.updateSettings({ retention: { days: undefined, runs: 2 } });
   expect(await engine.applyRetention()).toBe(1);
-  expect(titles()).toEqual(['Ask', 'Hang', 'Old', 'Recent']);
+  expect(titles()).toEqual(['Ask', 'Hang', 'Held', 'Old', 'Recent']);
 });

@@ -51,7 +51,7 @@ test('finds words, identifiers and Chinese, and takes nothing as syntax', async 
   for (const text of ['登录错误', 'renamed OR nothing', 'terms:user', '*', '"', '%', "'; DROP TABLE runs; --"])
     expect(await titles(engine, text), text).toEqual([]);
   await fc.assert(
-    fc.asyncProperty(fc.string({ unit: 'binary' }), async (text) => void (await engine.searchRuns({ text }))),
+    fc.asyncProperty(fc.string({ unit: 'binary' }), async (text) => (await engine.searchRuns({ text })).total <= 3),
   );
 });
 
