@@ -140,7 +140,13 @@ type ResultsOf<Api> = {
 };
 
 interface Results extends ResultsOf<
-  UndoApi & TaskDesk & RecordCalls & DocumentApi & AgentEditorApi & Omit<TeamApi, 'continueTeam'> & Pick<CheckApi, 'listChecks'>
+  UndoApi &
+    TaskDesk &
+    RecordCalls &
+    DocumentApi &
+    AgentEditorApi &
+    Omit<TeamApi, 'continueTeam'> &
+    Pick<CheckApi, 'listChecks'>
 > {
   /** Once for each time that the window was asked for. */
   takeArrival: Arrival | undefined;

@@ -4,7 +4,7 @@ import { type Retention, retentionSchema } from '../../shared/settings.ts';
 import { refreshRuns } from '../state/chat.ts';
 import { call } from '../state/main-process.ts';
 import { useLoaded } from '../state/use-loaded.ts';
-import { FormDialog } from '../teams/FormDialog.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { ProblemNote } from '../ui/ProblemNote.tsx';

@@ -4,7 +4,7 @@ import { useTranslation } from 'react-i18next';
 import type { RunSummary } from '../../shared/engine-api.ts';
 import { deleteChat } from '../state/chat.ts';
 import { call } from '../state/main-process.ts';
-import { FormDialog } from '../teams/FormDialog.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Bar, BarTitle } from '../ui/Page.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
