@@ -16,3 +16,5 @@ export function prompt(name: string, variables: Record<string, string | number> 
     return String(value);
   });
 }
+
+export const paragraphs = (texts: (string | undefined)[]): string => texts.filter(Boolean).join('\n\n');

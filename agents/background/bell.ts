@@ -10,7 +10,7 @@ export class Bell {
   readonly #file: string;
   readonly #listeners = new Set<() => void>();
   #watcher?: FSWatcher;
-  #timer?: NodeJS.Timeout;
+  #isDue = false;
 
   constructor(home: string) {
     this.#home = home;
@@ -27,8 +27,10 @@ export class Bell {
   }
 
   ringHere(): void {
-    this.#timer ??= setTimeout(() => {
-      this.#timer = undefined;
+    if (this.#isDue) return;
+    this.#isDue = true;
+    setTimeout(() => {
+      this.#isDue = false;
       for (const listener of this.#listeners) listener();
     }, GATHER_MS);
   }

@@ -1,14 +1,12 @@
 import { type Outcome, ROOT_AGENT } from '../../shared/events.ts';
 import type { Problem } from '../../shared/problems.ts';
-import type { Item } from '../../shared/run-view.ts';
 import { type Duty, labelOfCheck } from '../../shared/tasks/spec.ts';
 import { workUntilChecked } from '../orchestrator/check.ts';
 import type { Crew } from '../orchestrator/crew.ts';
 import { withOwnCopy } from '../orchestrator/held.ts';
-import { workspaceAt } from '../orchestrator/plan.ts';
 import type { Stage } from '../orchestrator/stage.ts';
 import type { Worker } from '../orchestrator/worker.ts';
-import { prompt } from '../prompts.ts';
+import { paragraphs, prompt } from '../prompts.ts';
 import { Checker } from './checker.ts';
 
 /** The work of a task's turn: its check, then its agent or team, then the check again. Nothing is left running. */
@@ -41,30 +39,12 @@ async function checkThenWork(duty: Duty, stage: Stage, crew: Crew, root: Worker)
   }
 
   await withOwnCopy(stage, (copy) => copy.open(signal));
-  if (agent.copy) notes.unshift(prompt('prompts/task-copy', { workspace: run.workspace }));
-  const briefing = [prompt('prompts/task', { name: duty.name }), ...notes].filter(Boolean).join('\n\n');
-  if (!hasBegun && !stage.plan.options.team) root.tell(briefing);
-  const work = (): Promise<Outcome> =>
-    stage.plan.options.team ? leadOwnTeam(stage, crew, root, items, briefing) : root.work();
+  const { team } = stage.plan.options;
+  const place = agent.copy && prompt('prompts/task-copy', { workspace: run.workspace });
+  if (!hasBegun && !team) root.tell(paragraphs([prompt('prompts/task', { name: duty.name }), place, ...notes]));
+  const work = async (): Promise<Outcome> =>
+    team ? (await import('./team-duty.ts')).leadOwnTeam({ stage, crew, root }, team, items, notes) : root.work();
   if (!checker || (agent.copy && !checker.seesCopy)) return work();
   // A continuous task's next try is its next cycle.
   return workUntilChecked(() => checker.judge(agent.copy, signal), root, work, duty.cycle && 1);
-}
-
-async function leadOwnTeam(stage: Stage, crew: Crew, root: Worker, items: Item[], briefing: string): Promise<Outcome> {
-  const { run, journal, plan } = stage;
-  const [{ leadTeam }, { beginTeam }, { loadForTurn }] = await Promise.all([
-    import('../teams/run/lead.ts'),
-    import('../teams/run/opening.ts'),
-    import('../teams/load.ts'),
-  ]);
-  let teamId = items.findLast((item) => item.kind === 'team')?.teamId;
-  if (teamId === undefined && plan.options.team) {
-    const ready = await loadForTurn(plan.options.team, run.services, workspaceAt(run.services, run.workspace), plan);
-    const asked = items.find((item) => item.kind === 'message')?.message;
-    const recap = items.find((item) => item.kind === 'compaction')?.summary;
-    const input = [asked?.text, asked?.attached, briefing, recap].filter(Boolean).join('\n\n');
-    teamId = beginTeam(journal, ready, input, { agentId: ROOT_AGENT });
-  }
-  return leadTeam(await crew.conductor(), teamId ?? '', root);
 }

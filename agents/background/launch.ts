@@ -30,6 +30,6 @@ export function launch({ store, orchestrator }: Office, job: StoredJob): Promise
       cycle: isContinuous ? { number: job.cycles + 1, since } : undefined,
     },
   };
-  const draft = { text: spec.prompt || (check && !spec.team ? labelOfCheck(check) : name) };
+  const draft = { text: spec.prompt || (check && checkOnly ? labelOfCheck(check) : '') };
   return job.runId ? orchestrator.send(job.runId, draft, options) : orchestrator.start(spec.workspace, draft, options);
 }

@@ -85,7 +85,7 @@ export interface Ending extends Pick<Job, 'problem' | 'dollars'> {
   state: JobEnding;
   calledModel?: boolean;
   report?: string;
-  /** It could not even begin. */
+  /** Whatever the problem, the task's trigger goes off. */
   blocks?: boolean;
 }
 

@@ -45,7 +45,7 @@ export class Scheduler implements TaskScheduler {
       this.#next = undefined;
       clearTimeout(this.#timer);
       if (this.#closed) return;
-      const until = await this.#look().catch((error: unknown) => void this.#report(problemOf(error)));
+      const until = await this.#look().catch((error: unknown) => this.#report(problemOf(error)));
       const nap = Math.min((until ?? Infinity) - Date.now(), LONGEST_NAP_MS);
       if (!this.#closed) this.#timer = setTimeout(() => void this.wake(), Math.max(nap, 0));
     });
@@ -184,7 +184,7 @@ export class Scheduler implements TaskScheduler {
       // The user is talking to the run between two cycles.
       if (problem.code === 'runAtWork' || problem.code === 'runBusy')
         store.jobs.update(job.id, { state: 'resting', notBefore: Date.now() + LONGEST_NAP_MS });
-      else endJob(store, job, { state: 'failed', problem, blocks: true });
+      else endJob(store, job, { state: 'failed', problem });
     }
     bell.ring();
   }

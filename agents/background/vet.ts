@@ -2,6 +2,7 @@ import { hostIn } from '../../shared/hosts.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { tidyCron } from '../../shared/tasks/schedule.ts';
 import { isCheckAlone, nameKey, type TaskDraft, type TaskSpec, taskSpecSchema } from '../../shared/tasks/spec.ts';
+import { usesTask } from '../../shared/teams/references.ts';
 import { loadAgents } from '../definitions/agents.ts';
 import { workspaceFolder } from '../definitions/home.ts';
 import { loadTerms, workspaceAt } from '../orchestrator/plan.ts';
@@ -13,7 +14,7 @@ import { nextDue } from './queue.ts';
 function parse(draft: TaskDraft): TaskSpec {
   const { data, error } = taskSpecSchema.safeParse(draft);
   if (data) return data;
-  const [{ path = [], message = '' } = {}] = error.issues;
+  const { path, message } = error.issues[0] ?? { path: [], message: '' };
   if (path[0] === 'name') throw new ProblemError('taskName');
   throw new ProblemError('taskField', { field: path.join('.'), detail: message });
 }
@@ -43,7 +44,11 @@ export async function vetTask(office: Office, draft: TaskDraft): Promise<TaskSpe
   rootDefinition({ agents, options: { agent } }, spec.workspace);
   if (team) {
     const { loadForTurn } = await import('../teams/load.ts');
-    await loadForTurn(team, office, workspace, { agents, ...(await loadTerms(office, spec.workspace, {})) });
+    const ready = await loadForTurn(team, office, workspace, {
+      agents,
+      ...(await loadTerms(office, spec.workspace, {})),
+    });
+    if (!spec.prompt && usesTask(ready.team)) throw new ProblemError('taskTeamNeedsPrompt', { team: team.name });
   }
   if (check?.kind === 'browser')
     await (await import('../checks/replay.ts')).loadCheck(office, spec.workspace, check.name);

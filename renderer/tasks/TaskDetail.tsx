@@ -41,7 +41,8 @@ export function TaskDetail({ task, board }: Props): ReactNode {
         </Button>
         {(active ?? queued) && <Button onClick={() => void call('stopTask', id)}>{say('tray.stop')}</Button>}
         {!active && (
-          <Button look="primary" onClick={() => void call('startTask', id)}>
+          // The second half of a double click on the form's Save lands here.
+          <Button look="primary" onClick={({ detail }) => detail < 2 && void call('startTask', id)}>
             <Play />
             {say('screen.run')}
           </Button>

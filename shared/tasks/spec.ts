@@ -6,7 +6,7 @@ import { teamChoiceSchema } from '../teams/api.ts';
 
 const words = z.string().trim().min(1);
 
-export const taskCheckSchema = z.discriminatedUnion('kind', [
+const taskCheckSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('command'), command: words }),
   z.strictObject({ kind: z.literal('browser'), name: words }),
 ]);

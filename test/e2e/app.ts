@@ -75,12 +75,15 @@ export const test = base.extend({
           colorScheme: null,
           chromiumSandbox: true,
         });
+        let isRunning = true;
+        app.on('close', () => (isRunning = false));
         const page = await app.firstWindow();
-        page.on('pageerror', (error) => pageErrors.push(error.message));
+        app.context().on('weberror', (thrown) => pageErrors.push(thrown.error().message));
         page.on('console', (entry) => /Content.Security.Policy/.test(entry.text()) && pageErrors.push(entry.text()));
         stack.defer(async () => {
-          if (page.isClosed()) return;
-          if (testInfo.errors.length > 0) await page.screenshot({ path: testInfo.outputPath('failure.png') });
+          if (!isRunning) return;
+          if (testInfo.errors.length > 0 && !page.isClosed())
+            await page.screenshot({ path: testInfo.outputPath('failure.png') });
           await app.close();
         });
         const composer = page.getByRole('textbox', { name: /^(Message|消息)$/ });
@@ -90,6 +93,7 @@ export const test = base.extend({
           page,
           model,
           composer,
+          env: fullEnv,
           pageErrors,
           chat: page.getByRole('region', { name: /^(Conversation|对话内容)$/ }),
           panel: page.getByRole('complementary'),
@@ -112,7 +116,7 @@ export const test = base.extend({
           },
           /** Quits, unless it has already, and opens the app again with no folder named. */
           async restart() {
-            if (!page.isClosed()) await app.close();
+            if (isRunning) await app.close();
             return open();
           },
           /** Runs `electron . FOLDER` while this one is open, and waits for it to end. */

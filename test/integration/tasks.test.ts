@@ -90,7 +90,7 @@ test('a check comes first: a model is called only when it fails, and not again w
 test("a browser check needs no model, and judges a fix on the copy's own server, not the user's", async () => {
   const server = createServer((_, response) => response.end('Closed'));
   const port = await listening(server);
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const files = {
     'page.html': 'Closed',
     'server.js': `require('http').createServer((_, r) => r.end(require('fs').readFileSync('page.html'))).listen(${port})`,
