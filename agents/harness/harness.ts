@@ -8,6 +8,7 @@ import { Deadline } from './deadline.ts';
 import { STOPPED, toFailure } from './failure.ts';
 import { type GateKeeper, pass } from './gate.ts';
 import { Locks } from './locks.ts';
+import { remarksOn } from './remarks.ts';
 import { Schedule } from './schedule.ts';
 import { type Assignment, type Report, type Tool, type ToolContext, ToolError } from './tool.ts';
 
@@ -35,15 +36,19 @@ export class Harness {
   /** A call that fails still has a result. This rejects only when the result cannot be recorded. */
   async callTool(call: ToolCall): Promise<ToolResult> {
     const { caller, signal } = this.#supervisor;
-    const outcome = await this.#prepare(call).catch((error: unknown) =>
+    const accesses: Access[] = [];
+    const outcome = await this.#prepare(call, accesses).catch((error: unknown) =>
       toFailure(signal.aborted && error === signal.reason ? STOPPED : error),
     );
-    const result = { ...outcome, text: limitText(outcome.text, caller) };
+    const remarks =
+      accesses.length > 0 && !signal.aborted ? await remarksOn({ accesses, result: outcome }, caller) : [];
+    const result = { ...outcome, text: [limitText(outcome.text, caller), ...remarks].join('\n') };
     caller.record({ type: 'tool.ended', agentId: caller.agentId, callId: call.id, result });
     return result;
   }
 
-  async #prepare(call: ToolCall): Promise<ToolResult> {
+  /** `touched` gains the call's accesses if it gets as far as running. */
+  async #prepare(call: ToolCall, touched: Access[]): Promise<ToolResult> {
     const { tools, caller, signal } = this.#supervisor;
     const tool = tools.find(({ name }) => name === call.name);
     if (!tool) {
@@ -65,6 +70,7 @@ export class Harness {
         if (JSON.stringify(tool.access(input, caller)) !== JSON.stringify(accesses)) {
           throw new ToolError('The path led somewhere else by the time the call could run.', 'Make the call again.');
         }
+        touched.push(...accesses);
         return this.#execute(tool, input, call.id);
       });
     });

@@ -5,6 +5,7 @@ import type { ImageRef } from '../../shared/messages.ts';
 import type { Access, Answer, QuestionRequest } from '../../shared/requests.ts';
 import type { DiffView, FailureKind, ToolResult } from '../../shared/results.ts';
 import type { Settings } from '../../shared/settings.ts';
+import type { Plan } from '../orchestrator/plan.ts';
 import type { Resources } from './resources.ts';
 import type { Secrets } from './secrets.ts';
 import type { Shells } from './shell/shells.ts';
@@ -84,10 +85,18 @@ export interface ToolContext extends Caller {
   untimed<T>(wait: () => Promise<T>): Promise<T>;
 }
 
+export interface Occasion {
+  definition: AgentDefinition;
+  workspace: string;
+  plan: Plan;
+}
+
 /** Its description for the model is `resources/tools/NAME.md`. */
 export interface Tool<Input = unknown> {
   name: ToolName;
   input: z.ZodType<Input>;
+  /** Whether it is of any use to this agent here. One that is not costs no tokens. Asked once, as the agent is made. */
+  isOffered?(occasion: Occasion): boolean;
   /** What the call will touch. This decides its permission, and which other calls it must wait for. */
   access(input: Input, caller: Caller): Access[];
   /** It changes nothing, or knows how far it got, so a call that a crash cut short may simply be made again. */

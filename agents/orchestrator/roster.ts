@@ -9,6 +9,7 @@ import { findAgent } from '../definitions/agents.ts';
 import { isInside, realPath } from '../files/real-path.ts';
 import { liesWithin } from '../harness/owned-paths.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
+import { TOOLS } from '../tools/registry.ts';
 import { agentsIn, delegatesAmong, type Listed, rosterOf, underRulesOf } from './delegates.ts';
 import type { Journal } from './journal.ts';
 import type { Plan } from './plan.ts';
@@ -64,7 +65,9 @@ export function createAgent(
   // Its tools are fixed for the run, and someone who is there may switch subagents on again for the next message.
   const mayDelegate =
     (plan.options.subagents !== false || (!parent && run.services.interactive)) && depth < plan.settings.limits.depth;
-  const tools = definition.tools.filter((tool) => !DELEGATING_TOOLS.includes(tool) || mayDelegate);
+  const tools = definition.tools
+    .filter((tool) => !DELEGATING_TOOLS.includes(tool) || mayDelegate)
+    .filter((tool) => TOOLS[tool].isOffered?.({ definition, plan, workspace: run.workspace }) ?? true);
   const copy = (parent ? definition.isolation : worksInCopy(plan, definition))
     ? join(run.copies, agentId)
     : parent?.copy;
