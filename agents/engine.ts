@@ -19,6 +19,7 @@ import { type OpenBanner, Presence } from './harness/presence.ts';
 import { Resources } from './harness/resources.ts';
 import { sandboxProblem } from './harness/sandbox/status.ts';
 import { Secrets } from './harness/secrets.ts';
+import { Servers } from './lsp/servers.ts';
 import { configuredUrl, type Endpoint, type KeySources, modelFor, resolveEndpoint } from './models/endpoint.ts';
 import { titleOf } from './orchestrator/drafts.ts';
 import { admitGuest } from './orchestrator/guest.ts';
@@ -118,6 +119,11 @@ export function createEngine(options: EngineOptions): Engine {
     },
     modelStatus: () => modelStatus(options, home),
     sandboxProblem: async () => sandboxProblem(env, await loadSettings(env, home)),
+    async languageServers(folder) {
+      const project = at(folder);
+      const settings = await loadSettings(env, home, project);
+      return resources.get(Servers).statuses({ settings, env, home, project, workspace: project.path });
+    },
     async listModels(trial) {
       const { Provider } = await import('./models/provider.ts');
       return new Provider(...(await endpointFor(trial))).listModels();

@@ -83,6 +83,7 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
     },
 
     sandboxProblem: () => engine.sandboxProblem(),
+    languageServers: (workspace) => engine.languageServers(workspace),
     readTrust: (workspace) => engine.readTrust(workspace),
     setTrust: (workspace, trusted) => engine.setTrust(workspace, trusted),
     listGrants: (workspace) => engine.listGrants(workspace),

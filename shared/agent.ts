@@ -10,6 +10,7 @@ export const TOOL_NAMES = [
   'list',
   'glob',
   'grep',
+  'lsp',
   'bash',
   'process',
   'todo',

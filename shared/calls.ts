@@ -1,7 +1,19 @@
 import type { ToolCall } from './messages.ts';
 
 /** The arguments that say most about a call, in the order in which they are shown. */
-const TELLING_ARGUMENTS = ['action', 'command', 'pattern', 'path', 'url', 'question', 'prompt', 'ref', 'text', 'key'];
+const TELLING_ARGUMENTS = [
+  'action',
+  'command',
+  'pattern',
+  'symbol',
+  'path',
+  'url',
+  'question',
+  'prompt',
+  'ref',
+  'text',
+  'key',
+];
 
 /** A call's arguments for display; empty when the model wrote something other than a JSON object. */
 export function argumentsOf(call: ToolCall): Record<string, unknown> {

@@ -4,6 +4,7 @@ import type { AgentCatalog } from './agent.ts';
 import type { CheckApi } from './checks.ts';
 import type { DocumentApi } from './documents.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
+import type { ServerStatus } from './language-servers.ts';
 import type { LoginApi } from './logins.ts';
 import type { PagesApi } from './pages.ts';
 import type { Problem } from './problems.ts';
@@ -126,6 +127,8 @@ export interface Engine
   modelStatus(): Promise<ModelStatus>;
   /** Why commands cannot be confined on this machine; nothing when they can. */
   sandboxProblem(): Promise<Problem | undefined>;
+  /** For each language that the folder holds. */
+  languageServers(workspace: string): Promise<ServerStatus[]>;
   /** The names that an endpoint lists. */
   listModels(trial: Omit<EndpointTrial, 'model'>): Promise<string[]>;
   /** Makes one small real request. Resolves to the tidied base URL, which is what should be saved. */

@@ -6,6 +6,7 @@ import type { Command } from './commands.ts';
 import { DOCUMENT_CALLS, type DocumentApi } from './documents.ts';
 import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
+import type { ServerStatus } from './language-servers.ts';
 import type { BrowserStatus, Login } from './logins.ts';
 import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
@@ -92,6 +93,7 @@ export const CALL_ARGUMENTS = {
   connectModel: z.tuple([endpointTrialSchema]),
 
   sandboxProblem: z.tuple([]),
+  languageServers: z.tuple([path]),
   readTrust: z.tuple([path]),
   setTrust: z.tuple([path, z.boolean()]),
   listGrants: z.tuple([path]),
@@ -161,6 +163,7 @@ interface Results extends ResultsOf<
   canKeepKeys: boolean;
   listModels: string[];
   sandboxProblem: Problem | undefined;
+  languageServers: ServerStatus[];
   readTrust: Trust;
   listGrants: Grant[];
   browserStatus: BrowserStatus;

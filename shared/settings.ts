@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { lspSettingsSchema } from './language-servers.ts';
 import { sandboxSettingsSchema } from './sandbox.ts';
 
 /** From the fewest rights to the most. */
@@ -75,6 +76,7 @@ export const settingsSchema = z.strictObject({
   permissions: commandRulesSchema.prefault({}),
   browser: z.strictObject({ executable: z.string().optional(), headless: z.boolean().default(false) }).prefault({}),
   sandbox: sandboxSettingsSchema.prefault({}),
+  lsp: lspSettingsSchema.prefault({}),
   limits: limitsSchema.prefault({}),
   tasks: z.strictObject({ parallel: count.default(2) }).prefault({}),
   /** An empty shortcut is none. */

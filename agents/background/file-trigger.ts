@@ -1,11 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { subscribe } from '@parcel/watcher';
 import { paced } from '../checkpoints/pace.ts';
 import { workspaceFolder } from '../definitions/home.ts';
 import { globMatcher } from '../files/globs.ts';
 import { isInside } from '../files/real-path.ts';
 import { listFiles } from '../files/ripgrep.ts';
+import { watchTree } from '../files/watch-tree.ts';
 import { prompt } from '../prompts.ts';
 import { ownEdits } from './own-work.ts';
 import { setOff } from './queue.ts';
@@ -53,8 +53,7 @@ export const watchFiles: Watch = async (office, { id, spec }, wake) => {
       Math.max(wait, 0),
     );
   }
-  const ignore = ['**/.git', '**/.git/**', '**/node_modules', '**/node_modules/**', home];
-  const subscription = await subscribe(workspaceFolder(workspace), heard, { ignore });
+  const watching = await watchTree(workspaceFolder(workspace), home, heard);
 
   return {
     async look() {
@@ -85,8 +84,7 @@ export const watchFiles: Watch = async (office, { id, spec }, wake) => {
     },
     async [Symbol.asyncDispose]() {
       clearTimeout(timer);
-      // It has already ended if its folder is gone.
-      await subscription.unsubscribe().catch(() => {});
+      await watching[Symbol.asyncDispose]();
     },
   };
 };

@@ -14,6 +14,7 @@ export const HOME_ONLY = [
   'prices',
   'browser',
   'sandbox',
+  'lsp',
   'tasks',
   'tray',
   'retention',

@@ -108,6 +108,11 @@ export class Harness {
         if (verdict === 'propose')
           throw new ToolError('The user wants actions proposed, not taken.', 'Say what you would do.', 'refused');
       },
+      writing: async (paths, work) => {
+        const writes = paths.map((path): Access => ({ kind: 'write', path }));
+        for (const write of writes) await context.authorize(write);
+        return this.#inTurn(writes, work);
+      },
       ask: (question) => deadline.excluding(() => supervisor.ask(callId, question, signal)),
       delegate: (assignment) => deadline.excluding(() => supervisor.delegate(callId, assignment, signal)),
       untimed: (wait) => deadline.excluding(wait),

@@ -1,5 +1,6 @@
 import type { Access } from '../../shared/requests.ts';
 import type { ToolResult } from '../../shared/results.ts';
+import { remarkOnErrors } from '../lsp/edits.ts';
 import type { Caller } from './tool.ts';
 
 /** A call that has run, with what it touched. */
@@ -11,7 +12,7 @@ export interface MadeCall {
 /** Something that Cadre adds to a call's result. It runs after every call, so it must be quick, and never throw. */
 export type Remark = (call: MadeCall, caller: Caller) => string | undefined | Promise<string | undefined>;
 
-const REMARKS: Remark[] = [];
+const REMARKS: Remark[] = [remarkOnErrors];
 
 export async function remarksOn(call: MadeCall, caller: Caller): Promise<string[]> {
   // A guest has only the browser.

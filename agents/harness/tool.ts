@@ -5,6 +5,7 @@ import type { ImageRef } from '../../shared/messages.ts';
 import type { Access, Answer, QuestionRequest } from '../../shared/requests.ts';
 import type { DiffView, FailureKind, ToolResult } from '../../shared/results.ts';
 import type { Settings } from '../../shared/settings.ts';
+import type { Workspace } from '../definitions/settings.ts';
 import type { Plan } from '../orchestrator/plan.ts';
 import type { Resources } from './resources.ts';
 import type { Secrets } from './secrets.ts';
@@ -20,6 +21,8 @@ export interface Caller {
   settings: Settings;
   /** The run's workspace, or the copy of it that this agent works in. */
   workspace: string;
+  /** The run's own workspace, also for an agent that works in a copy. */
+  project: Workspace;
   /** Cadre's own folder. */
   home: string;
   /** Where relative paths and commands start: the workspace, or the agent's `workingDir`. */
@@ -77,6 +80,8 @@ export interface ToolContext extends Caller {
   signal: AbortSignal;
   /** For a need that appears only midway. The decision is the same as for `access`; a refusal throws. */
   authorize(access: Access): Promise<void>;
+  /** For writes that are known only midway: authorizes them all, then does `work` under their locks and a checkpoint. */
+  writing(paths: string[], work: () => Promise<ToolResult>): Promise<ToolResult>;
   /** Resolves to nothing when there is nobody to ask. */
   ask(question: QuestionRequest): Promise<Answer | undefined>;
 

@@ -8,7 +8,7 @@ import { decide } from '../harness/policy.ts';
 import type { Resources } from '../harness/resources.ts';
 import type { Situation } from '../harness/situation.ts';
 import type { Caller } from '../harness/tool.ts';
-import type { Terms } from './plan.ts';
+import { type Terms, workspaceAt } from './plan.ts';
 import type { Run, Services } from './run.ts';
 import { placesOf } from './stage.ts';
 
@@ -73,6 +73,7 @@ export function standingOf(
     parentId,
     definition,
     workspace,
+    project: workspaceAt(run.services, run.workspace),
     cwd,
     home,
     settings,

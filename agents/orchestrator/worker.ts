@@ -5,6 +5,8 @@ import type { AgentView } from '../../shared/run-view.ts';
 import { Harness, type Supervisor } from '../harness/harness.ts';
 import type { Caller } from '../harness/tool.ts';
 import { runLoop } from '../loop/loop.ts';
+import { lateErrors } from '../lsp/edits.ts';
+import { warmServers } from '../lsp/servers.ts';
 import { modelFor } from '../models/endpoint.ts';
 import type { ModelReply, ModelRequest, StreamWatcher } from '../models/wire.ts';
 import { specOf } from '../tools/registry.ts';
@@ -45,6 +47,7 @@ export class Worker {
   async work(): Promise<Outcome> {
     const { signal, maxSteps } = this;
     const harness = new Harness(this.supervisor);
+    if (this.agent.tools.includes('lsp')) warmServers(this.caller);
     try {
       return await runLoop({
         maxSteps,
@@ -94,7 +97,9 @@ export class Worker {
   }
 
   deliverMail(): boolean {
-    return deliverMail(this.#stage.journal, this.agent.agentId);
+    const late = lateErrors(this.caller);
+    if (late) this.tell(late);
+    return deliverMail(this.#stage.journal, this.agent.agentId) || late !== undefined;
   }
 
   get #view(): AgentView {

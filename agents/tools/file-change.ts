@@ -3,9 +3,8 @@ import type { ToolName } from '../../shared/agent.ts';
 import type { DiffView } from '../../shared/results.ts';
 import { diffView } from '../files/diff-view.ts';
 import { realPath, shortPath } from '../files/real-path.ts';
-import { markSeen, sighting } from '../files/seen-files.ts';
+import { saveChange } from '../files/save-change.ts';
 import type { TextFile } from '../files/text.ts';
-import { writeText } from '../files/workspace-file.ts';
 import type { Caller, Tool } from '../harness/tool.ts';
 
 export interface Change {
@@ -35,9 +34,7 @@ export function defineFileChange<Input extends { path: string }>(
     preview: async (request, caller) => (await planned(request, caller)).view,
     async run(request, context) {
       const { path, previous, text, done, view } = await planned(request, context);
-      writeText(path, text, previous);
-      // An edit of one passage tells the agent nothing of what others have changed elsewhere in the file.
-      if (!previous?.text || sighting(context, path, previous.text) === 'current') markSeen(context, path, text);
+      saveChange(context, path, text, previous);
       return { text: done, view };
     },
   };

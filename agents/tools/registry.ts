@@ -12,6 +12,7 @@ import { generateAgentTool, generateTeamTool } from './generate.ts';
 import { globTool } from './glob.ts';
 import { grepTool } from './grep.ts';
 import { listTool } from './list.ts';
+import { lspTool } from './lsp.ts';
 import { processTool } from './process.ts';
 import { readTool } from './read.ts';
 import { taskTool } from './task.ts';
@@ -25,6 +26,7 @@ export const TOOLS: Record<ToolName, Tool> = {
   list: listTool,
   glob: globTool,
   grep: grepTool,
+  lsp: lspTool,
   bash: bashTool,
   process: processTool,
   todo: todoTool,

@@ -7,6 +7,7 @@ import { Field } from '../ui/Field.tsx';
 import { Page, Section } from '../ui/Page.tsx';
 import { BrowserSettings } from './BrowserSettings.tsx';
 import { LANGUAGE_NAMES } from './language-names.ts';
+import { LanguageServers } from './LanguageServers.tsx';
 import { ModelForm } from './ModelForm.tsx';
 import { Permissions } from './Permissions.tsx';
 import { TraySettings } from './TraySettings.tsx';
@@ -25,6 +26,7 @@ export default function SettingsScreen(): ReactNode {
         <VisionModel saved={preferences.visionModel} />
       </Section>
       {workspace && <Permissions workspace={workspace} />}
+      {workspace && <LanguageServers workspace={workspace} />}
       <BrowserSettings />
       <TraySettings />
       <Section title={t('settings.appearance')}>

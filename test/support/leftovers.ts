@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { isRunning } from './processes.ts';
 
 /** The command lines of the other processes that work in `folder`, or were told of it. */
-export function processesAt(folder) {
-  return readdirSync('/proc')
+export function processesAt(folder, onlyPid) {
+  return (onlyPid ? [onlyPid] : readdirSync('/proc'))
     .filter((pid) => /^\d+$/.test(pid) && Number(pid) !== process.pid && isRunning(pid))
     .flatMap((pid) => {
       try {

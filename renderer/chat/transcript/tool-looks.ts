@@ -1,6 +1,7 @@
 import type { TFunction } from 'i18next';
 import {
   Activity,
+  Braces,
   FilePen,
   FilePlus,
   FileSearch,
@@ -27,6 +28,7 @@ const ICONS: Record<ToolName, LucideIcon> = {
   list: FolderTree,
   glob: FileSearch,
   grep: Search,
+  lsp: Braces,
   bash: SquareTerminal,
   process: Activity,
   todo: ListChecks,

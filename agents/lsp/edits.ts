@@ -1,0 +1,96 @@
+// Tells an agent of the errors that its edits cause: in the edit's own result if they are known soon, or else before its next step.
+import { isInside } from '../files/real-path.ts';
+import type { Remark } from '../harness/remarks.ts';
+import type { Caller } from '../harness/tool.ts';
+import { kindFor, type ServerKind } from './catalog.ts';
+import { Servers } from './servers.ts';
+import { findProgram, rootOf } from './survey.ts';
+
+/** One agent's edits in one project that have not been checked, each with the file's text before the first of them. */
+interface Unchecked {
+  before: Map<string, string>;
+  checking?: Promise<void>;
+  isQuick: boolean;
+}
+
+class EditChecks implements AsyncDisposable {
+  /** By server. */
+  readonly projects = new Map<string, Unchecked>();
+  readonly reports: string[] = [];
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.projects.clear();
+  }
+}
+
+/** The servers of a run's copies end with the run. */
+class CopyServers extends Map<string, Servers> implements AsyncDisposable {
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all([...this].map(([copy, servers]) => servers.stopWithin(copy)));
+  }
+}
+
+export function serversOf({ resources, workspace, project }: Caller): Servers {
+  const servers = resources.app.get(Servers);
+  if (workspace !== project.path) resources.run.get(CopyServers).set(workspace, servers);
+  return servers;
+}
+
+async function check(
+  caller: Caller,
+  kind: ServerKind,
+  root: string,
+  unchecked: Unchecked,
+  reports: string[],
+): Promise<void> {
+  const { newErrors } = await import('./new-errors.ts');
+  const servers = serversOf(caller);
+  for (let edits = new Map<string, string>(); unchecked.before.size > 0;) {
+    // What a check found may have been mended by an edit that came meanwhile, so the two are checked together.
+    edits = new Map([...unchecked.before, ...edits]);
+    unchecked.before.clear();
+    const server = await servers.get(caller, kind, root);
+    const all = edits;
+    const report = await server.use(servers.commandAt, async (session) => {
+      const began = performance.now();
+      return newErrors(session, all, caller).finally(() => (server.lastCheckMs = performance.now() - began));
+    });
+    if (report && unchecked.before.size === 0) reports.push(report);
+  }
+}
+
+export function noteEdit(caller: Caller, path: string, before: string): void {
+  const { settings, workspace, resources, env } = caller;
+  const kind = kindFor(settings.lsp, path);
+  if (!kind || !isInside(workspace, path)) return;
+  const { root, isProject } = rootOf(kind, path, workspace);
+  const server = resources.app.peek(Servers)?.running(kind, root);
+  if (!server && !(isProject && findProgram(kind, root, env))) return;
+
+  const { projects, reports } = resources.job.get(EditChecks);
+  const unchecked: Unchecked = projects.get(`${kind.name}\0${root}`) ?? { before: new Map(), isQuick: false };
+  projects.set(`${kind.name}\0${root}`, unchecked);
+  if (!unchecked.before.has(path)) unchecked.before.set(path, before);
+  unchecked.isQuick = server !== undefined && server.isWarm && server.lastCheckMs <= settings.lsp.waitMs;
+  // A server that fails must not fail the edit. The `lsp` tool and the settings say what is wrong with it.
+  unchecked.checking ??= check(caller, kind, root, unchecked, reports)
+    .catch(() => unchecked.before.clear())
+    .finally(() => (unchecked.checking = undefined));
+}
+
+export function lateErrors({ resources }: Caller): string | undefined {
+  return resources.job.peek(EditChecks)?.reports.splice(0).join('\n') || undefined;
+}
+
+export const remarkOnErrors: Remark = async ({ accesses, result }, caller) => {
+  const servers = caller.resources.app.peek(Servers);
+  if (servers && accesses.some(({ kind }) => kind === 'command')) servers.commandAt = performance.now();
+  const checks = result.view?.kind === 'diff' ? caller.resources.job.peek(EditChecks) : undefined;
+  if (!checks) return undefined;
+  const soon = [...checks.projects.values()].flatMap(({ checking, isQuick }) => (isQuick && checking) || []);
+  const { promise: timeUp, resolve } = Promise.withResolvers<void>();
+  const timer = setTimeout(resolve, caller.settings.lsp.waitMs);
+  await Promise.race([Promise.all(soon), timeUp]);
+  clearTimeout(timer);
+  return lateErrors(caller);
+};
