@@ -7,7 +7,7 @@ import type { Handlers } from './ipc.ts';
 export function runHandlers(engine: Engine): Pick<Handlers, keyof typeof RECORD_CALLS> {
   return {
     searchRuns: (query) => engine.searchRuns(query),
-    readTimeline: (runId, text) => engine.readTimeline(runId, text),
+    readTimeline: async (runId, text) => JSON.stringify(await engine.readTimeline(runId, text)),
     readStep: (runId, stepId) => engine.readStep(runId, stepId),
     runStatistics: (days, scope) => engine.runStatistics(days, scope),
     countExpired: (retention) => engine.countExpired(retention),

@@ -150,10 +150,9 @@ export const RECORD_CALLS = {
 };
 
 /** The window's side of `RECORD_CALLS`. */
-export interface RecordCalls extends Pick<
-  RecordsApi,
-  'searchRuns' | 'readTimeline' | 'readStep' | 'runStatistics' | 'countExpired'
-> {
+export interface RecordCalls extends Pick<RecordsApi, 'searchRuns' | 'readStep' | 'runStatistics' | 'countExpired'> {
+  /** A `Timeline` as JSON, since thousands of small objects are slow to copy into the page. */
+  readTimeline(runId: string, text?: string): string;
   readRetention(): Retention;
   /** Also applies it. */
   saveRetention(retention: Retention): void;

@@ -27,18 +27,20 @@ function wordsIn(text: string): Word[] {
 const pairsOf = (parts: string[]): string[] => parts.slice(1).map((part, index) => parts[index] + part);
 const clipped = (term: string): string => term.slice(0, LONGEST_TERM).toWellFormed();
 
+const quoted = (term: string): string => `"${clipped(term)}"`;
+// Sorts joined parts away from plain words, or the search for a word's beginning would read all its many pairs.
+const joined = (term: string): string => `§${term}`;
+
 /** Each once, with spaces between. */
 export function termsOf(text: string): string {
-  const terms = wordsIn(text).flatMap(({ text: word, parts, isSpaced }) => [
-    ...parts,
-    ...pairsOf(parts),
+  const terms = wordsIn(text).flatMap(({ text: word, parts, isSpaced }) => {
+    if (!isSpaced) return [...parts, ...pairsOf(parts)];
     // For an identifier that is typed in another case.
-    ...(isSpaced && parts.length > 2 ? [parts.join(''), ...word.split(/[./\\:-]+/).map(unbroken)] : []),
-  ]);
+    const wholes = parts.length > 2 ? [parts.join(''), ...word.replaceAll('_', '').split(/[./\\:-]+/)] : [];
+    return [...parts, ...[...pairsOf(parts), ...wholes].map(joined)];
+  });
   return [...new Set(terms.map(clipped))].join(' ');
 }
-
-const unbroken = (word: string): string => word.replaceAll('_', '');
 
 export interface SoughtWord {
   /** In lower case. */
@@ -48,13 +50,16 @@ export interface SoughtWord {
 }
 
 export function soughtIn(typed: string): SoughtWord[] {
-  return wordsIn(typed.slice(0, 1000))
-    .slice(0, MOST_WORDS)
-    .map(({ text, parts, isSpaced }) => {
-      // The last word may be half typed, but a single letter begins too many.
-      const open = isSpaced && text.length > 1 ? '*' : '';
-      const quoted = (parts.length > 1 ? pairsOf(parts) : parts).map((term) => `"${clipped(term)}"`);
-      const whole = isSpaced && parts.length > 2 ? ` OR "${clipped(parts.join(''))}"${open}` : '';
-      return { text, match: `(${quoted.join(' AND ')}${open})${whole}` };
-    });
+  const words = wordsIn(typed.slice(0, 1000)).slice(0, MOST_WORDS);
+  return words.map((word, at) => ({ text: word.text, match: matchFor(word, at === words.length - 1) }));
+}
+
+function matchFor({ parts, isSpaced }: Word, isBeingTyped: boolean): string {
+  if (!isSpaced) return (parts.length > 1 ? pairsOf(parts) : parts).map(quoted).join(' AND ');
+  const whole = parts.join('');
+  // A single letter begins too many words.
+  const asWord = quoted(whole) + (whole.length > 1 ? '*' : '');
+  const asJoined = quoted(joined(whole)) + (parts.length > 1 || (isBeingTyped && whole.length > 3) ? '*' : '');
+  const asPairs = parts.length > 2 ? [`(${pairsOf(parts).map(joined).map(quoted).join(' AND ')}*)`] : [];
+  return [asWord, asJoined, ...asPairs].join(' OR ');
 }

@@ -118,6 +118,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE VIRTUAL TABLE run_words USING fts5 (
     terms, content = '', contentless_delete = 1, detail = none, tokenize = ascii, prefix = '2 3'
   );
+  INSERT INTO run_words (run_words, rank) VALUES ('deletemerge', 0);
 
   CREATE TABLE tallies (
     run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,

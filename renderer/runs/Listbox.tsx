@@ -37,7 +37,8 @@ export function Listbox<Item extends { id: string }>(props: Props<Item>): ReactN
   const list = useRef<VirtualizerHandle>(null);
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    list.current?.scrollToIndex(at, { align: 'nearest' });
+    // Scrolling makes it measure again and again, which a list that opens at its top can do without.
+    if (at > 0 || list.current?.scrollOffset) list.current?.scrollToIndex(at, { align: 'nearest' });
   }, [at]);
   useEffect(() => {
     if (autoFocus) box.current?.focus();
@@ -64,7 +65,14 @@ export function Listbox<Item extends { id: string }>(props: Props<Item>): ReactN
       onKeyDown={onKeyDown}
       className="group min-h-0 flex-1 overflow-y-scroll outline-none [overflow-anchor:none]"
     >
-      <Virtualizer ref={list} data={items} itemSize={ROW_HEIGHT} keepMounted={[at]} onScroll={onScroll}>
+      <Virtualizer
+        ref={list}
+        data={items}
+        itemSize={ROW_HEIGHT}
+        bufferSize={3 * ROW_HEIGHT}
+        keepMounted={[at]}
+        onScroll={onScroll}
+      >
         {(item, index) => (
           <div
             key={item.id}

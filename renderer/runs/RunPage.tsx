@@ -17,7 +17,7 @@ export function RunPage({ runId }: { runId: string }): ReactNode {
   const text = useRuns((runs) => runs.query.text);
   const { value: timeline, problem } = useRecord(
     runId,
-    () => call('readTimeline', runId, text),
+    async (): Promise<Timeline> => JSON.parse(await call('readTimeline', runId, text)),
     ({ summary }) => isAtWork(summary),
   );
   // A dialog's Escape is its own.

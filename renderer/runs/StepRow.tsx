@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import type { TFunction } from 'i18next';
 import { Bot, Cpu, FoldVertical, ListChecks, type LucideIcon, MessageSquare, Sparkles } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Sender } from '../../shared/events.ts';
 import type { Timeline, TimelineStep } from '../../shared/records.ts';
@@ -52,7 +52,7 @@ interface Props {
   isLive: boolean;
 }
 
-export function StepRow({ step, turn, isLive }: Props): ReactNode {
+export const StepRow = memo(function StepRow({ step, turn, isLive }: Props): ReactNode {
   const { t } = useTranslation();
   const { kind, depth, summary, from, to, status, spend, matches } = step;
   const { Icon, label } = lookOfStep(step, t);
@@ -94,7 +94,7 @@ export function StepRow({ step, turn, isLive }: Props): ReactNode {
       </span>
     </>
   );
-}
+});
 
 export function Marks({ step }: { step: TimelineStep }): ReactNode {
   const { t } = useTranslation();

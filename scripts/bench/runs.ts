@@ -10,7 +10,17 @@ import { Connection } from '../../agents/store/connection.ts';
 import { makeUpRuns } from './made-up-runs.ts';
 import { measureWindow, type Report } from './runs-window.ts';
 
-const SEARCHES = ['the', 'login error', 'te', 'stame', 'userLogin', '登录', '修复错误', 'nowhere'];
+const SEARCHES = [
+  'the',
+  'login error',
+  'import function return test file',
+  'te',
+  'stame',
+  'userLogin',
+  '登录',
+  '修复错误',
+  'nowhere',
+];
 const ROUNDS = 9;
 
 const { values } = parseArgs({ options: { runs: { type: 'string', default: '10000' }, keep: { type: 'string' } } });
@@ -26,7 +36,7 @@ const report: Report = async (name, once) => {
   const sorted = taken.toSorted((a, b) => a - b);
   const figures = { first: taken[0], median: sorted[ROUNDS >> 1], worst: sorted.at(-1) };
   console.log(
-    name.padEnd(44),
+    name.padEnd(48),
     ...Object.entries(figures).map(([key, ms = 0]) => `${key} ${ms.toFixed(0).padStart(4)} ms `),
   );
 };
@@ -45,7 +55,7 @@ async function reportChore(name: string, work: () => Promise<unknown>): Promise<
   delays.disable();
   const [usual, longest] = [delays.percentile(99), delays.max].map((ns) => (ns / 1e6).toFixed(0));
   console.log(
-    name.padEnd(44),
+    name.padEnd(48),
     `${seconds} s, in pauses of ${usual} ms at the 99th percentile and ${longest} ms at most`,
   );
 }

@@ -32,6 +32,8 @@ test('finds words, identifiers and Chinese, and takes nothing as syntax', async 
       'get_user_name',
       'userName',
       'getUserN',
+      'usern',
+      'username renamed',
       'login-form.tsx',
       'src/auth',
       'renam',
