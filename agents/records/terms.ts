@@ -7,6 +7,7 @@ const WORDS = new RegExp(String.raw`([${UNSPACED}]+)|${SPACED}+(?:[_.\/\\:\-]{1,
 const PART_ENDS = /[_./\\:-]+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 const LONGEST_TERM = 64;
 const MOST_WORDS = 16;
+const ENDINGS = ['', 's', 'es', 'd', 'ed', 'ing'];
 
 interface Word {
   text: string;
@@ -57,9 +58,10 @@ export function soughtIn(typed: string): SoughtWord[] {
 function matchFor({ parts, isSpaced }: Word, isBeingTyped: boolean): string {
   if (!isSpaced) return (parts.length > 1 ? pairsOf(parts) : parts).map(quoted).join(' AND ');
   const whole = parts.join('');
-  // A single letter begins too many words.
-  const asWord = quoted(whole) + (whole.length > 1 ? '*' : '');
-  const asJoined = quoted(joined(whole)) + (parts.length > 1 || (isBeingTyped && whole.length > 3) ? '*' : '');
+  // Looking for a beginning is several times slower, and a single letter begins too many words.
+  const isOpen = isBeingTyped && whole.length > 1;
+  const asWord = isOpen ? `${quoted(whole)}*` : ENDINGS.map((ending) => quoted(whole + ending)).join(' OR ');
+  const asJoined = quoted(joined(whole)) + (parts.length > 1 || (isOpen && whole.length > 3) ? '*' : '');
   const asPairs = parts.length > 2 ? [`(${pairsOf(parts).map(joined).map(quoted).join(' AND ')}*)`] : [];
   return [asWord, asJoined, ...asPairs].join(' OR ');
 }

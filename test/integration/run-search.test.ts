@@ -33,7 +33,7 @@ test('finds words, identifiers and Chinese, and takes nothing as syntax', async 
       'userName',
       'getUserN',
       'usern',
-      'username renamed',
+      'username rename see',
       'login-form.tsx',
       'src/auth',
       'renam',
