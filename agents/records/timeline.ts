@@ -27,6 +27,8 @@ interface Actor {
   /** What each call of its job last gave, and which came last. */
   results: Map<string, string>;
   lastCall?: string;
+  /** A team's command is recorded just before the job that it belongs in. */
+  errand?: Of<'call.made'>;
 }
 
 type Of<Type> = Extract<RunEvent, { type: Type }>;
@@ -106,6 +108,8 @@ class Builder {
         actor.results.clear();
         Object.assign(actor, { job: undefined, lastCall: undefined, hasRetried: false });
         actor.job = this.#add(actor, event, { kind: 'agent', name: labelOf(actor), summary: '' });
+        if (actor.errand) this.#addCall(actor, actor.errand, actor.errand.call, 0);
+        actor.errand = undefined;
         return true;
       case 'agent.ended':
         return this.#endJob(actor, event);
@@ -118,7 +122,8 @@ class Builder {
       case 'history.compacted':
         return this.#addModelCall(actor, event);
       case 'call.made':
-        this.#addCall(actor, event, event.call, 0);
+        if (actor.job) this.#addCall(actor, event, event.call, 0);
+        else actor.errand = event;
         return true;
       case 'tool.started':
         Object.assign(actor.open.get(event.callId)?.step ?? {}, { from: event.at });

@@ -1,5 +1,5 @@
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
-import type { ProblemError } from '../../shared/problems.ts';
+import { ProblemError } from '../../shared/problems.ts';
 import { abandon, isDamage, openDatabase, storeProblem } from './database.ts';
 import { renewSeal } from './seal.ts';
 
@@ -61,7 +61,7 @@ export class Connection {
     try {
       return work();
     } catch (error) {
-      if (isDamage(error)) {
+      if (isDamage(error instanceof ProblemError ? error.cause : error)) {
         this.#damage = storeProblem(this.file, error);
         const database = this.#detach();
         if (database) abandon(database);

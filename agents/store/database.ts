@@ -36,7 +36,7 @@ export function openDatabase(file: string, migrations: readonly string[] = MIGRA
     return database;
   } catch (error) {
     if (database) abandon(database);
-    throw storeProblem(file, error);
+    throw isDamage(error) ? Object.assign(storeProblem(file, error), { cause: error }) : storeProblem(file, error);
   }
 }
 
@@ -60,7 +60,7 @@ const versionOf = (database: Database): number => Number(database.pragma('user_v
 
 function requireSound(database: Database): void {
   const verdict = String(database.pragma('quick_check(1)', { simple: true }));
-  if (verdict !== 'ok') throw new Error(`it is damaged: ${verdict.split('\n').at(-1)}`);
+  if (verdict !== 'ok') throw new Sqlite.SqliteError(`it is damaged: ${verdict.split('\n').at(-1)}`, 'SQLITE_CORRUPT');
 }
 
 function migrate(database: Database, migrations: readonly string[]): void {

@@ -118,6 +118,16 @@ test('the timeline nests agents, adds up, and marks retries, empty reports and r
   expect((await engine.readStep(runId, steps[2].id)).sent.exact).toBe(false);
 });
 
+test("a team's command stands under its step", async () => {
+  const files = { '.cadre/teams/t.yaml': 'name: t\nsteps:\n  - { id: gate, run: exit 3 }\n' };
+  const { engine, run } = await setUp(() => '', { files });
+  const { steps } = await engine.readTimeline((await run('Go', { team: { name: 't' } })).runId);
+  expect(steps.slice(2, 4)).toMatchObject([
+    { kind: 'agent', name: 'gate-1', depth: 1, marks: [] },
+    { kind: 'tool', summary: 'exit 3', depth: 2, status: 'failed' },
+  ]);
+});
+
 test('dropped screenshots are rebuilt as they were sent, and a typed password is in no export, row or search', async () => {
   const form = '<label>City <input></label><label>Word <input type=password></label>';
   const { engine, model, go, events } = await visit(form, { respond: () => ({ kind: 'allow', scope: 'once' }) });
