@@ -53,9 +53,10 @@ export function createEngine(options: EngineOptions): Engine {
     listeners.add(listener);
     return () => listeners.delete(listener);
   };
-  const { [Symbol.asyncDispose]: closeTasks, ...tasks } = createTasks({ ...services, orchestrator }, subscribe);
   const records = createRecords(services, orchestrator);
   listeners.add(records.hear);
+  const office = { ...services, orchestrator, applyRetention: () => records.api.applyRetention() };
+  const { [Symbol.asyncDispose]: closeTasks, ...tasks } = createTasks(office, subscribe);
 
   const at = (folder: string): Workspace => workspaceAt(services, workspaceFolder(folder));
 

@@ -112,7 +112,7 @@ export class Windows {
     window.webContents.on('context-menu', (_event, target) => showContextMenu(target));
     // A load that a reload or a closing cut short is no failure.
     const loaded = window.loadURL(`${APP_ORIGIN}/index.html${query}`).catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== 'ERR_ABORTED' && !window.isDestroyed()) throw error;
+      if (error.code !== 'ERR_ABORTED' && !this.isQuitting && !window.isDestroyed()) throw error;
     });
     return { window, page, loaded };
   }

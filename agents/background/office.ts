@@ -7,4 +7,5 @@ import type { Bell } from './bell.ts';
 export interface Office extends Services, KeySources {
   orchestrator: Orchestrator;
   bell: Bell;
+  applyRetention(): Promise<unknown>;
 }

@@ -14,6 +14,8 @@ import { Watchers } from './watchers.ts';
 // Timers stand still while the machine sleeps, and nothing announces that another process has died.
 const LONGEST_NAP_MS = 30_000;
 const MOST_RESUMES = 5;
+const FIRST_PRUNING_MS = 60_000;
+const DAY_MS = 86_400_000;
 
 /**
  * Runs the queue. It keeps no state of its own: each look reads the database and takes the steps that are due, so a
@@ -29,6 +31,7 @@ export class Scheduler implements TaskScheduler {
   #looking: Promise<void> = Promise.resolve();
   #next?: Promise<void>;
   #timer?: NodeJS.Timeout;
+  #pruneAt = Date.now() + FIRST_PRUNING_MS;
   #closed = false;
 
   /** With `onlyJob` it runs that job alone, and heeds neither triggers nor the pause. */
@@ -72,6 +75,10 @@ export class Scheduler implements TaskScheduler {
       await this.#tend(job, paused).catch((error: unknown) => this.#report(problemOf(error)));
     const now = Date.now();
     if (!paused) await this.#fillSlots(now);
+    if (isGeneral && now >= this.#pruneAt) {
+      this.#pruneAt = now + DAY_MS;
+      this.#office.applyRetention().catch((error: unknown) => this.#closed || this.#report(problemOf(error)));
+    }
 
     const tasks = store.tasks.list();
     await this.#watchers?.follow(tasks.filter(isListening));

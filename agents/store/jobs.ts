@@ -91,7 +91,10 @@ export class JobTable {
         job.dollars,
         id,
       );
-      if (job.endedAt !== undefined) this.takeOrders(id);
+      if (job.endedAt === undefined) return;
+      this.takeOrders(id);
+      // It can hold another run's report, which must not outlive that run.
+      this.#sql.write('UPDATE jobs SET occasion = NULL WHERE id = ?', id);
     });
   }
 

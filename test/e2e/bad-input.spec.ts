@@ -53,7 +53,7 @@ test('a broken settings file is reported and left alone, and once mended the cha
 
   rmSync(join(home, 'settings.jsonc'));
   await page.getByLabel('Vision model').fill('scripted-vision');
-  await page.getByRole('button', { name: 'Save', exact: true }).click();
+  await page.getByLabel('Vision model').press('Enter');
   await expect(banner).toBeHidden();
   expect(readFileSync(join(home, 'settings.jsonc'), 'utf8')).toContain('scripted-vision');
   await expectAccessible(page);
