@@ -12,7 +12,6 @@ asarUnpack:
   - node_modules/@nut-tree-fork/libnut-*/**
   - node_modules/@vscode/ripgrep*/**
   - node_modules/@typescript/**
-  - node_modules/sqlite-vec-*/**
 # Every native module ships prebuilt for Node-API, which Electron also speaks.
 npmRebuild: false
 icon: resources/icons/icon.png

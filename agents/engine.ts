@@ -20,6 +20,7 @@ import { Resources } from './harness/resources.ts';
 import { sandboxProblem } from './harness/sandbox/status.ts';
 import { Secrets } from './harness/secrets.ts';
 import { Servers } from './lsp/servers.ts';
+import { createMemory } from './memory/api.ts';
 import { configuredUrl, type Endpoint, type KeySources, modelFor, resolveEndpoint } from './models/endpoint.ts';
 import { titleOf } from './orchestrator/drafts.ts';
 import { admitGuest } from './orchestrator/guest.ts';
@@ -76,6 +77,7 @@ export function createEngine(options: EngineOptions): Engine {
     ...createUndo(services, orchestrator),
     ...createChecks(services),
     ...records.api,
+    ...createMemory(services, () => records.api.finishWiping()),
     ...createTeams(services, orchestrator),
     ...tasks,
     ...createEditor(services),

@@ -5,6 +5,7 @@ import { listAgents } from './agents.ts';
 import type { CheckFlags } from './checks.ts';
 import { WRONG_USAGE } from './exit-codes.ts';
 import { login, logins } from './logins.ts';
+import { addMemoryCommand } from './memory.ts';
 import { addHost, autonomyOption, collect, count, cwdOption } from './options.ts';
 import { addProofCommand } from './proof.ts';
 import { type GrantFlags, grants, trust } from './rights.ts';
@@ -155,6 +156,7 @@ export async function main(argv: string[]): Promise<number> {
   addUndoCommand(program, (code) => (exitCode = code));
   addTeamsCommand(program, (code) => (exitCode = code));
   addTasksCommand(program, (code) => (exitCode = code));
+  addMemoryCommand(program, (code) => (exitCode = code));
   addProofCommand(program, (code) => (exitCode = code));
   addRunsCommands(program, (code) => (exitCode = code));
 

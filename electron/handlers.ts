@@ -7,6 +7,7 @@ import { applyInOrder } from '../shared/proposals.ts';
 import { editorHandlers } from './editor-handlers.ts';
 import type { Handlers, Page } from './ipc.ts';
 import type { KeyStore } from './keys.ts';
+import { memoryHandlers } from './memory-handlers.ts';
 import { createPageFeed } from './page-feed.ts';
 import { loadPreferences, savePreferences } from './preferences.ts';
 import { RunFeed } from './run-feed.ts';
@@ -46,6 +47,7 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
 
   return {
     ...taskHandlers(engine),
+    ...memoryHandlers(engine),
     ...teamHandlers(engine),
     ...runHandlers(engine),
     ...editorHandlers(engine),

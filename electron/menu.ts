@@ -60,6 +60,7 @@ export function installMenu(run: (command: Command) => void, askToQuit: () => vo
             'showTeams',
             'showTasks',
             'showRuns',
+            'showMemory',
             'togglePanel',
             'showBrowser',
             'showProof',

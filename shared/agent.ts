@@ -14,6 +14,7 @@ export const TOOL_NAMES = [
   'bash',
   'process',
   'todo',
+  'memory',
   'ask',
   'task',
   'generate_agent',

@@ -9,6 +9,8 @@ const TELLING_ARGUMENTS = [
   'path',
   'url',
   'question',
+  'fact',
+  'query',
   'prompt',
   'ref',
   'text',

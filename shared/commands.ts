@@ -27,6 +27,7 @@ export const COMMAND_KEYS = {
   showTasks: '4',
   newTask: undefined,
   showRuns: '5',
+  showMemory: '6',
   showSettings: ',',
   showPermissions: undefined,
 } as const;

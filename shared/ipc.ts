@@ -8,6 +8,7 @@ import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, ty
 import type { AnyEvent } from './events.ts';
 import type { ServerStatus } from './language-servers.ts';
 import type { BrowserStatus, Login } from './logins.ts';
+import { MEMORY_CALLS, type MemoryApi } from './memory.ts';
 import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
 import type { TurnProof } from './proof.ts';
@@ -73,6 +74,8 @@ const undoTarget = z.discriminatedUnion('kind', [
 export const CALL_ARGUMENTS = {
   ...TEAM_CALLS,
   ...RECORD_CALLS,
+  ...MEMORY_CALLS,
+  exportMemory: z.tuple([path]),
   ...DOCUMENT_CALLS,
   ...AGENT_EDITOR_CALLS,
   ...TASK_CALLS,
@@ -144,6 +147,7 @@ type ResultsOf<Api> = {
 interface Results extends ResultsOf<
   UndoApi &
     TaskDesk &
+    MemoryApi &
     RecordCalls &
     DocumentApi &
     AgentEditorApi &
@@ -164,6 +168,7 @@ interface Results extends ResultsOf<
   listModels: string[];
   sandboxProblem: Problem | undefined;
   languageServers: ServerStatus[];
+  exportMemory: string | undefined;
   readTrust: Trust;
   listGrants: Grant[];
   browserStatus: BrowserStatus;

@@ -16,6 +16,8 @@ export interface UserMessage {
   text: string;
   /** What the `@file` mentions in `text` held. Sent to the model, not shown. */
   attached?: string;
+  /** The lines of memory that `attached` holds. Shown, and not sent again. */
+  recalled?: string[];
   images?: ImageRef[];
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { lspSettingsSchema } from './language-servers.ts';
+import { memorySettingsSchema } from './memory.ts';
 import { sandboxSettingsSchema } from './sandbox.ts';
 
 /** From the fewest rights to the most. */
@@ -64,6 +65,8 @@ export const settingsSchema = z.strictObject({
       vision: z.string().optional(),
       /** A cheap one, for exploring and comparing. */
       fast: z.string().optional(),
+      /** For searching memory by meaning. */
+      embedding: z.string().optional(),
       /** Whether each model, by name, takes images. */
       images: z.record(z.string(), z.boolean()).optional(),
       coordinates: z.enum(['pixels', 'grid']).optional(),
@@ -77,6 +80,7 @@ export const settingsSchema = z.strictObject({
   browser: z.strictObject({ executable: z.string().optional(), headless: z.boolean().default(false) }).prefault({}),
   sandbox: sandboxSettingsSchema.prefault({}),
   lsp: lspSettingsSchema.prefault({}),
+  memory: memorySettingsSchema.prefault({}),
   limits: limitsSchema.prefault({}),
   tasks: z.strictObject({ parallel: count.default(2) }).prefault({}),
   /** An empty shortcut is none. */

@@ -15,6 +15,7 @@ export const HOME_ONLY = [
   'browser',
   'sandbox',
   'lsp',
+  'memory',
   'tasks',
   'tray',
   'retention',

@@ -7,7 +7,7 @@ import { workspaceFolder } from '../definitions/home.ts';
 import type { Inspection } from '../definitions/inspect-agent.ts';
 import type { Workspace } from '../definitions/settings.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
-import { type KeySources, modelFor } from '../models/endpoint.ts';
+import { modelFor } from '../models/endpoint.ts';
 import { delegatesAmong, rosterOf } from '../orchestrator/delegates.ts';
 import { planTurn, workspaceAt } from '../orchestrator/plan.ts';
 import type { Services } from '../orchestrator/run.ts';
@@ -16,7 +16,7 @@ import { abilitiesOf } from './abilities.ts';
 import { createDocuments } from './documents.ts';
 import { TokenCounter } from './token-counter.ts';
 
-export function createEditor(services: Services & KeySources): AgentEditorApi & DocumentApi {
+export function createEditor(services: Services): AgentEditorApi & DocumentApi {
   const { env, home } = services;
   const documents = createDocuments(services);
   const at = (folder: string): Workspace => workspaceAt(services, workspaceFolder(folder));

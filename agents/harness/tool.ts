@@ -7,6 +7,7 @@ import type { DiffView, FailureKind, ToolResult } from '../../shared/results.ts'
 import type { Settings } from '../../shared/settings.ts';
 import type { Workspace } from '../definitions/settings.ts';
 import type { Plan } from '../orchestrator/plan.ts';
+import type { MemoryInput } from '../tools/memory.ts';
 import type { Resources } from './resources.ts';
 import type { Secrets } from './secrets.ts';
 import type { Shells } from './shell/shells.ts';
@@ -42,6 +43,8 @@ export interface Caller {
   /** Does what the user's Stop does. */
   stopTurn(): void;
   record(event: EventBody): void;
+  /** The project's memory, which knows what the run has read. */
+  consultMemory(request: MemoryInput): Promise<ToolResult>;
   /** The run so far, less what was undone. */
   recorded(): readonly EventBody[];
   show(event: LiveBody): void;

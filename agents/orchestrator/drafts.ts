@@ -13,6 +13,7 @@ const LONGEST_TITLE = 80;
 export interface PreparedDraft {
   text: string;
   attached?: string;
+  recalled?: string[];
   pictures: Picture[];
 }
 

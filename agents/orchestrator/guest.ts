@@ -63,6 +63,7 @@ export async function admitGuest(
           if (event.type === 'tool.ended') recorded.push({ ...event, result: { ...event.result, text: '' } });
         },
         recorded: () => recorded,
+        consultMemory: () => Promise.reject(new Error('A guest has no memory here.')),
         show: () => {},
       },
     );

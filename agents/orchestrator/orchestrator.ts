@@ -9,7 +9,6 @@ import type { Autonomy } from '../../shared/settings.ts';
 import { withoutUndone } from '../../shared/undo.ts';
 import { LivePages } from '../browser/live-pages.ts';
 import { workspaceFolder } from '../definitions/home.ts';
-import type { KeySources } from '../models/endpoint.ts';
 import type { ReadyTeam } from '../teams/load.ts';
 import type { TeamTarget } from '../teams/run/opening.ts';
 import { prepareDraft, titleOf } from './drafts.ts';
@@ -26,13 +25,13 @@ const orTeamName = (draft: Draft, { team }: TurnOptions): Draft =>
 
 /** The runs that this process has worked on, and the turns under way in them. */
 export class Orchestrator {
-  readonly #services: Services & KeySources;
+  readonly #services: Services;
   readonly #runs = new Map<string, Run>();
   readonly #turns = new Map<string, { turn: ActiveTurn; ended: Promise<Outcome> }>();
   readonly #chores = new Map<string, Promise<void>>();
   #closed = false;
 
-  constructor(services: Services & KeySources) {
+  constructor(services: Services) {
     this.#services = services;
   }
 
@@ -42,9 +41,17 @@ export class Orchestrator {
     const plan = await planTurn(this.#services, workspace, options);
     const newTeam = await this.#teamFor(workspace, plan);
     const { store, secrets } = this.#services;
+    const recalls =
+      plan.settings.memory.enabled &&
+      !options.team &&
+      !options.task?.checkOnly &&
+      store.memories.count(workspace, 1) > 0;
+    const first = recalls
+      ? await (await import('../memory/recall.ts')).withRecall(this.#services, plan.settings, workspace, prepared)
+      : prepared;
     const title = titleOf(secrets.redact(options.task?.name ?? draft.text));
     const kind = options.task ? 'task' : options.trial ? 'trial' : 'chat';
-    return this.#begin(() => store.createRun(workspace, title, kind), plan, { draft: prepared, newTeam });
+    return this.#begin(() => store.createRun(workspace, title, kind), plan, { draft: first, newTeam });
   }
 
   /** With no `draft`, goes on from where the run was. */

@@ -7,7 +7,7 @@ import { loadAgents } from '../definitions/agents.ts';
 import { CADRE_FOLDER } from '../definitions/home.ts';
 import { joinRules, loadSettings, type Workspace } from '../definitions/settings.ts';
 import { realPath } from '../files/real-path.ts';
-import { type KeySources, modelFor, resolveEndpoint } from '../models/endpoint.ts';
+import { modelFor, resolveEndpoint } from '../models/endpoint.ts';
 import type { Provider } from '../models/provider.ts';
 import { ownTeamFiles } from '../teams/files/places.ts';
 import type { Listed } from './delegates.ts';
@@ -54,7 +54,7 @@ export async function loadTerms(
 }
 
 export async function planTurn(
-  services: Services & KeySources,
+  services: Services,
   path: string,
   options: TurnOptions,
   { lastAutonomy, needsModel = !options.task?.checkOnly }: { lastAutonomy?: Autonomy; needsModel?: boolean } = {},
@@ -82,7 +82,7 @@ export async function planTurn(
 
 const NO_PROVIDER: Plan['provider'] = { call: () => Promise.reject(new ProblemError('noModel')) };
 
-async function providerFor(services: Services & KeySources, settings: Settings): Promise<Provider> {
+async function providerFor(services: Services, settings: Settings): Promise<Provider> {
   const endpoint = await resolveEndpoint(services, settings);
   services.secrets.add(endpoint.key);
   modelFor(settings);

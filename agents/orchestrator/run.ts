@@ -3,12 +3,12 @@ import type { UserMessage } from '../../shared/messages.ts';
 import { Presence } from '../harness/presence.ts';
 import { Resources } from '../harness/resources.ts';
 import { Shells } from '../harness/shell/shells.ts';
+import type { KeySources } from '../models/endpoint.ts';
 import type { PreparedDraft } from './drafts.ts';
 import type { JournalServices } from './journal.ts';
 import { Requests } from './requests.ts';
 
-export interface Services extends JournalServices {
-  env: NodeJS.ProcessEnv;
+export interface Services extends JournalServices, KeySources {
   home: string;
   interactive: boolean;
   resources: Resources;
@@ -45,9 +45,9 @@ export class Run implements AsyncDisposable {
     );
   }
 
-  toMessage({ text, attached, pictures }: PreparedDraft): UserMessage {
+  toMessage({ text, attached, recalled, pictures }: PreparedDraft): UserMessage {
     const images = pictures.map((picture) => this.services.store.saveImage(this.id, picture));
-    return { role: 'user', text, attached, images: images.length > 0 ? images : undefined };
+    return { role: 'user', text, attached, recalled, images: images.length > 0 ? images : undefined };
   }
 
   async stopProcessesOf(agentIds: string[]): Promise<void> {

@@ -15,7 +15,7 @@ import { placesOf } from './stage.ts';
 /** What differs between an agent of a recorded turn and one outside Cadre. */
 interface Surroundings
   extends
-    Pick<Caller, 'saveImage' | 'record' | 'recorded' | 'show' | 'isGuest' | 'stopTurn'>,
+    Pick<Caller, 'saveImage' | 'record' | 'recorded' | 'consultMemory' | 'show' | 'isGuest' | 'stopTurn'>,
     Pick<Situation, 'ownerOf' | 'allowDesktop'> {
   job: Resources;
   autonomy(): Situation['autonomy'];
@@ -91,6 +91,7 @@ export function standingOf(
     stopTurn: () => surroundings.stopTurn(),
     record: (event) => surroundings.record(event),
     recorded: () => surroundings.recorded(),
+    consultMemory: (request) => surroundings.consultMemory(request),
     show: (event) => surroundings.show(event),
   };
   return { caller, situation };

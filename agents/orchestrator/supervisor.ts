@@ -25,6 +25,8 @@ export function supervisorFor(
     saveImage: (picture) => run.services.store.saveImage(run.id, picture),
     record: (event) => journal.record(event),
     recorded: () => withoutUndone(run.services.store.readEvents(run.id)),
+    consultMemory: async (request) =>
+      (await import('../memory/for-agent.ts')).consultMemory(stage, agent.definition, request),
     show: (event) => journal.show(event),
   });
 

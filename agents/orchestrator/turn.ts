@@ -106,6 +106,7 @@ export class ActiveTurn {
         ...outcome,
         checked: changed.length + held > 0 ? evidenceOf(journal.view) : undefined,
       });
+      await this.#remember(journal.view.outcome ?? outcome, changed);
       return journal.view.outcome ?? outcome;
     } catch (error) {
       this.#controller.abort();
@@ -194,6 +195,16 @@ export class ActiveTurn {
         ? { ...draft, attached: [draft.attached, note].filter(Boolean).join('\n') }
         : draft,
     );
+  }
+
+  async #remember(outcome: Outcome, changed: string[]): Promise<void> {
+    const { plan, run } = this.#stage;
+    try {
+      if (!plan.settings.memory.enabled || run.services.store.getRun(run.id).kind === 'trial') return;
+      (await import('../memory/episode.ts')).recordEpisode(this.#stage, outcome, changed);
+    } catch {
+      // The turn has ended and is on record, which a note that could not be kept must not undo.
+    }
   }
 
   async #recordPages(): Promise<void> {

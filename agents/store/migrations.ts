@@ -150,4 +150,46 @@ export const MIGRATIONS: readonly string[] = [
     INSERT INTO erasures VALUES (old.id, old.workspace, 'files'), (old.id, '', 'pages');
   END;
   `,
+  `
+  CREATE TABLE memories (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL,
+    topic TEXT,
+    subject TEXT,
+    at INTEGER NOT NULL,
+    run_id TEXT REFERENCES runs ON DELETE SET NULL,
+    files TEXT NOT NULL,
+    pinned INTEGER NOT NULL DEFAULT 0,
+    superseded INTEGER NOT NULL DEFAULT 0,
+    unconfirmed INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE INDEX memories_by_project ON memories (project, kind, id);
+  CREATE INDEX memories_by_run ON memories (run_id);
+  CREATE INDEX memories_by_topic ON memories (project, topic) WHERE topic IS NOT NULL;
+  CREATE INDEX memories_by_subject ON memories (project, subject) WHERE subject IS NOT NULL;
+  CREATE INDEX pinned_memories ON memories (project) WHERE pinned;
+
+  CREATE VIRTUAL TABLE memory_words USING fts5 (terms, detail = none, columnsize = 0, tokenize = 'porter ascii');
+  INSERT INTO memory_words (memory_words, rank) VALUES ('secure-delete', 1);
+
+  CREATE TABLE memory_vectors (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    memory_id INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    project TEXT NOT NULL,
+    model TEXT NOT NULL,
+    signs BLOB NOT NULL,
+    vector BLOB NOT NULL,
+    UNIQUE (memory_id, model)
+  ) STRICT;
+  CREATE INDEX vectors_by_project ON memory_vectors (project, model, id, signs);
+
+  CREATE TRIGGER memory_deleted AFTER DELETE ON memories BEGIN
+    DELETE FROM memory_words WHERE rowid = old.id;
+  END;
+  CREATE TRIGGER episodes_go_with_run BEFORE DELETE ON runs BEGIN
+    DELETE FROM memories WHERE run_id = old.id AND kind = 'episode';
+  END;
+  `,
 ];

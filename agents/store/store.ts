@@ -7,6 +7,7 @@ import type { Picture } from '../files/images.ts';
 import type { Setup } from '../models/wire.ts';
 import { Connection } from './connection.ts';
 import { JobTable } from './jobs.ts';
+import { Memories } from './memories.ts';
 import { isAlive } from './owner.ts';
 import { Rights } from './rights.ts';
 import { TaskTables } from './tasks.ts';
@@ -22,6 +23,7 @@ export class Store {
   readonly teams: TeamRuns;
   readonly tasks: TaskTables;
   readonly jobs: JobTable;
+  readonly memories: Memories;
   readonly #sql: Connection;
 
   constructor(file: string) {
@@ -30,6 +32,7 @@ export class Store {
     this.teams = new TeamRuns(this.#sql);
     this.tasks = new TaskTables(this.#sql);
     this.jobs = new JobTable(this.#sql);
+    this.memories = new Memories(this.#sql);
   }
 
   /** For the queries that load only when they are needed. */

@@ -13,6 +13,7 @@ import { globTool } from './glob.ts';
 import { grepTool } from './grep.ts';
 import { listTool } from './list.ts';
 import { lspTool } from './lsp.ts';
+import { memoryTool } from './memory.ts';
 import { processTool } from './process.ts';
 import { readTool } from './read.ts';
 import { taskTool } from './task.ts';
@@ -30,6 +31,7 @@ export const TOOLS: Record<ToolName, Tool> = {
   bash: bashTool,
   process: processTool,
   todo: todoTool,
+  memory: memoryTool,
   ask: askTool,
   task: taskTool,
   generate_agent: generateAgentTool,

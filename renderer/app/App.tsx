@@ -11,6 +11,7 @@ const AgentsScreen = lazy(() => import('../agents/AgentsScreen.tsx'));
 const TeamsScreen = lazy(() => import('../teams/TeamsScreen.tsx'));
 const TasksScreen = lazy(() => import('../tasks/TasksScreen.tsx'));
 const RunsScreen = lazy(() => import('../runs/RunsScreen.tsx'));
+const MemoryScreen = lazy(() => import('../memory/MemoryScreen.tsx'));
 const SettingsScreen = lazy(() => import('../settings/SettingsScreen.tsx'));
 const SetupScreen = lazy(() => import('../settings/SetupScreen.tsx'));
 const Palette = lazy(() => import('./Palette.tsx'));
@@ -48,6 +49,7 @@ function ScreenBody({ screen }: { screen: Screen }): ReactNode {
   if (screen === 'tasks') return <TasksScreen />;
   if (screen === 'runs') return <RunsScreen />;
   if (!workspace) return <NoFolder />;
+  if (screen === 'memory') return <MemoryScreen key={workspace} workspace={workspace} />;
   if (screen === 'teams') return <TeamsScreen workspace={workspace} />;
   return screen === 'agents' ? <AgentsScreen workspace={workspace} /> : <ChatScreen workspace={workspace} />;
 }

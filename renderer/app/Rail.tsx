@@ -1,4 +1,4 @@
-import { Bot, Clock, History, MessageSquare, Search, Settings, Workflow } from 'lucide-react';
+import { BookMarked, Bot, Clock, History, MessageSquare, Search, Settings, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { stateOfTask } from '../../shared/tasks/words.ts';
@@ -31,6 +31,7 @@ export function Rail(): ReactNode {
       <CommandButton command="showTeams" icon={Workflow} {...place('teams')} />
       <CommandButton command="showTasks" icon={Clock} flagged={tasksNeedUser} {...place('tasks')} />
       <CommandButton command="showRuns" icon={History} {...place('runs')} />
+      <CommandButton command="showMemory" icon={BookMarked} {...place('memory')} />
       <div className="flex-1" />
       <CommandButton command="palette" icon={Search} large />
       <CommandButton command="showSettings" icon={Settings} {...place('settings')} />

@@ -95,6 +95,7 @@ const ACTIONS: Record<Command, Action> = {
   showTeams: { run: () => showScreen('teams') },
   showTasks: { run: () => showScreen('tasks') },
   newTask: { run: () => showTasks({ kind: 'edit' }) },
+  showMemory: { run: () => showScreen('memory') },
   showRuns: { run: () => showScreen('runs') },
   showSettings: { run: () => showScreen('settings') },
   showPermissions: { screen: 'settings', run: () => focusOn('permissions'), when: hasFolder },

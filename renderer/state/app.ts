@@ -6,7 +6,7 @@ import { problemOf } from '../../shared/problems.ts';
 import { call } from './main-process.ts';
 import { translator } from './texts.ts';
 
-export type Screen = 'setup' | 'chat' | 'agents' | 'teams' | 'tasks' | 'runs' | 'settings';
+export type Screen = 'setup' | 'chat' | 'agents' | 'teams' | 'tasks' | 'runs' | 'memory' | 'settings';
 
 interface AppState {
   screen: Screen;

@@ -9,6 +9,7 @@ import { Ending } from './Ending.tsx';
 import { Fold } from './Fold.tsx';
 import { Note, Reply, UserBubble } from './Messages.tsx';
 import { ExitCode, Output } from './Output.tsx';
+import { Recalled } from './Recalled.tsx';
 import { ToolCard } from './ToolCard.tsx';
 
 const TeamCard = lazy(() => import('../../teams/TeamCard.tsx'));
@@ -34,9 +35,12 @@ function RowBody({ agentId, item, last }: Props): ReactNode {
     case 'message':
       if (item.sender !== 'user') return <Note id={id} sender={item.sender} message={item.message} />;
       return (
-        <UserBubble message={item.message}>
-          {agentId === ROOT_AGENT && <UndoFromHere seq={Number(item.key)} />}
-        </UserBubble>
+        <>
+          <UserBubble message={item.message}>
+            {agentId === ROOT_AGENT && <UndoFromHere seq={Number(item.key)} />}
+          </UserBubble>
+          {item.message.recalled && <Recalled id={id} lines={item.message.recalled} />}
+        </>
       );
     case 'reply':
       return <Reply id={id} text={item.text} reasoning={item.reasoning} />;

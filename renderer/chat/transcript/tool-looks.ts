@@ -1,6 +1,7 @@
 import type { TFunction } from 'i18next';
 import {
   Activity,
+  BookMarked,
   Braces,
   FilePen,
   FilePlus,
@@ -32,6 +33,7 @@ const ICONS: Record<ToolName, LucideIcon> = {
   bash: SquareTerminal,
   process: Activity,
   todo: ListChecks,
+  memory: BookMarked,
   ask: MessageCircleQuestion,
   task: Users,
   browser: Globe,
