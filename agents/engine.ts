@@ -20,6 +20,8 @@ import { Resources } from './harness/resources.ts';
 import { sandboxProblem } from './harness/sandbox/status.ts';
 import { Secrets } from './harness/secrets.ts';
 import { Servers } from './lsp/servers.ts';
+import { createKnowledge } from './knowledge/api.ts';
+import { loadKnowledge } from './knowledge/load.ts';
 import { configuredUrl, type Endpoint, type KeySources, modelFor, resolveEndpoint } from './models/endpoint.ts';
 import { titleOf } from './orchestrator/drafts.ts';
 import { admitGuest } from './orchestrator/guest.ts';
@@ -79,6 +81,7 @@ export function createEngine(options: EngineOptions): Engine {
     ...createTeams(services, orchestrator),
     ...tasks,
     ...createEditor(services),
+    ...createKnowledge(services),
     ...createLogins(services),
     ...createPagesApi((runId) => orchestrator.run(runId)),
     ...createProofApi(
@@ -101,7 +104,11 @@ export function createEngine(options: EngineOptions): Engine {
     },
 
     async readTrust(workspace) {
-      const layers = await Promise.all([loadLayers(env, home, at(workspace)), loadAgents(services, at(workspace))]);
+      const layers = await Promise.all([
+        loadLayers(env, home, at(workspace)),
+        loadAgents(services, at(workspace)),
+        loadKnowledge(services, at(workspace)).then(({ sources }) => sources),
+      ]);
       return { trusted: at(workspace).isTrusted(), waiting: layers.flatMap(({ waiting }) => waiting) };
     },
     setTrust: (workspace, trusted) => store.rights.setTrusted(at(workspace).path, trusted),

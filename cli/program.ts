@@ -96,8 +96,18 @@ export async function main(argv: string[]): Promise<number> {
     });
 
   program
+    .command('skills')
+    .description('list the instructions, rules, skills and commands that a folder can use')
+    .addOption(cwdOption())
+    .option('--json', 'print them as JSON')
+    .action(async (flags: { cwd?: string; json?: true }) => {
+      const { listSkills } = await import('./skills.ts');
+      exitCode = await listSkills(flags);
+    });
+
+  program
     .command('validate')
-    .description("check a folder's agents, teams and settings")
+    .description("check a folder's agents, teams, rules, skills and settings")
     .addOption(cwdOption())
     .option('--json', 'print the findings as JSON')
     .action(async (flags: { cwd?: string; json?: true }) => {

@@ -18,6 +18,7 @@ export async function validate({ cwd = '.', json }: { cwd?: string; json?: true 
     const findings = [
       ...(await validateDefinitions(process.env, cwd, trust?.trusted ?? false)),
       ...(await teamFindings(engine, cwd)),
+      ...(await engine.listGuides(cwd, true)).findings,
     ];
     errors = findings.filter(({ severity }) => severity === 'error').length;
     if (json)

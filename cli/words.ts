@@ -2,6 +2,8 @@ import en from '../resources/locales/en/cli.json';
 import enUndo from '../resources/locales/en/cli-undo.json';
 import zh from '../resources/locales/zh-CN/cli.json';
 import zhUndo from '../resources/locales/zh-CN/cli-undo.json';
+import enContext from '../resources/locales/en/context.json';
+import zhContext from '../resources/locales/zh-CN/context.json';
 import enRuns from '../resources/locales/en/cli-runs.json';
 import zhRuns from '../resources/locales/zh-CN/cli-runs.json';
 import enTeams from '../resources/locales/en/team-runs.json';
@@ -21,6 +23,7 @@ export interface Words {
     params?: Record<string, string | number>,
   ): string;
   problem(problem: Problem): string;
+  ofContext(key: string, params?: Record<string, string>): string;
   ofPages: Say;
   ofTasks: SayOfTasks;
   language: Language;
@@ -32,12 +35,13 @@ export async function loadWords(engine: Engine): Promise<Words> {
   const settings = await engine.readSettings().catch(() => undefined);
   const language = chooseLanguage(settings?.language ?? 'system', systemLocale(process.env));
   const translator = createTranslator(language, {
-    en: { ...en, ...enUndo, ...enRuns, ...enTeams, tasks: enTasks },
-    'zh-CN': { ...zh, ...zhUndo, ...zhRuns, ...zhTeams, tasks: zhTasks },
+    en: { ...en, ...enUndo, ...enRuns, ...enTeams, context: enContext, tasks: enTasks },
+    'zh-CN': { ...zh, ...zhUndo, ...zhRuns, ...zhTeams, context: zhContext, tasks: zhTasks },
   });
   return {
     say: (key, params) => translator.t(key, { replace: params }),
     problem: (problem) => describeProblem(translator, problem),
+    ofContext: (key, params) => translator.t(`context.${key}`, { replace: params }),
     ofPages: sayWith(translator),
     ofTasks: (key, params) => translator.t(`tasks.${key}`, { replace: params }),
     language,

@@ -69,6 +69,9 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
     },
     recentWorkspaces: () => engine.recentWorkspaces(),
     findFiles: (workspace, query) => engine.findFiles(workspace, query),
+    listGuides: (workspace, nested) => engine.listGuides(workspace, nested),
+    measureContext: (workspace, runId) => engine.measureContext(workspace, runId),
+    contextWindow: (workspace) => engine.contextWindow(workspace),
     listAgents: (workspace) => engine.listAgents(workspace),
 
     readPreferences: (workspace) => loadPreferences(engine, workspace),

@@ -16,6 +16,7 @@ export const TOOL_NAMES = [
   'todo',
   'ask',
   'task',
+  'skill',
   'generate_agent',
   'generate_team',
   'browser',

@@ -13,6 +13,7 @@ const TELLING_ARGUMENTS = [
   'ref',
   'text',
   'key',
+  'name',
 ];
 
 /** A call's arguments for display; empty when the model wrote something other than a JSON object. */

@@ -20,6 +20,7 @@ export const COMMAND_KEYS = {
   showProof: 'P',
   exportProof: undefined,
   showProcesses: undefined,
+  showContext: undefined,
   togglePanel: 'J',
   showChat: '1',
   showAgents: '2',

@@ -5,6 +5,7 @@ import type { CheckApi } from './checks.ts';
 import type { DocumentApi } from './documents.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
 import type { ServerStatus } from './language-servers.ts';
+import type { KnowledgeApi } from './knowledge.ts';
 import type { LoginApi } from './logins.ts';
 import type { PagesApi } from './pages.ts';
 import type { Problem } from './problems.ts';
@@ -103,7 +104,18 @@ export interface Guest extends AsyncDisposable {
 
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
 export interface Engine
-  extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi, TeamApi, TaskApi, DocumentApi, AgentEditorApi, RecordsApi {
+  extends
+    UndoApi,
+    PagesApi,
+    ProofApi,
+    CheckApi,
+    LoginApi,
+    TeamApi,
+    TaskApi,
+    DocumentApi,
+    AgentEditorApi,
+    KnowledgeApi,
+    RecordsApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;
 

@@ -151,6 +151,7 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       const { text, reasoning, calls } = event.message;
       const agent = edit.agent(event.agentId);
       Object.assign(agent, { step: agent.step + 1, draft: NO_DRAFT, retry: undefined });
+      if (event.usage?.input) agent.contextTokens = event.usage.input + event.usage.output;
       charge(run, agent, event);
       const items = edit.items(agent.id);
       if (text || reasoning) items.push({ kind: 'reply', key, text, reasoning });

@@ -7,6 +7,7 @@ import { DOCUMENT_CALLS, type DocumentApi } from './documents.ts';
 import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
 import type { ServerStatus } from './language-servers.ts';
+import { KNOWLEDGE_CALLS, type KnowledgeApi } from './knowledge.ts';
 import type { BrowserStatus, Login } from './logins.ts';
 import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
@@ -72,6 +73,7 @@ const undoTarget = z.discriminatedUnion('kind', [
 /** Every call that the window can make, with its arguments. */
 export const CALL_ARGUMENTS = {
   ...TEAM_CALLS,
+  ...KNOWLEDGE_CALLS,
   ...RECORD_CALLS,
   ...DOCUMENT_CALLS,
   ...AGENT_EDITOR_CALLS,
@@ -144,6 +146,7 @@ type ResultsOf<Api> = {
 interface Results extends ResultsOf<
   UndoApi &
     TaskDesk &
+    KnowledgeApi &
     RecordCalls &
     DocumentApi &
     AgentEditorApi &

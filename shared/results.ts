@@ -88,6 +88,7 @@ export type ToolView =
   /** Under `suggest`: the call was not run. Without a `diff` it is a command. */
   | { kind: 'proposal'; diff?: DiffView }
   | { kind: 'report'; facts: string[]; open: string[]; changedFiles: string[]; conflicts: string[] }
+  | { kind: 'skill'; name: string }
   | { kind: 'todo'; items: TodoItem[] }
   | PageView;
 

@@ -71,6 +71,8 @@ export interface AgentView {
   /** How its last piece of work ended, and the `seq` at which that began. */
   outcome?: Outcome & { facts?: string[] };
   assignedSeq: number;
+  /** Its last request and reply, by the provider's count. */
+  contextTokens?: number;
   spend: Spend;
 }
 

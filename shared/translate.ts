@@ -8,6 +8,8 @@ import zhBrowser from '../resources/locales/zh-CN/problems-browser.json';
 import zhSandbox from '../resources/locales/zh-CN/problems-sandbox.json';
 import zhUndo from '../resources/locales/zh-CN/problems-undo.json';
 import enEditor from '../resources/locales/en/problems-editor.json';
+import enGuides from '../resources/locales/en/problems-guides.json';
+import zhGuides from '../resources/locales/zh-CN/problems-guides.json';
 import enTeams from '../resources/locales/en/problems-teams.json';
 import zhEditor from '../resources/locales/zh-CN/problems-editor.json';
 import zhTeams from '../resources/locales/zh-CN/problems-teams.json';
@@ -29,12 +31,12 @@ export function createTranslator(language: Language, texts?: Record<Language, Re
       en: {
         translation: texts?.en ?? {},
         pages: enPages,
-        problems: { ...en, ...enBrowser, ...enSandbox, ...enUndo, ...enEditor, ...enTeams, ...enTasks },
+        problems: { ...en, ...enBrowser, ...enSandbox, ...enUndo, ...enEditor, ...enGuides, ...enTeams, ...enTasks },
       },
       'zh-CN': {
         translation: texts?.['zh-CN'] ?? {},
         pages: zhPages,
-        problems: { ...zh, ...zhBrowser, ...zhSandbox, ...zhUndo, ...zhEditor, ...zhTeams, ...zhTasks },
+        problems: { ...zh, ...zhBrowser, ...zhSandbox, ...zhUndo, ...zhEditor, ...zhGuides, ...zhTeams, ...zhTasks },
       },
     },
     // React and the terminal take what is translated as text, and an exported proof escapes it itself.

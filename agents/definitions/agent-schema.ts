@@ -42,7 +42,7 @@ export const agentSchema = z.object({
     .optional()
     .describe('Variables for its commands.'),
   isolation: oneOf(['worktree']).optional().describe('It works in a copy, which is merged when it finishes.'),
-  skills: list.optional().describe('The names of its skills.'),
+  skills: list.optional().describe('The skills that it starts with, by name.'),
   mcpServers: list.optional().describe('The names of its MCP servers.'),
   mcpTools: list.optional().describe('The names of its MCP tools.'),
 });

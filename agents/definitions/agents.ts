@@ -8,7 +8,7 @@ import { catalogOf, nameKey, withoutTwins } from './catalog.ts';
 import { openDocument } from './document.ts';
 import { noteSources } from './guarded.ts';
 import { configuredModels, withModel } from './imported-model.ts';
-import { agentPlaces, type Homes } from './places.ts';
+import { type AgentPlace, agentPlaces, type Homes } from './places.ts';
 import { readFormats } from './read-formats.ts';
 import type { Reading } from './reading.ts';
 import { scanPlaces } from './scan.ts';
@@ -21,9 +21,9 @@ let builtins: Promise<Reading[]> | undefined;
 
 function builtinReadings(): Promise<Reading[]> {
   builtins ??= Promise.all(
-    scanPlaces([{ path: resourcePath('agents'), format: 'cadre', source: 'builtin', extensions: ['.md'] }]).found.map(
-      async ({ place, file }) => readAgentFile(await openDocument(place, file)),
-    ),
+    scanPlaces<AgentPlace>([
+      { path: resourcePath('agents'), format: 'cadre', source: 'builtin', extensions: ['.md'] },
+    ]).found.map(async ({ place, file }) => readAgentFile(await openDocument(place, file))),
   );
   return builtins;
 }

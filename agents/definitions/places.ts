@@ -9,15 +9,18 @@ export interface Homes {
   home: string;
 }
 
-/** A folder or file that agents are read from. It need not exist. */
-export interface AgentPlace {
+/** A folder or file that definitions are read from. It need not exist. */
+export interface ScannedPlace {
   path: string;
-  format: AgentFormat;
-  source: AgentDefinition['source'];
-  /** For a folder: how the names of its agent files end. Without this the place is one file of configuration. */
+  /** For a folder: how the names of its files end. Without this the place is one file of configuration. */
   extensions?: string[];
   /** Whether the folders within it count. */
   recursive?: boolean;
+}
+
+export interface AgentPlace extends ScannedPlace {
+  format: AgentFormat;
+  source: AgentDefinition['source'];
 }
 
 type Layout = Omit<AgentPlace, 'source'>[];
@@ -91,7 +94,7 @@ export function agentPlaces({ env, home }: Homes, workspace: string): AgentPlace
 }
 
 /** Names that begin with a dot are editors' lock files and macOS's metadata. */
-export const isAgentFileName = ({ extensions = [] }: AgentPlace, name: string): boolean =>
+export const isAgentFileName = ({ extensions = [] }: ScannedPlace, name: string): boolean =>
   !/^(\.|readme\.md$)/i.test(name) && extensions.some((extension) => name.toLowerCase().endsWith(extension));
 
 /** The place that an absolute path is read from, or would be if it existed. Links are not followed. */

@@ -2,20 +2,20 @@ import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { messageOf, type Problem } from '../../shared/problems.ts';
 import { errorCode } from '../files/real-path.ts';
-import { type AgentPlace, isAgentFileName } from './places.ts';
+import { type AgentPlace, isAgentFileName, type ScannedPlace } from './places.ts';
 
 const DEEPEST = 6;
 // File times are coarse, so a file that was changed just now could change again and look the same.
 const SETTLED_MS = 50;
 
-export interface Found {
-  place: AgentPlace;
+export interface Found<Place = AgentPlace> {
+  place: Place;
   file: string;
   stamp: string;
 }
 
-export interface Scan {
-  found: Found[];
+export interface Scan<Place> {
+  found: Found<Place>[];
   /** The links that were followed. */
   links: string[];
   problems: Problem[];
@@ -34,8 +34,8 @@ export function stampOf(file: string): string {
 }
 
 /** The files in these places, in order of precedence. */
-export function scanPlaces(places: AgentPlace[]): Scan {
-  const scan: Scan = { found: [], links: [], problems: [] };
+export function scanPlaces<Place extends ScannedPlace = AgentPlace>(places: Place[]): Scan<Place> {
+  const scan: Scan<Place> = { found: [], links: [], problems: [] };
   for (const place of places) {
     const stamp = stampOf(place.path);
     if (stamp && place.extensions) scanFolder(place, place.path, scan, new Set(), 0);
@@ -44,7 +44,13 @@ export function scanPlaces(places: AgentPlace[]): Scan {
   return scan;
 }
 
-function scanFolder(place: AgentPlace, folder: string, scan: Scan, seen: Set<string>, depth: number): void {
+function scanFolder<Place extends ScannedPlace>(
+  place: Place,
+  folder: string,
+  scan: Scan<Place>,
+  seen: Set<string>,
+  depth: number,
+): void {
   let entries: Dirent[];
   try {
     // A link may lead back to a folder above it.

@@ -1,7 +1,7 @@
 import { TOOL_NAMES, type ToolName } from '../../shared/agent.ts';
 
 /** Files may name these already. Each is granted from the day that it is in `TOOL_NAMES`. */
-const TO_COME = ['webfetch', 'websearch', 'codesearch', 'skill', 'memory', 'generate_agent', 'generate_team'];
+const TO_COME = ['webfetch', 'websearch', 'codesearch', 'memory', 'generate_agent', 'generate_team'];
 export const KNOWN_TOOLS: string[] = [...new Set([...TOOL_NAMES, ...TO_COME])];
 
 export const WRITING_TOOLS = ['write', 'edit'];

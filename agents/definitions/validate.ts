@@ -37,10 +37,11 @@ export async function validateDefinitions(
   ];
 }
 
-async function settingsFindings(folder: string, home: string): Promise<Finding[]> {
+/** From the disk, unless `text` says what the file holds. */
+export async function settingsFindings(folder: string, home: string, text?: string): Promise<Finding[]> {
   const file = settingsFile(folder);
   try {
-    const { data, findings, locate } = inspectSettings(file, (await readDefinitionFile(file)) ?? '');
+    const { data, findings, locate } = inspectSettings(file, text ?? (await readDefinitionFile(file)) ?? '');
     const misplaced = HOME_ONLY.filter((key) => folder !== home && key in data).map((key) => ({
       ...aboutFile(file, { code: 'settingNotForWorkspace', params: { file, key, home: settingsFile(home) } }),
       ...locate([key]),

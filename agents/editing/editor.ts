@@ -6,9 +6,12 @@ import { loadAgents } from '../definitions/agents.ts';
 import { workspaceFolder } from '../definitions/home.ts';
 import type { Inspection } from '../definitions/inspect-agent.ts';
 import type { Workspace } from '../definitions/settings.ts';
+import { loadKnowledge } from '../knowledge/load.ts';
+import { openingFor } from '../knowledge/opening.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
 import { type KeySources, modelFor } from '../models/endpoint.ts';
-import { delegatesAmong, rosterOf } from '../orchestrator/delegates.ts';
+import { delegatesAmong } from '../orchestrator/delegates.ts';
+import { rosterOf } from '../orchestrator/listing.ts';
 import { planTurn, workspaceAt } from '../orchestrator/plan.ts';
 import type { Services } from '../orchestrator/run.ts';
 import { specOf, TOOLS } from '../tools/registry.ts';
@@ -40,6 +43,7 @@ export function createEditor(services: Services & KeySources): AgentEditorApi & 
       const system = systemPrompt({
         definition,
         isSubagent: true,
+        guides: openingFor(await loadKnowledge(services, at(workspace)), definition),
         roster: rosterOf(delegatesAmong(agents, definition.delegates)),
         cwd: resolve(path, definition.workingDir ?? '.'),
         scratch: join(home, 'scratch'),

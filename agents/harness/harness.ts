@@ -58,6 +58,7 @@ export class Harness {
     const input = parseArguments(tool, call);
     return this.#schedule.run(tool.access(input, caller), async () => {
       signal.throwIfAborted();
+      caller.reader?.requireUnbarred(tool.name);
       // Asked again, since an earlier call may have changed where a path leads or which page is open.
       const accesses = tool.access(input, caller);
       if ((await pass(this.#supervisor, call.id, accesses, signal)) === 'propose') {

@@ -91,6 +91,7 @@ function decideRead(access: Extract<Access, { kind: 'read' }>, situation: Situat
   if (isInside(loginsFolder(situation.home), path)) return LOGINS_ARE_PRIVATE;
   if (isInside(situation.scratch, path)) return ALLOW;
   if (isInside(situation.workspace, path) && !isCadresOwn(path, situation)) return ALLOW;
+  if (situation.skillFolders?.some((folder) => isInside(folder, path))) return ALLOW;
   return beyond(situation, ask(access, 'outside', situation), `Reading ${path}, which is outside the workspace,`);
 }
 

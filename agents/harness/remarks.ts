@@ -12,7 +12,7 @@ export interface MadeCall {
 /** Something that Cadre adds to a call's result. It runs after every call, so it must be quick, and never throw. */
 export type Remark = (call: MadeCall, caller: Caller) => string | undefined | Promise<string | undefined>;
 
-const REMARKS: Remark[] = [remarkOnErrors];
+const REMARKS: Remark[] = [remarkOnErrors, ({ accesses }, { reader, cwd }) => reader?.remarkOn(accesses, cwd)];
 
 export async function remarksOn(call: MadeCall, caller: Caller): Promise<string[]> {
   // A guest has only the browser.

@@ -14,6 +14,8 @@ export interface Situation {
   scratch: string;
   /** Where git's files and those that define agents really are, since any of them may be a link. */
   protectedPaths: readonly string[];
+  /** They may be read, though they lie outside the workspace. */
+  skillFolders?: readonly string[];
   allowedHosts: readonly string[];
   /** The agent's own, and those in the settings. */
   rules: CommandRules;

@@ -6,6 +6,7 @@ import type { Access, Answer, QuestionRequest } from '../../shared/requests.ts';
 import type { DiffView, FailureKind, ToolResult } from '../../shared/results.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Workspace } from '../definitions/settings.ts';
+import type { Reader } from '../knowledge/reader.ts';
 import type { Plan } from '../orchestrator/plan.ts';
 import type { Resources } from './resources.ts';
 import type { Secrets } from './secrets.ts';
@@ -34,6 +35,8 @@ export interface Caller {
   /** Closed when the agent ends its job or hands work over, with the run, and with Cadre. */
   resources: { job: Resources; run: Resources; app: Resources };
   shells: Shells;
+  /** Its instructions, rules and skills. A guest has none. */
+  reader?: Reader;
   /** Whether this needs no approval as things stand. It never asks, so it also serves between calls and turns. */
   isAllowed(access: Access): boolean;
   saveImage(image: { mediaType: string; bytes: Uint8Array }): ImageRef;

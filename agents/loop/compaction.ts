@@ -2,7 +2,7 @@ import type { Message } from '../../shared/messages.ts';
 
 // Code and English take about four bytes a token and Chinese three, so this errs on the large side.
 export const BYTES_A_TOKEN = 3;
-const TOKENS_AN_IMAGE = 1500;
+export const TOKENS_AN_IMAGE = 1500;
 const LONGEST_RESULT = 3000;
 
 function tokensOf(message: Message): number {

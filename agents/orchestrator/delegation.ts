@@ -4,8 +4,9 @@ import { builtinAgent, findAgent } from '../definitions/agents.ts';
 import { type Assignment, type Report, ToolError } from '../harness/tool.ts';
 import { backgroundFor } from './briefing.ts';
 import type { Crew } from './crew.ts';
-import { agentsIn, delegatesAmong, lineFor, type Listed, searchDelegates } from './delegates.ts';
+import { agentsIn, delegatesAmong, type Listed } from './delegates.ts';
 import { handOver, wholeReport } from './handover.ts';
+import { lineFor, search } from './listing.ts';
 import { openCalls } from './loose-ends.ts';
 import { receive } from './mail.ts';
 import { createAgent, listedFor, requireUsable } from './roster.ts';
@@ -107,8 +108,7 @@ export class Delegation {
     const lineOf = (agent: Listed): string =>
       lineFor(agent) + (agent.notFor ? ` Not for: ${agent.notFor.slice(0, 200)}` : '');
     return (
-      searchDelegates(listedFor(this.#stage, definition), query).map(lineOf).join('\n') ||
-      'No agent matches. Try other words.'
+      search(listedFor(this.#stage, definition), query).map(lineOf).join('\n') || 'No agent matches. Try other words.'
     );
   }
 
@@ -118,7 +118,7 @@ export class Delegation {
       const definition = findAgent(delegatesAmong(agentsIn(this.#stage), parent.definition.delegates), name);
       if (!definition) {
         const listed = listedFor(this.#stage, parent.definition).filter(({ hidden }) => !hidden);
-        const names = new Set([...searchDelegates(listed, name), ...listed.slice(0, 20)].map((each) => each.name));
+        const names = new Set([...search(listed, name), ...listed.slice(0, 20)].map((each) => each.name));
         throw new ToolError(
           `There is no agent named "${name}" that you may use.`,
           `Set agent to one of: ${[...names].join(', ')}.`,

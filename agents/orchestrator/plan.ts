@@ -7,6 +7,8 @@ import { loadAgents } from '../definitions/agents.ts';
 import { CADRE_FOLDER } from '../definitions/home.ts';
 import { joinRules, loadSettings, type Workspace } from '../definitions/settings.ts';
 import { realPath } from '../files/real-path.ts';
+import type { Knowledge } from '../knowledge/knowledge.ts';
+import { loadKnowledge } from '../knowledge/load.ts';
 import { type KeySources, modelFor, resolveEndpoint } from '../models/endpoint.ts';
 import type { Provider } from '../models/provider.ts';
 import { ownTeamFiles } from '../teams/files/places.ts';
@@ -26,6 +28,7 @@ export interface Terms {
 /** What a turn works with. Files are read anew for each turn, and do not change during it. */
 export interface Plan extends Terms {
   agents: AgentDefinition[];
+  knowledge: Knowledge;
   /** The user's own, which an agent can hand work to as to another agent. */
   teams: Listed[];
   provider: Pick<Provider, 'call'> & Partial<Pick<Provider, 'setupFor'>>;
@@ -62,9 +65,10 @@ export async function planTurn(
   const { home, secrets } = services;
   if (options.check?.trim() === '') throw new ProblemError('emptyCheck');
   const terms = await loadTerms(services, path, options, lastAutonomy);
-  const [provider, { agents }] = await Promise.all([
+  const [provider, { agents }, knowledge] = await Promise.all([
     needsModel ? providerFor(services, terms.settings) : NO_PROVIDER,
     loadAgents(services, workspaceAt(services, path)),
+    loadKnowledge(services, workspaceAt(services, path)),
   ]);
   // Again, now that a stored key is known too.
   const trial = options.trial && (await trialAgent(services, path, options.trial));
@@ -73,6 +77,7 @@ export async function planTurn(
   return {
     ...terms,
     agents,
+    knowledge,
     teams,
     trial,
     provider,

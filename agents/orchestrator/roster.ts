@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type AgentDefinition, DEFAULT_AGENT } from '../../shared/agent.ts';
+import { type AgentDefinition, DEFAULT_AGENT, type ToolName } from '../../shared/agent.ts';
 import { type AgentCreated, ROOT_AGENT } from '../../shared/events.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { BROWSER_LEVELS } from '../../shared/requests.ts';
@@ -8,10 +8,12 @@ import { asReadOnly } from '../definitions/agent-file.ts';
 import { findAgent } from '../definitions/agents.ts';
 import { isInside, realPath } from '../files/real-path.ts';
 import { liesWithin } from '../harness/owned-paths.ts';
+import { openingFor } from '../knowledge/opening.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
 import { TOOLS } from '../tools/registry.ts';
-import { agentsIn, delegatesAmong, type Listed, rosterOf, underRulesOf } from './delegates.ts';
+import { agentsIn, delegatesAmong, type Listed, underRulesOf } from './delegates.ts';
 import type { Journal } from './journal.ts';
+import { rosterOf } from './listing.ts';
 import type { Plan } from './plan.ts';
 import { placesOf, type Stage } from './stage.ts';
 
@@ -65,9 +67,7 @@ export function createAgent(
   // Its tools are fixed for the run, and someone who is there may switch subagents on again for the next message.
   const mayDelegate =
     (plan.options.subagents !== false || (!parent && run.services.interactive)) && depth < plan.settings.limits.depth;
-  const tools = definition.tools
-    .filter((tool) => !DELEGATING_TOOLS.includes(tool) || mayDelegate)
-    .filter((tool) => TOOLS[tool].isOffered?.({ definition, plan, workspace: run.workspace }) ?? true);
+  const tools = toolsFor(definition, plan, run.workspace, mayDelegate);
   const copy = (parent ? definition.isolation : worksInCopy(plan, definition))
     ? join(run.copies, agentId)
     : parent?.copy;
@@ -75,6 +75,7 @@ export function createAgent(
   const system = systemPrompt({
     definition,
     isSubagent: depth > 0,
+    guides: openingFor(plan.knowledge, definition),
     roster: tools.includes('task') ? rosterOf(listedFor(stage, definition)) : '',
     ...placesOf(run, { agentId, definition, copy }),
     listed: placesOf(run, { agentId, definition }).cwd,
@@ -92,6 +93,31 @@ export function createAgent(
   };
   journal.record(agent);
   return agent;
+}
+
+function toolsFor(definition: AgentDefinition, plan: Plan, workspace: string, mayDelegate: boolean): ToolName[] {
+  return definition.tools
+    .filter((tool) => !DELEGATING_TOOLS.includes(tool) || mayDelegate)
+    .filter((tool) => TOOLS[tool].isOffered?.({ definition, plan, workspace }) ?? true);
+}
+
+/** What a new chat's agent would be made with. */
+export function firstRequestOf(plan: Plan, workspace: string, home: string): Pick<AgentCreated, 'system' | 'tools'> {
+  const definition = rootDefinition(plan, workspace);
+  const { delegates, workingDir = '.' } = definition;
+  const tools = toolsFor(definition, plan, workspace, plan.settings.limits.depth > 0);
+  const cwd = realPath(workspace, workingDir);
+  const listed = [...delegatesAmong(plan.agents, delegates), ...(delegates ? [] : plan.teams)];
+  const system = systemPrompt({
+    definition,
+    isSubagent: false,
+    guides: openingFor(plan.knowledge, definition),
+    roster: tools.includes('task') ? rosterOf(listed) : '',
+    cwd,
+    scratch: join(home, 'scratch', ROOT_AGENT),
+    listed: cwd,
+  });
+  return { system, tools };
 }
 
 /** Whether the root of a task's run needs a copy. One that can change nothing is spared it, and so sees git's history. */

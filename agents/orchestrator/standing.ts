@@ -15,7 +15,7 @@ import { placesOf } from './stage.ts';
 /** What differs between an agent of a recorded turn and one outside Cadre. */
 interface Surroundings
   extends
-    Pick<Caller, 'saveImage' | 'record' | 'recorded' | 'show' | 'isGuest' | 'stopTurn'>,
+    Pick<Caller, 'saveImage' | 'record' | 'recorded' | 'show' | 'isGuest' | 'stopTurn' | 'reader'>,
     Pick<Situation, 'ownerOf' | 'allowDesktop'> {
   job: Resources;
   autonomy(): Situation['autonomy'];
@@ -30,7 +30,7 @@ export function situationOf(
   root: string,
   terms: Terms,
   agent: AgentDefinition,
-  around: Pick<Situation, 'autonomy' | 'workspace' | 'cwd' | 'scratch' | 'ownerOf' | 'allowDesktop'>,
+  around: Pick<Situation, 'autonomy' | 'workspace' | 'cwd' | 'scratch' | 'ownerOf' | 'allowDesktop' | 'skillFolders'>,
 ): Omit<Situation, 'sandboxed'> {
   const { settings, options } = terms;
   const protectedPaths = guardedPaths.get(terms) ?? [...terms.protectedPaths, ...definitionPaths(services, root)];
@@ -65,6 +65,7 @@ export function standingOf(
       cwd,
       scratch: run.scratch,
       allowDesktop: surroundings.allowDesktop,
+      skillFolders: surroundings.reader?.knowledge.skillFolders,
       ownerOf: (path) => surroundings.ownerOf(path),
     });
 
@@ -81,6 +82,7 @@ export function standingOf(
     env,
     isGuest: surroundings.isGuest,
     shells: run.shells,
+    reader: surroundings.reader,
     resources: { job: surroundings.job, run: run.resources, app: resources },
     isAllowed: (access) => decide(access, { ...situation(), sandboxed: false }).verdict === 'allow',
     scratch() {

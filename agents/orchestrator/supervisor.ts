@@ -4,6 +4,7 @@ import { withoutUndone } from '../../shared/undo.ts';
 import { changedInCopy } from '../checkpoints/copies.ts';
 import type { Supervisor } from '../harness/harness.ts';
 import { Resources } from '../harness/resources.ts';
+import { Reader } from '../knowledge/reader.ts';
 import { TOOLS } from '../tools/registry.ts';
 import type { Stage } from './stage.ts';
 import { standingOf } from './standing.ts';
@@ -19,6 +20,7 @@ export function supervisorFor(
   const { agentId } = agent;
   const standing = standingOf(run, plan, agent, {
     job: new Resources(),
+    reader: new Reader(stage, agent),
     stopTurn: () => stage.stop(),
     autonomy: () => journal.view.autonomy ?? plan.settings.autonomy,
     ownerOf: (path) => owners.ownerOf(agent, path),

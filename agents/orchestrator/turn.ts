@@ -6,16 +6,18 @@ import type { Autonomy } from '../../shared/settings.ts';
 import { recapCycles } from '../background/recap.ts';
 import { LivePages } from '../browser/live-pages.ts';
 import { TurnCheckpoints } from '../checkpoints/turn-checkpoints.ts';
+import { invoked } from '../knowledge/invocation.ts';
 import { prompt } from '../prompts.ts';
 import type { ReadyTeam } from '../teams/load.ts';
 import { beginTeam, jobIn, takeUpTeam, teamOfTurn, type TeamTarget } from '../teams/run/opening.ts';
 import { Budget } from './budget.ts';
 import { Crew } from './crew.ts';
-import { lineFor, mentionedIn } from './delegates.ts';
+import { mentionedIn } from './delegates.ts';
 import type { PreparedDraft } from './drafts.ts';
 import { evidenceOf } from './evidence.ts';
 import { applyResult, holdResult, withOwnCopy } from './held.ts';
 import { Journal } from './journal.ts';
+import { lineFor } from './listing.ts';
 import { closeCalls, looseEnds } from './loose-ends.ts';
 import { deliverMail, receive, tell } from './mail.ts';
 import { Owners } from './owners.ts';
@@ -87,7 +89,7 @@ export class ActiveTurn {
       tell(journal, ROOT_AGENT, prompt('prompts/resume'));
     // A task's team waits for its check.
     if (draft && newTeam && !plan.options.task)
-      beginTeam(journal, newTeam, jobIn(draft, plan.options), { agentId: ROOT_AGENT });
+      beginTeam(journal, newTeam, jobIn(this.#withCommand(draft), plan.options), { agentId: ROOT_AGENT });
   }
 
   /** Never rejects. */
@@ -180,8 +182,15 @@ export class ActiveTurn {
     return team && (team.status !== 'passed' || team.seq > (this.journal.view.turn?.seq ?? 0)) ? team.id : undefined;
   }
 
+  /** With the text of the skill or command that it begins with. */
+  #withCommand(draft: PreparedDraft): PreparedDraft {
+    const command = invoked(this.#stage.plan.knowledge, draft.text);
+    return command ? { ...draft, attached: [command, draft.attached].filter(Boolean).join('\n') } : draft;
+  }
+
   /** What the user typed, with what it means for delegating. */
-  #messageFor(agentId: string, draft: PreparedDraft): UserMessage {
+  #messageFor(agentId: string, typed: PreparedDraft): UserMessage {
+    const draft = this.#withCommand(typed);
     const { run, plan, journal } = this.#stage;
     const agent = journal.agents.get(agentId);
     const named = agent ? mentionedIn(draft.text, listedFor(this.#stage, agent.definition)) : [];

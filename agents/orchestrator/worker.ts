@@ -49,6 +49,8 @@ export class Worker {
     const harness = new Harness(this.supervisor);
     if (this.agent.tools.includes('lsp')) warmServers(this.caller);
     try {
+      const guides = await this.caller.reader?.catchUp();
+      if (guides) this.tell(guides);
       return await runLoop({
         maxSteps,
         signal,

@@ -1,8 +1,10 @@
+import { join } from 'node:path';
 import type { z } from 'zod';
 import type { ToolName } from '../../shared/agent.ts';
 import type { DiffView } from '../../shared/results.ts';
+import { CADRE_FOLDER } from '../definitions/home.ts';
 import { diffView } from '../files/diff-view.ts';
-import { realPath, shortPath } from '../files/real-path.ts';
+import { isInside, realPath, shortPath } from '../files/real-path.ts';
 import { saveChange } from '../files/save-change.ts';
 import type { TextFile } from '../files/text.ts';
 import type { Caller, Tool } from '../harness/tool.ts';
@@ -15,6 +17,11 @@ export interface Change {
   done: string;
 }
 
+/** The home also holds scratch folders and copies of the workspace, which are no configuration. */
+const isCadresFile = (path: string, { workspace, home }: Caller): boolean =>
+  isInside(join(workspace, CADRE_FOLDER), path) ||
+  (isInside(home, path) && !/^(scratch|copies)\//.test(shortPath(home, path)));
+
 /** A tool that changes one text file. `plan` works the change out, so that it can be shown without being made. */
 export function defineFileChange<Input extends { path: string }>(
   name: ToolName,
@@ -25,6 +32,8 @@ export function defineFileChange<Input extends { path: string }>(
     const path = realPath(caller.cwd, request.path);
     const short = shortPath(caller.workspace, path);
     const change = await plan(request, { path, short }, caller);
+    if (isCadresFile(path, caller))
+      await (await import('../knowledge/vet-config.ts')).vetConfig(path, change.text, change.previous?.text, caller);
     return { ...change, path, view: diffView(short, change.previous?.text, change.text) };
   }
   return {

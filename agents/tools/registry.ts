@@ -15,6 +15,7 @@ import { listTool } from './list.ts';
 import { lspTool } from './lsp.ts';
 import { processTool } from './process.ts';
 import { readTool } from './read.ts';
+import { skillTool } from './skill.ts';
 import { taskTool } from './task.ts';
 import { todoTool } from './todo.ts';
 import { writeTool } from './write.ts';
@@ -32,6 +33,7 @@ export const TOOLS: Record<ToolName, Tool> = {
   todo: todoTool,
   ask: askTool,
   task: taskTool,
+  skill: skillTool,
   generate_agent: generateAgentTool,
   generate_team: generateTeamTool,
   browser: browserTool,

@@ -89,6 +89,7 @@ const ACTIONS: Record<Command, Action> = {
   showProof: tab('proof'),
   exportProof: inChat(exportProof, () => chat().runId !== undefined),
   showProcesses: tab('processes'),
+  showContext: inChat(() => disclose('context', true)),
   togglePanel: { run: togglePanel },
   showChat: { screen: 'chat', run: () => focusOn('composer') },
   showAgents: { run: () => showScreen('agents') },

@@ -13,6 +13,7 @@ import { Bar, BarTitle } from '../ui/Page.tsx';
 import { HeldPages } from './browser/HeldPages.tsx';
 import { useRoom } from './browser/use-room.ts';
 import { ChatComposer } from './composer/ChatComposer.tsx';
+import { ContextMeter } from './context/ContextMeter.tsx';
 import { HeldResultNote } from './HeldResultNote.tsx';
 import { ChatList } from './list/ChatList.tsx';
 import { NewChat } from './NewChat.tsx';
@@ -70,7 +71,7 @@ function Conversation({ workspace, panelOpen }: { workspace: string; panelOpen: 
 
   return (
     <div className="@container flex h-full flex-col" onDragOver={takeFiles} onDrop={takeFiles}>
-      <ChatBar panelOpen={panelOpen} />
+      <ChatBar workspace={workspace} panelOpen={panelOpen} />
       <RightsBanners workspace={workspace} />
       {!runId && <MissingServerHint workspace={workspace} />}
       {runId ? <Transcript key={runId} agentId={ROOT_AGENT} /> : <NewChat workspace={workspace} />}
@@ -88,7 +89,7 @@ function Conversation({ workspace, panelOpen }: { workspace: string; panelOpen: 
   );
 }
 
-function ChatBar({ panelOpen }: { panelOpen: boolean }): ReactNode {
+function ChatBar({ workspace, panelOpen }: { workspace: string; panelOpen: boolean }): ReactNode {
   const { t } = useTranslation();
   const title = useChat(({ runs, runId }) => runs.find(({ id }) => id === runId)?.title);
   const spend = useChat((chat) => chat.view.spend);
@@ -96,6 +97,7 @@ function ChatBar({ panelOpen }: { panelOpen: boolean }): ReactNode {
     <Bar>
       <BarTitle>{title || t('command.newChat')}</BarTitle>
       <SpendLabel spend={spend} />
+      <ContextMeter workspace={workspace} />
       {!panelOpen && (
         <>
           <RunChips />

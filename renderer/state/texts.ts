@@ -1,11 +1,13 @@
 import type { i18n } from 'i18next';
 import { useTranslation } from 'react-i18next';
 import enAgents from '../../resources/locales/en/agents.json';
+import enContext from '../../resources/locales/en/context.json';
 import enRuns from '../../resources/locales/en/runs.json';
 import enTasks from '../../resources/locales/en/tasks.json';
 import enTeams from '../../resources/locales/en/teams.json';
 import enWindow from '../../resources/locales/en/window.json';
 import zhAgents from '../../resources/locales/zh-CN/agents.json';
+import zhContext from '../../resources/locales/zh-CN/context.json';
 import zhRuns from '../../resources/locales/zh-CN/runs.json';
 import zhTasks from '../../resources/locales/zh-CN/tasks.json';
 import zhTeams from '../../resources/locales/zh-CN/teams.json';
@@ -15,8 +17,8 @@ import type { ProblemCode } from '../../shared/problems.ts';
 import type { SayOfTasks } from '../../shared/tasks/words.ts';
 import { createTranslator } from '../../shared/translate.ts';
 
-const en = { ...enWindow, agents: enAgents, runs: enRuns, tasks: enTasks, teams: enTeams };
-const zh = { ...zhWindow, agents: zhAgents, runs: zhRuns, tasks: zhTasks, teams: zhTeams };
+const en = { ...enWindow, agents: enAgents, context: enContext, runs: enRuns, tasks: enTasks, teams: enTeams };
+const zh = { ...zhWindow, agents: zhAgents, context: zhContext, runs: zhRuns, tasks: zhTasks, teams: zhTeams };
 
 declare module 'i18next' {
   interface CustomTypeOptions {

@@ -94,3 +94,30 @@ test('pasted and dropped images are sent, and a draft that fails is kept', async
   expect(model.requests[0].images).toHaveLength(2);
   await expect(chat.getByRole('img', { name: 'Image 2' })).toHaveJSProperty('naturalWidth', 512);
 });
+
+test('/ completes a skill, and the meter shows what it costs and where it is from', async ({ launch }) => {
+  const files = {
+    'AGENTS.md': 'Be brief.\n'.repeat(201),
+    '.claude/skills/release/SKILL.md': '---\ndescription: Cuts a release\nargument-hint: version\n---\nTag $1.',
+  };
+  const { page, chat, composer, model } = await launch(inOrder('Tagged.'), {
+    files,
+    env: { CADRE_CONTEXT_WINDOW: '20000' },
+  });
+  await composer.pressSequentially('/rel');
+  await expect(page.getByRole('option')).toHaveText(['/releaseversionCuts a release']);
+  await composer.press('Enter');
+  await composer.pressSequentially('2.1');
+  await composer.press('Enter');
+  await expect(chat).toContainText('Tagged.');
+  expect(model.requests[0].task).toContain('Tag 2.1.');
+
+  await page.getByRole('button', { name: /^Context \d+%/ }).click();
+  const dialog = page.getByRole('dialog', { name: 'Context' });
+  await expect(dialog).toContainText('of 20,000 tokens');
+  await expect(dialog.getByRole('row', { name: /^AGENTS.md/ })).toContainText(/\d{3}/);
+  await expect(dialog).toContainText('AGENTS.md has 201 lines');
+  await expect(dialog).toContainText('.claude/skills/release/SKILL.md');
+  await page.keyboard.press('Escape');
+  await expect(dialog).toBeHidden();
+});

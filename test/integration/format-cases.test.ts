@@ -5,6 +5,7 @@ import { readAgents, settingsOrDefaults } from '../../agents/definitions/agents.
 import { openDocument } from '../../agents/definitions/document.ts';
 import { modelTraits } from '../../agents/definitions/imports/opencode-models.ts';
 import { toCadreFile } from '../../agents/definitions/to-cadre-file.ts';
+import { listGuides } from '../../agents/knowledge/survey.ts';
 import { openAgents, verdict } from '../support/agents.ts';
 
 // Other people's files, which are kept apart from the project because of their licences.
@@ -69,3 +70,21 @@ test.each(cases)('%s gives its agents', async (name, expected) => {
     expect(rightsOf(copy, commandsOf(agent))).toEqual(rightsOf(agent, commandsOf(agent)));
   }
 });
+
+test.each(cases)(
+  '%s gives its rules, skills and commands',
+  async (name, { rules = [], skills = [], commands = [] }) => {
+    const at = realpathSync(join(folder, name));
+    const { homes } = await openAgents({}, { at });
+    const { guides, findings } = await listGuides(homes, { path: at, isTrusted: () => false }, true);
+    const own = (...kinds) =>
+      guides
+        .filter(({ source, kind }) => source === 'workspace' && kinds.includes(kind))
+        .map((guide) => ({ ...guide, file: relative(at, guide.file) }))
+        .toSorted((a, b) => (a.file < b.file ? -1 : 1));
+    expect(own('instructions', 'rule').map(({ file, apply, globs }) => ({ file, apply, globs }))).toEqual(rules);
+    expect(own('skill')).toMatchObject(skills);
+    expect(own('command').map((command) => command.name)).toEqual(commands);
+    expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+  },
+);

@@ -29,7 +29,7 @@ export async function readReferred(
   return undefined;
 }
 
-function isWithin(workspace: string, file: string): boolean {
+export function isWithin(workspace: string, file: string): boolean {
   try {
     // What is in these is often secret, and would be sent to the model.
     return isInside(workspace, realPath(workspace, file)) && !/(^|[\\/])\.env[^\\/]*$/i.test(realPath(workspace, file));
@@ -38,10 +38,13 @@ function isWithin(workspace: string, file: string): boolean {
   }
 }
 
-export function pathFrom({ document }: Fields, written: string, { env }: ReaderContext): string {
+export function pathIn(folder: string, written: string, env: NodeJS.ProcessEnv): string {
   const user = userFolder(env);
-  return user && written.startsWith('~/') ? join(user, written.slice(2)) : resolve(dirname(document.file), written);
+  return user && written.startsWith('~/') ? join(user, written.slice(2)) : resolve(folder, written);
 }
+
+export const pathFrom = ({ document }: Fields, written: string, { env }: ReaderContext): string =>
+  pathIn(dirname(document.file), written, env);
 
 /** A text of OpenCode's configuration with its `{file:…}` and `{env:…}` filled in. */
 export async function expanded(fields: Fields, key: string, text: string, context: ReaderContext): Promise<string> {

@@ -10,7 +10,7 @@ const PAUSE = /^[^\S\n]*([-.]{2,}[^\S\n]*)?$/m;
 const isField = (line: string): boolean => KNOWN_KEYS.has(fieldKey(keyIn(line) ?? ''));
 
 /** A Markdown file's fields and the text after them. The whole may be indented, and either fence may be missing. */
-export function readFrontMatter(file: string, content: string): Parsed {
+export function readFrontMatter(file: string, content: string, known = KNOWN_KEYS): Parsed {
   const written = content.replace(/\r\n?/g, '\n');
   const first = written.lastIndexOf('\n', written.search(/\S/)) + 1;
   const indent = /^[ \t]{0,16}/.exec(written.slice(first))?.[0] ?? '';
@@ -29,7 +29,7 @@ export function readFrontMatter(file: string, content: string): Parsed {
     throw brokenAt(file, origin, 'no line of “---” closes the front matter');
 
   const lines = rest.slice(0, end?.index).split('\n');
-  const { data, locate } = readYaml(file, lines, origin);
+  const { data, locate } = readYaml(file, lines, origin, known);
   return { data: { ...cutOff(body, origin.line + lines.length - 1), ...data }, locate, body: body.trim() };
 }
 

@@ -23,9 +23,9 @@ type Fault = Position & { detail: string; isBomb?: boolean };
 
 /**
  * Reads YAML fields whose first line and column are at `origin` in their file. What is not strict YAML is read field
- * by field, and a field that still makes no sense is `Unreadable`.
+ * by field, and a field that still makes no sense is `Unreadable`. Only a `known` key ends a field of prose.
  */
-export function readYaml(file: string, written: string[], origin: Position): Parsed {
+export function readYaml(file: string, written: string[], origin: Position, known = KNOWN_KEYS): Parsed {
   // Text that was copied from a web page has no-break spaces where YAML needs plain ones.
   const lines = written.map((line) => line.replaceAll('\u00A0', ' '));
   const inFile = (at: number, { line, column }: Position): Position => ({
@@ -42,7 +42,7 @@ export function readYaml(file: string, written: string[], origin: Position): Par
   const whole = strictly(lines.join('\n'));
   if ('data' in whole) return { data: whole.data, locate };
 
-  const chunks = chunksOf(lines);
+  const chunks = chunksOf(lines, known);
   const stray = lines.slice(0, chunks[0]?.at).some((line) => !/^\s*(#|---|$)/.test(line));
   if (whole.isBomb || stray || chunks.length === 0) throw brokenAt(file, inFile(0, whole), whole.detail);
   const data = new Map<string, unknown>();
@@ -71,13 +71,13 @@ function strictly(text: string): Pick<Parsed, 'data'> | Fault {
   }
 }
 
-function chunksOf(lines: string[]): Chunk[] {
+function chunksOf(lines: string[], known: Set<string>): Chunk[] {
   const chunks: Chunk[] = [];
   for (const [at, line] of lines.entries()) {
     const key = keyIn(line);
     const last = chunks.at(-1);
     const inProse = last && PROSE_KEYS.has(fieldKey(last.key));
-    if (key && (!inProse || KNOWN_KEYS.has(fieldKey(key)))) chunks.push({ key, at, lines: [line] });
+    if (key && (!inProse || known.has(fieldKey(key)))) chunks.push({ key, at, lines: [line] });
     else last?.lines.push(line);
   }
   return chunks;

@@ -70,6 +70,7 @@ export function agentView(caller: Caller, run: RunFolders, { devices = [], inter
     needed: owned.filter(({ isFolder }) => isFolder).map(({ path }) => path),
     mounts: [
       ...[run.workspace, run.scratch, run.copies, workspace].map((path): Mount => ({ kind: 'read', path })),
+      ...(caller.reader?.knowledge.skillMounts ?? []).map((path): Mount => ({ kind: 'read', path })),
       ...owned.map(({ path }): Mount => ({ kind: 'write', path })),
       { kind: 'write', path: caller.scratch() },
       ...devices.map((path): Mount => ({ kind: 'device', path })),

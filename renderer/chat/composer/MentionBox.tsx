@@ -1,8 +1,9 @@
-import { Bot, File } from 'lucide-react';
+import { BookOpen, Bot, File } from 'lucide-react';
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useTranslation } from 'react-i18next';
-import { completeMention, mentionAt } from './mentions.ts';
+import { commandAt, completeCommand, completeMention, mentionAt } from './mentions.ts';
+import { useCommands } from './use-commands.ts';
 import { useMatches } from './use-matches.ts';
 
 interface Props extends ComponentProps<'textarea'> {
@@ -11,7 +12,7 @@ interface Props extends ComponentProps<'textarea'> {
   onEnter: () => void;
 }
 
-/** A text box that grows with its text and completes `@file` and `@agent`. Enter submits; Shift+Enter breaks the line. */
+/** A text box that grows with its text and completes `@file`, `@agent` and `/command`. Enter submits, unless with Shift. */
 export function MentionBox({ text, onText, onEnter, ...rest }: Props): ReactNode {
   const { t } = useTranslation();
   const listId = useId();
@@ -20,12 +21,16 @@ export function MentionBox({ text, onText, onEnter, ...rest }: Props): ReactNode
   const [typed, setTyped] = useState<{ text: string; caret: number }>();
   const [position, setPosition] = useState(0);
   const mention = typed?.text === text ? mentionAt(text, typed.caret) : undefined;
-  const { matches, fresh } = useMatches(mention?.query);
+  const command = typed?.text === text ? commandAt(text, typed.caret) : undefined;
+  const commands = useCommands(command);
+  const mentioned = useMatches(mention?.query);
+  const { matches, fresh } = command === undefined ? mentioned : { matches: commands, fresh: true };
+  const Named = command === undefined ? Bot : BookOpen;
   const active = matches[position]?.name;
 
   function complete(path: string): void {
-    if (!mention || !typed) return;
-    const next = completeMention(text, mention, typed.caret, path);
+    if (!typed) return;
+    const next = mention ? completeMention(text, mention, typed.caret, path) : completeCommand(text, typed.caret, path);
     flushSync(() => onText(next.text));
     box.current?.setSelectionRange(next.caret, next.caret);
   }
@@ -33,6 +38,8 @@ export function MentionBox({ text, onText, onEnter, ...rest }: Props): ReactNode
   function actionFor({ key, shiftKey }: KeyboardEvent): (() => void) | undefined {
     if (shiftKey) return undefined;
     if (active === undefined) return key === 'Enter' ? onEnter : undefined;
+    // A name that is typed in full needs no completing.
+    if (key === 'Enter' && active === command) return onEnter;
     if (key === 'Enter' || key === 'Tab') return () => fresh && complete(active);
     if (key === 'ArrowDown') return () => setPosition((position + 1) % matches.length);
     if (key === 'ArrowUp') return () => setPosition((position + matches.length - 1) % matches.length);
@@ -45,10 +52,10 @@ export function MentionBox({ text, onText, onEnter, ...rest }: Props): ReactNode
         <div
           id={listId}
           role="listbox"
-          aria-label={t('composer.files')}
+          aria-label={t(command === undefined ? 'composer.files' : 'context.commands')}
           className="floating absolute inset-x-0 bottom-full z-10 mb-1.5 p-1"
         >
-          {matches.map(({ name, description }, index) => (
+          {matches.map(({ name, description, hint }, index) => (
             <div
               key={index}
               id={`${listId}-${index}`}
@@ -60,8 +67,9 @@ export function MentionBox({ text, onText, onEnter, ...rest }: Props): ReactNode
               }}
               className="flex h-7 cursor-default items-center gap-2 rounded-md px-2 hover:bg-hover aria-selected:bg-chosen"
             >
-              {description === undefined ? <File className="text-faint" /> : <Bot className="text-accent" />}
-              <span className="truncate">{name}</span>
+              {description === undefined ? <File className="text-faint" /> : <Named className="text-accent" />}
+              <span className="truncate">{command === undefined ? name : `/${name}`}</span>
+              {hint && <span className="max-w-1/4 truncate text-xs text-soft">{hint}</span>}
               {description && <span className="min-w-0 flex-1 truncate text-xs text-faint">{description}</span>}
             </div>
           ))}

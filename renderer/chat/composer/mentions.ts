@@ -13,6 +13,14 @@ export function mentionAt(text: string, caret: number): Mention | undefined {
   return found ? { start: found.index, query: found[1] ?? found[2] ?? '' } : undefined;
 }
 
+/** What has been typed of a `/command` at the start of the text. */
+export const commandAt = (text: string, caret: number): string | undefined =>
+  /^\/([^\s/]*)$/.exec(text.slice(0, caret))?.[1];
+
+export function completeCommand(text: string, caret: number, name: string): { text: string; caret: number } {
+  return { text: `/${name} ${text.slice(caret).replace(/^ /, '')}`, caret: name.length + 2 };
+}
+
 /** The text with `path` in place of the unfinished mention, and where the caret goes. */
 export function completeMention(
   text: string,

@@ -4,13 +4,15 @@ import { type AgentDefinition, takesJobs } from '../../../shared/agent.ts';
 import { useApp } from '../../state/app.ts';
 import { call } from '../../state/main-process.ts';
 
-const MOST_SHOWN = 8;
+export const MOST_SHOWN = 8;
 const MOST_AGENTS = 3;
 
-/** A file's path or, with a description, an agent's name. */
-interface Match {
+/** A file's path or, with a description, the name of an agent or a command. */
+export interface Match {
   name: string;
   description?: string;
+  /** What a command takes after its name. */
+  hint?: string;
 }
 
 /** By the start of a word only, so that agents do not crowd out the file that is meant. */

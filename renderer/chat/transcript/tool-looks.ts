@@ -2,6 +2,7 @@ import type { TFunction } from 'i18next';
 import {
   Activity,
   Braces,
+  BookOpen,
   FilePen,
   FilePlus,
   FileSearch,
@@ -34,6 +35,7 @@ const ICONS: Record<ToolName, LucideIcon> = {
   todo: ListChecks,
   ask: MessageCircleQuestion,
   task: Users,
+  skill: BookOpen,
   browser: Globe,
   computer: MousePointerClick,
   generate_agent: Sparkles,
