@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { fieldKey, KNOWN_KEYS } from '../../shared/agent-keys.ts';
 import { TOOL_NAMES } from '../../shared/agent.ts';
 import type { Finding } from '../../shared/findings.ts';
@@ -18,6 +18,12 @@ const KEYS = new Set([...KNOWN_KEYS, ...OWN_KEYS.split(' ').map(fieldKey)]);
 const LONGEST_NAME = 64;
 const LONGEST_DESCRIPTION = 1024;
 const TRIGGERS = { always_on: 'always', glob: 'globs', model_decision: 'model', manual: 'manual' } as const;
+
+const globList = list.pipe(z.array(z.string().max(500, 'a pattern is too long')));
+
+// Cursor writes its globs bare, and YAML takes one that begins with a brace for a map.
+const BRACED_GLOB = /(?<=^globs: *)\{.*/m;
+const quoted = (text: string): string => JSON.stringify(text);
 
 type Kind = Exclude<Guide['kind'], 'instructions'>;
 
@@ -84,7 +90,7 @@ export function readGuideFile(
     kind === 'skill' ? basename(dirname(file)) : basename(file).replace(/(\.(instructions|prompt))?\.mdc?$/i, '');
   let parsed: Parsed = { data: {}, locate: () => START, body: text.trim() };
   try {
-    if (/^\s*-{3,}[^\S\n]*\n/.test(text)) parsed = readFrontMatter(file, text, KEYS);
+    if (/^\s*-{3,}[^\S\n]*\n/.test(text)) parsed = readFrontMatter(file, text.replace(BRACED_GLOB, quoted), KEYS);
   } catch (error) {
     const { line = 1, detail = '' } = problemOf(error).params ?? {};
     const problem: Problem = { code: 'guideBroken', params: { file, line, detail } };
@@ -109,7 +115,7 @@ export function readGuideFile(
 type OwnFields = Omit<Guide, 'kind' | 'name' | 'description' | 'file' | 'source' | 'passages'>;
 
 function ruleFields(header: Header, tool: string, isDescribed: boolean): OwnFields {
-  const globs = ['paths', 'globs', 'glob', 'applyTo'].flatMap((key) => header.get(key, list) ?? []);
+  const globs = ['paths', 'globs', 'glob', 'applyTo'].flatMap((key) => header.get(key, globList) ?? []);
   const trigger = header.get('trigger', oneOf(Object.keys(TRIGGERS) as (keyof typeof TRIGGERS)[]));
   const always = header.get('alwaysApply', flag);
   // With nothing to go by, Cursor and Copilot wait to be asked, and the others always load a rule.

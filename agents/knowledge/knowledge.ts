@@ -33,8 +33,10 @@ export class Knowledge {
     this.skillFolders = this.guides.flatMap(({ folder, source }) =>
       folder && source !== 'builtin' && !isInside(folder, sources.homes.home) ? [folder] : [],
     );
-    const outside = this.skillFolders.filter((folder) => !isInside(sources.workspace.path, folder));
     const shelf = join(sources.homes.home, 'skills');
+    const outside = this.skillFolders.filter(
+      (folder) => isInside(shelf, folder) || !isInside(sources.workspace.path, folder),
+    );
     const shelfOf = (folder: string): string => (basename(dirname(folder)) === 'skills' ? dirname(folder) : folder);
     this.skillMounts = [...new Set(outside.map((folder) => (isInside(shelf, folder) ? shelf : shelfOf(folder))))];
     this.barsTools = this.guides.some(({ barred }) => barred);

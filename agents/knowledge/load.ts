@@ -22,16 +22,24 @@ const parsed = new Map<string, { stamp: string; read: GuideFile }>();
 /** All the guides of a workspace but its nested instructions. It opens nothing but files, and never throws. */
 export async function loadKnowledge(homes: Homes, workspace: Workspace): Promise<Knowledge> {
   const sources = new Sources(homes, workspace);
-  const { found, problems } = scanPlaces(guidePlaces(homes, workspace.path, existsSync));
+  const { found, links, problems } = scanPlaces(guidePlaces(homes, workspace.path, existsSync));
   for (const problem of problems) sources.note(String(problem.params?.['file']), 'error', problem);
+
+  // Following a path is the slow part of loading, and few hold a link.
+  const places = [...new Set(found.map(({ place }) => place.path))];
+  const linked = [...links, ...places.filter((path) => existing(path) !== path)];
+  const isLinked = (path: string): boolean => linked.some((link) => path.startsWith(link));
+  const real = (path: string): string => (isLinked(path) && existing(path)) || path;
 
   const instructions: Guide[] = [];
   const named: Named[] = [];
   const broken = new Map<string, Problem>();
-  for (const each of distinct(found)) {
+  const brokenRules = new Map<string, Problem>();
+  for (const each of distinct(found, real)) {
     const { place, file } = each;
     const { kind, source } = place;
-    if (!sources.mayUse({ file, source }, 'link', file)) continue;
+    // Nothing of a list is sent, and each file that it names is looked at.
+    if (kind !== 'list' && isLinked(file) && !sources.mayUse({ file, source }, 'link', file)) continue;
     if (kind === 'instructions' || kind === 'list') {
       for (const path of kind === 'list' ? await listedIn(file, place, sources) : [file]) {
         const guide =
@@ -40,13 +48,13 @@ export async function loadKnowledge(homes: Homes, workspace: Workspace): Promise
       }
       continue;
     }
-    if (kind === 'skill' && !sources.mayUse({ file, source }, 'link', dirname(file))) continue;
+    if (kind === 'skill' && isLinked(file) && !sources.mayUse({ file, source }, 'link', dirname(file))) continue;
     const read = await open(each, kind, sources);
     if (!read) continue;
     const { guide, name, body, findings } = read;
     sources.findings.push(...findings);
     const error = findings.find(({ severity }) => severity === 'error');
-    if (error) broken.set(nameKey(name), error.problem);
+    if (error) (kind === 'rule' ? brokenRules : broken).set(nameKey(name), error.problem);
     if (!guide) continue;
     if (kind !== 'rule') broken.delete(nameKey(name));
     const passages =
@@ -55,14 +63,16 @@ export async function loadKnowledge(homes: Homes, workspace: Workspace): Promise
         : [sources.passage(file, body)];
     named.push({
       place,
-      guide: { ...guide, passages, folder: kind === 'skill' ? existing(dirname(file)) : undefined },
+      guide: { ...guide, passages, folder: kind === 'skill' ? real(dirname(file)) : undefined },
     });
   }
-  return new Knowledge([...instructions, ...settleNames(named)], broken, sources);
+  // A rule replaces nothing of another kind, so neither does a broken one.
+  for (const { guide } of named) brokenRules.delete(nameKey(guide.name));
+  return new Knowledge([...instructions, ...settleNames(named)], new Map([...brokenRules, ...broken]), sources);
 }
 
 /** Each file once, though tools often share theirs by links. A `SKILL.md` within a skill is one of its files. */
-function distinct(found: Found<GuidePlace>[]): Found<GuidePlace>[] {
+function distinct(found: Found<GuidePlace>[], real: (path: string) => string): Found<GuidePlace>[] {
   const isSkill = ({ place, file }: Found<GuidePlace>): boolean =>
     place.kind === 'skill' && basename(file).toLowerCase() === 'skill.md' && dirname(file) !== place.path;
   const skillFolders = new Set(found.filter(isSkill).map(({ file }) => dirname(file)));
@@ -71,7 +81,7 @@ function distinct(found: Found<GuidePlace>[]): Found<GuidePlace>[] {
   const seen = new Set<string>();
   return found
     .filter((each) => each.place.kind !== 'skill' || (isSkill(each) && !isInSkill(dirname(each.file))))
-    .filter(({ place, file }) => seen.size < seen.add(`${place.kind} ${existing(file) ?? file}`).size);
+    .filter(({ place, file }) => seen.size < seen.add(`${place.kind} ${real(file)}`).size);
 }
 
 async function open(
@@ -96,7 +106,7 @@ async function listedIn(file: string, { source }: GuidePlace, sources: Sources):
   const root = sources.workspace.path;
   const entries = Array.isArray(data['instructions']) ? data['instructions'] : [];
   return entries.flatMap((entry: unknown, index) => {
-    if (typeof entry !== 'string') return [];
+    if (typeof entry !== 'string' || entry.includes('\0')) return [];
     const position = locate(['instructions', index]);
     if (/^https?:/.test(entry)) {
       sources.note(file, 'warning', { code: 'instructionsRemote', params: { url: entry } }, position);

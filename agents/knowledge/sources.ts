@@ -46,6 +46,11 @@ export class Sources {
     const isPrivate = isInside(join(root, '.git'), value) || (isInside(root, home) && isInside(home, value));
     if (isWithin(root, path) && !isPrivate) return true;
     const { file } = from;
+    // Agents may edit these files, so even with trust they must be no way to a key.
+    if (isFile(value) && !/\.(mdc?|markdown)$/i.test(value)) {
+      this.note(file, 'warning', { code: 'guideOutOfReach', params: { file, path: value } }, position);
+      return false;
+    }
     this.waiting.push({ file, field, value });
     if (this.workspace.isTrusted()) return true;
     this.note(file, 'warning', { code: 'guideNeedsTrust', params: { file, path: value } }, position);
@@ -94,7 +99,7 @@ export class Sources {
   /** A file's text, then that of each file that it names with `@`. Nearer imports come first, so depth is by the shortest way. */
   async withImports(origin: Origin, text: string, isAlways: boolean): Promise<Passage[]> {
     const passages: Passage[] = [];
-    const seen = new Set([existing(origin.file)]);
+    const seen = new Set(text.includes('@') ? [existing(origin.file)] : []);
     const queue = [{ file: origin.file, text, depth: 0 }];
     for (const { file, text: own, depth } of queue) {
       const imports = this.#importsIn(file, own);

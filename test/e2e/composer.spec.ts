@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resourcePath } from '../../agents/paths.ts';
 import { call, inOrder } from '../support/model.ts';
-import { expect, test } from './app.ts';
+import { expect, expectAccessible, test } from './app.ts';
 
 test('Enter sends, but not with Shift or while an input method composes', async ({ launch }) => {
   const { page, chat, composer, model } = await launch(inOrder('好的'));
@@ -118,6 +118,7 @@ test('/ completes a skill, and the meter shows what it costs and where it is fro
   await expect(dialog.getByRole('row', { name: /^AGENTS.md/ })).toContainText(/\d{3}/);
   await expect(dialog).toContainText('AGENTS.md has 201 lines');
   await expect(dialog).toContainText('.claude/skills/release/SKILL.md');
+  await expectAccessible(page);
   await page.keyboard.press('Escape');
   await expect(dialog).toBeHidden();
 });

@@ -48,14 +48,15 @@ describe('instructions', () => {
     expect(new Set(await codesIn(world))).toEqual(new Set(['instructionsLong', 'importTooDeep']));
   });
 
-  test('take nothing private or from outside before the folder is trusted', async () => {
+  test('take Markdown from outside only with trust, and nothing private ever', async () => {
     const files = {
-      'AGENTS.md': '@../user/notes.md @.env @.git/config',
+      'AGENTS.md': '@../user/notes.md @.env @.git/config @../user/key',
       '.env': 'SECRET1',
       '.git/config': '#SECRET2',
       'a/x': '',
     };
     const userFiles = {
+      key: 'SECRET7',
       'notes.md': 'SECRET3',
       'linked.md': 'SECRET4',
       'tool/SKILL.md': skill('SECRET5', ''),
@@ -71,10 +72,10 @@ describe('instructions', () => {
     symlinkSync(join(user, 'deep.md'), join(workspace, 'a/AGENTS.md'));
     await run('Go');
     expect(all(model.requests.at(-1))).not.toContain('SECRET');
-    expect((await engine.readTrust(workspace)).waiting).toHaveLength(5);
+    expect((await engine.readTrust(workspace)).waiting).toHaveLength(3);
     engine.setTrust(workspace, true);
     await run('Go');
-    expect(new Set(all(model.requests.at(-1)).match(/SECRET\d/g)).size).toBe(6);
+    expect(new Set(all(model.requests.at(-1)).match(/(?<=SECRET)\d/g))).toEqual(new Set('3456'));
   });
 
   test("import nothing that the agent's own rules keep from it", async () => {
@@ -103,7 +104,7 @@ describe('instructions', () => {
 describe('rules', () => {
   const files = {
     '.cursor/rules/sql.mdc': md(
-      'description: On SQL: be safe\nglobs: **/*.{sql,ddl}, !old/**\nalwaysApply: false',
+      'description: On SQL: be safe\nglobs: {**/*.sql,*.ddl}, !old/**\nalwaysApply: false',
       'SQLRULE',
     ),
     '.claude/rules/sql.md': md('paths: [web]', 'WEBRULE'),

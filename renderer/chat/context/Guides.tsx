@@ -62,7 +62,7 @@ function GuideRow({ guide, short }: { guide: GuideEntry; short: (text: string) =
   const about = aboutGuide(guide, language);
   return (
     <li className="px-3 py-1.5">
-      <div className="flex items-baseline justify-between gap-3">
+      <div className="flex items-center justify-between gap-3">
         <span className={clsx('min-w-0 truncate font-medium', overriddenBy && 'text-faint line-through')}>
           {kind === 'instructions' ? <Path path={name} /> : `${forUser ? '/' : ''}${name}`}
         </span>

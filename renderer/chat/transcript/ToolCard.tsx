@@ -110,6 +110,7 @@ function Facts({ result: { view, failure } }: { result: ToolResult }): ReactNode
     case 'proposal':
     case 'report':
     case 'screen':
+    case 'skill':
     case undefined:
       return null;
   }
