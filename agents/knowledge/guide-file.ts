@@ -17,6 +17,7 @@ const OWN_KEYS = 'paths globs glob applyTo alwaysApply trigger arguments when_to
 const KEYS = new Set([...KNOWN_KEYS, ...OWN_KEYS.split(' ').map(fieldKey)]);
 const LONGEST_NAME = 64;
 const LONGEST_DESCRIPTION = 1024;
+const MOST_ALTERNATIVES = 100;
 const TRIGGERS = { always_on: 'always', glob: 'globs', model_decision: 'model', manual: 'manual' } as const;
 
 const globList = list.pipe(z.array(z.string().max(500, 'a pattern is too long')));
@@ -131,10 +132,19 @@ function ruleFields(header: Header, tool: string, isDescribed: boolean): OwnFiel
   };
 }
 
+/** Within braces `**` is no longer any depth, and one choice's slash would anchor the others. */
+function alternativesOf(glob: string, room = MOST_ALTERNATIVES): string[] {
+  const [, before = '', choices = '', after = ''] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/.exec(glob) ?? [];
+  const each = choices.split(',');
+  if (!choices || each.length > room) return [glob];
+  return each.flatMap((choice) => alternativesOf(before + choice.trim() + after, room / each.length));
+}
+
 /** As in a .gitignore, a folder stands for all that is in it, and `!` leaves something out. */
 function coverage(globs: string[]): Guide['covers'] {
   const matchersOf = (some: string[]): ((path: string) => boolean)[] =>
     some
+      .flatMap((glob) => alternativesOf(glob))
       .map((glob) => glob.replace(/^!?\/?/, '').replace(/\/$/, ''))
       .flatMap((glob) =>
         glob ? [globMatcher(glob), globMatcher(glob.includes('/') ? `${glob}/**` : `**/${glob}/**`)] : [],
