@@ -17,6 +17,7 @@ export const TOOL_NAMES = [
   'memory',
   'ask',
   'task',
+  'skill',
   'generate_agent',
   'generate_team',
   'browser',

@@ -5,6 +5,7 @@ import type { CheckApi } from './checks.ts';
 import type { DocumentApi } from './documents.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
 import type { ServerStatus } from './language-servers.ts';
+import type { KnowledgeApi } from './knowledge.ts';
 import type { LoginApi } from './logins.ts';
 import type { MemoryApi } from './memory.ts';
 import type { PagesApi } from './pages.ts';
@@ -115,6 +116,7 @@ export interface Engine
     TaskApi,
     DocumentApi,
     AgentEditorApi,
+    KnowledgeApi,
     RecordsApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;

@@ -7,6 +7,7 @@ import { DOCUMENT_CALLS, type DocumentApi } from './documents.ts';
 import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
 import type { ServerStatus } from './language-servers.ts';
+import { KNOWLEDGE_CALLS, type KnowledgeApi } from './knowledge.ts';
 import type { BrowserStatus, Login } from './logins.ts';
 import { MEMORY_CALLS, type MemoryApi } from './memory.ts';
 import { pageInputSchema, type PageNews } from './pages.ts';
@@ -73,6 +74,7 @@ const undoTarget = z.discriminatedUnion('kind', [
 /** Every call that the window can make, with its arguments. */
 export const CALL_ARGUMENTS = {
   ...TEAM_CALLS,
+  ...KNOWLEDGE_CALLS,
   ...RECORD_CALLS,
   ...MEMORY_CALLS,
   exportMemory: z.tuple([path]),
@@ -148,6 +150,7 @@ interface Results extends ResultsOf<
   UndoApi &
     TaskDesk &
     MemoryApi &
+    KnowledgeApi &
     RecordCalls &
     DocumentApi &
     AgentEditorApi &

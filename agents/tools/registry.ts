@@ -16,6 +16,7 @@ import { lspTool } from './lsp.ts';
 import { memoryTool } from './memory.ts';
 import { processTool } from './process.ts';
 import { readTool } from './read.ts';
+import { skillTool } from './skill.ts';
 import { taskTool } from './task.ts';
 import { todoTool } from './todo.ts';
 import { writeTool } from './write.ts';
@@ -34,6 +35,7 @@ export const TOOLS: Record<ToolName, Tool> = {
   memory: memoryTool,
   ask: askTool,
   task: taskTool,
+  skill: skillTool,
   generate_agent: generateAgentTool,
   generate_team: generateTeamTool,
   browser: browserTool,

@@ -29,7 +29,9 @@ async function recall() {
     found.push({ kind, isHit: entries.some((entry) => entry.text === fact) });
   }
   const groups = Object.entries({ all: found, ...Object.groupBy(found, ({ kind }) => kind) });
-  return Object.fromEntries(groups.map(([kind, own]) => [kind, `${own.filter(({ isHit }) => isHit).length} of ${own.length}`]));
+  return Object.fromEntries(
+    groups.map(([kind, own]) => [kind, `${own.filter(({ isHit }) => isHit).length} of ${own.length}`]),
+  );
 }
 
 async function timed(work) {
@@ -62,7 +64,15 @@ console.table(recalls);
 const store = new Store(join(home, 'cadre.db'));
 const around = { store, secrets: new Secrets({}) };
 const sizes = [384, 1536].map((length) => [length, new Vectors(store.connection, String(length))]);
-const entry = { project: large, kind: 'fact', at: Date.now(), files: {}, pinned: false, superseded: false, unconfirmed: false };
+const entry = {
+  project: large,
+  kind: 'fact',
+  at: Date.now(),
+  files: {},
+  pinned: false,
+  superseded: false,
+  unconfirmed: false,
+};
 store.atomically(() => {
   for (let made = 0; made < ENTRIES; made++) {
     const text = [1, 2, 3].map(() => rows[Math.floor(random() * rows.length)][2]).join(' ');
@@ -71,7 +81,8 @@ store.atomically(() => {
   }
 });
 const times = { 'Words, ms': await timed((text) => engine.findMemories(large, { text })) };
-for (const [length, vectors] of sizes) times[`Vectors of ${length}, ms`] = await timed(() => vectors.near(large, anyVector(length)));
+for (const [length, vectors] of sizes)
+  times[`Vectors of ${length}, ms`] = await timed(() => vectors.near(large, anyVector(length)));
 console.table(times);
 
 store.close();
