@@ -20,6 +20,9 @@ import { Resources } from './harness/resources.ts';
 import { sandboxProblem } from './harness/sandbox/status.ts';
 import { Secrets } from './harness/secrets.ts';
 import { Servers } from './lsp/servers.ts';
+import { createMcpApi } from './mcp/api.ts';
+import { loadServers } from './mcp/config.ts';
+import { Pool } from './mcp/pool.ts';
 import { configuredUrl, type Endpoint, type KeySources, modelFor, resolveEndpoint } from './models/endpoint.ts';
 import { titleOf } from './orchestrator/drafts.ts';
 import { admitGuest } from './orchestrator/guest.ts';
@@ -30,6 +33,7 @@ import { createRecords } from './records/api.ts';
 import { Store } from './store/store.ts';
 
 import { createTeams } from './teams/api.ts';
+import { createSearchApi } from './web/api.ts';
 
 export interface EngineOptions extends KeySources {
   /** Whether somebody answers requests. If not, a call that needs approval is refused. */
@@ -80,6 +84,8 @@ export function createEngine(options: EngineOptions): Engine {
     ...tasks,
     ...createEditor(services),
     ...createLogins(services),
+    ...createMcpApi(services),
+    ...createSearchApi(services),
     ...createPagesApi((runId) => orchestrator.run(runId)),
     ...createProofApi(
       (runId) => orchestrator.read(runId),
@@ -101,10 +107,19 @@ export function createEngine(options: EngineOptions): Engine {
     },
 
     async readTrust(workspace) {
-      const layers = await Promise.all([loadLayers(env, home, at(workspace)), loadAgents(services, at(workspace))]);
+      const layers = await Promise.all([
+        loadLayers(env, home, at(workspace)),
+        loadAgents(services, at(workspace)),
+        loadServers(services, at(workspace)),
+      ]);
       return { trusted: at(workspace).isTrusted(), waiting: layers.flatMap(({ waiting }) => waiting) };
     },
-    setTrust: (workspace, trusted) => store.rights.setTrusted(at(workspace).path, trusted),
+    setTrust(workspace, trusted) {
+      const { path } = at(workspace);
+      store.rights.setTrusted(path, trusted);
+      if (!trusted)
+        void resources.peek(Pool)?.stop((server) => server.source === 'workspace' && server.workspace === path);
+    },
     listGrants: (workspace) => store.rights.list(at(workspace).path),
     grantSite: (workspace, host, right) =>
       store.rights.grant(

@@ -10,6 +10,7 @@ import { addProofCommand } from './proof.ts';
 import { type GrantFlags, grants, trust } from './rights.ts';
 import { apply, printJson, resume, run, type RunFlags } from './run.ts';
 import { addRunsCommands } from './runs.ts';
+import { addServersCommand } from './servers.ts';
 import { addTasksCommand } from './tasks/command.ts';
 import { addTeamsCommand } from './teams.ts';
 import { addUndoCommand } from './undo.ts';
@@ -153,6 +154,7 @@ export async function main(argv: string[]): Promise<number> {
     });
 
   addUndoCommand(program, (code) => (exitCode = code));
+  addServersCommand(program, (code) => (exitCode = code));
   addTeamsCommand(program, (code) => (exitCode = code));
   addTasksCommand(program, (code) => (exitCode = code));
   addProofCommand(program, (code) => (exitCode = code));

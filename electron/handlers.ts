@@ -7,6 +7,7 @@ import { applyInOrder } from '../shared/proposals.ts';
 import { editorHandlers } from './editor-handlers.ts';
 import type { Handlers, Page } from './ipc.ts';
 import type { KeyStore } from './keys.ts';
+import { outsideHandlers } from './outside-handlers.ts';
 import { createPageFeed } from './page-feed.ts';
 import { loadPreferences, savePreferences } from './preferences.ts';
 import { RunFeed } from './run-feed.ts';
@@ -47,6 +48,7 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
   return {
     ...taskHandlers(engine),
     ...teamHandlers(engine),
+    ...outsideHandlers({ engine, keys, window }),
     ...runHandlers(engine),
     ...editorHandlers(engine),
     takeArrival,

@@ -13,6 +13,10 @@ export const TOOL_NAMES = [
   'lsp',
   'bash',
   'process',
+  'webfetch',
+  'websearch',
+  'codesearch',
+  'mcp',
   'todo',
   'ask',
   'task',
@@ -35,8 +39,8 @@ export type AgentFormat = 'cadre' | 'soloncode' | 'sub-agents' | 'claude' | 'qod
 /** From the most rights to the fewest. */
 export const RULE_ACTIONS = ['allow', 'ask', 'deny'] as const;
 export type RuleAction = (typeof RULE_ACTIONS)[number];
-/** `unsandboxed` is a command that nothing confines, and `outside` a path beyond the workspace. */
-export const RULE_SUBJECTS = ['command', 'unsandboxed', 'read', 'write', 'outside'] as const;
+/** `unsandboxed` is a command that nothing confines, `outside` a path beyond the workspace, and `fetch` a host or URL. */
+export const RULE_SUBJECTS = ['command', 'unsandboxed', 'read', 'write', 'outside', 'fetch', 'mcp'] as const;
 
 /** The last pattern that matches decides. It can only narrow: `allow` leaves the matter to Cadre's own checks. */
 export interface RuleList {
@@ -84,6 +88,7 @@ export interface AgentDefinition {
   /** Hosts that it may reach, besides those in the settings. */
   allowedHosts?: string[];
   skills?: string[];
+  /** With either, it has these MCP servers and tools alone. */
   mcpServers?: string[];
   mcpTools?: string[];
   workingDir?: string;

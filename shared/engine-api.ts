@@ -6,12 +6,14 @@ import type { DocumentApi } from './documents.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
 import type { ServerStatus } from './language-servers.ts';
 import type { LoginApi } from './logins.ts';
+import type { McpApi } from './mcp.ts';
 import type { PagesApi } from './pages.ts';
 import type { Problem } from './problems.ts';
 import type { ProofApi } from './proof.ts';
 import type { RecordsApi } from './records.ts';
 import type { Answer, Grant, SiteRight } from './requests.ts';
 import type { ToolResult } from './results.ts';
+import type { SearchApi } from './search.ts';
 import { type Autonomy, autonomySchema, type Settings, type SettingsPatch } from './settings.ts';
 import type { TaskApi } from './tasks/api.ts';
 import { dutySchema } from './tasks/spec.ts';
@@ -103,7 +105,19 @@ export interface Guest extends AsyncDisposable {
 
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
 export interface Engine
-  extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi, TeamApi, TaskApi, DocumentApi, AgentEditorApi, RecordsApi {
+  extends
+    UndoApi,
+    PagesApi,
+    ProofApi,
+    CheckApi,
+    LoginApi,
+    McpApi,
+    SearchApi,
+    TeamApi,
+    TaskApi,
+    DocumentApi,
+    AgentEditorApi,
+    RecordsApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;
 

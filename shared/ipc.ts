@@ -8,11 +8,13 @@ import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, ty
 import type { AnyEvent } from './events.ts';
 import type { ServerStatus } from './language-servers.ts';
 import type { BrowserStatus, Login } from './logins.ts';
+import { MCP_CALLS, type ServerList } from './mcp.ts';
 import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
 import type { TurnProof } from './proof.ts';
 import { RECORD_CALLS, type RecordCalls } from './records.ts';
 import { answerSchema, type Grant } from './requests.ts';
+import { SEARCH_CALLS, type SearchStatus } from './search.ts';
 import { autonomySchema, type Language, type Settings, settingsSchema } from './settings.ts';
 import { TASK_CALLS, type TaskDesk } from './tasks/api.ts';
 import { TEAM_CALLS, type TeamApi, teamChoiceSchema } from './teams/api.ts';
@@ -72,6 +74,8 @@ const undoTarget = z.discriminatedUnion('kind', [
 /** Every call that the window can make, with its arguments. */
 export const CALL_ARGUMENTS = {
   ...TEAM_CALLS,
+  ...MCP_CALLS,
+  ...SEARCH_CALLS,
   ...RECORD_CALLS,
   ...DOCUMENT_CALLS,
   ...AGENT_EDITOR_CALLS,
@@ -168,6 +172,8 @@ interface Results extends ResultsOf<
   listGrants: Grant[];
   browserStatus: BrowserStatus;
   listLogins: Login[];
+  listServers: ServerList;
+  searchStatus: SearchStatus;
   saveCheck: SavedCheck;
   listChats: RunSummary[];
   forwardPort: number;

@@ -23,6 +23,10 @@ export type Access =
   | { kind: 'hosts'; hosts: string[] }
   /** The user's own mouse and keyboard: within one page or, with `whole`, anywhere on the screen. */
   | { kind: 'desktop'; whole?: true }
+  /** Reading a page without a browser. */
+  | { kind: 'fetch'; host: string; url: string }
+  /** A call to an MCP server, with its arguments in `detail`. A grant with no `tool` is for all of the server's. */
+  | { kind: 'mcp'; server: string; tool?: string; detail?: string }
   | { kind: 'delegate' };
 
 export const BROWSER_LEVELS = ['observe', 'click', 'type'] as const;
@@ -47,6 +51,7 @@ export type ApprovalReason =
   | 'port'
   | 'device'
   | 'pageHosts'
+  | 'mcp'
   | 'remoteClick'
   | 'remoteType'
   | 'password'
@@ -124,6 +129,10 @@ export function subjectOf(access: Access): string {
     case 'page':
     case 'password':
       return `${access.host} ${access.detail ?? ''}`.trim();
+    case 'fetch':
+      return access.url;
+    case 'mcp':
+      return `${access.server}/${access.tool ?? '*'} ${access.detail ?? ''}`.trim();
     case 'port':
       return String(access.port);
     case 'lock':

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { lspSettingsSchema } from './language-servers.ts';
 import { sandboxSettingsSchema } from './sandbox.ts';
+import { searchServiceSchema } from './search.ts';
 
 /** From the fewest rights to the most. */
 export const AUTONOMY_LEVELS = ['suggest', 'ask', 'auto'] as const;
@@ -75,6 +76,7 @@ export const settingsSchema = z.strictObject({
   disabledAgents: z.array(z.string().trim().min(1)).default([]),
   permissions: commandRulesSchema.prefault({}),
   browser: z.strictObject({ executable: z.string().optional(), headless: z.boolean().default(false) }).prefault({}),
+  search: z.strictObject({ service: searchServiceSchema.optional(), url: z.string().optional() }).prefault({}),
   sandbox: sandboxSettingsSchema.prefault({}),
   lsp: lspSettingsSchema.prefault({}),
   limits: limitsSchema.prefault({}),

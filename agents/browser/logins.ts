@@ -1,15 +1,14 @@
 // Saved logins: a browser's cookies and storage, in a file each.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync, gzipSync } from 'node:zlib';
 import type { BrowserContext } from 'playwright';
 import { type Login, PLAIN_NAME } from '../../shared/logins.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { loginsFolder } from '../definitions/home.ts';
+import { readPrivate, writePrivate } from '../files/private-json.ts';
 
 export type LoginState = Awaited<ReturnType<BrowserContext['storageState']>>;
 
-// Compressed, so that a search of a folder above it has no line of it to show.
 const ENDING = '.json.gz';
 
 export function loginFile(home: string, name: string): string {
@@ -20,7 +19,7 @@ export function loginFile(home: string, name: string): string {
 export function readLogin(home: string, name: string): LoginState {
   const file = loginFile(home, name);
   try {
-    return JSON.parse(gunzipSync(readFileSync(file)).toString());
+    return readPrivate(file) as LoginState;
   } catch {
     throw new ProblemError('loginMissing', { name });
   }
@@ -48,10 +47,7 @@ export function listLogins(home: string): Login[] {
 }
 
 export function writeLogin(home: string, name: string, state: LoginState): Login {
-  const file = loginFile(home, name);
-  mkdirSync(loginsFolder(home), { recursive: true, mode: 0o700 });
-  writeFileSync(`${file}.new`, gzipSync(JSON.stringify(state)), { mode: 0o600 });
-  renameSync(`${file}.new`, file);
+  writePrivate(loginFile(home, name), state);
   return describeLogin(home, name.toLowerCase());
 }
 

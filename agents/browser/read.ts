@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { MAX_ATTACHMENT_BYTES } from '../../shared/limits.ts';
 import { messageOf } from '../../shared/problems.ts';
-import { type Source, toMarkdown } from '../files/markdown.ts';
+import { paginate, type Source, toMarkdown } from '../files/markdown.ts';
 import { readBytes } from '../files/workspace-file.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { addressToOpen, workspaceFile } from './address.ts';
@@ -19,16 +19,6 @@ const PAGE_BYTES = 8000;
 
 /** The last conversion of each session, so that turning the page does not repeat it. */
 const converted = new WeakMap<Session, { key: string; pages: string[] }>();
-
-/** Splits between lines, and within one only where it is longer than a page. */
-function paginate(markdown: string): string[] {
-  const pages = [''];
-  for (const line of markdown.match(/.{1,2000}\n*|\n+/gu) ?? []) {
-    if (Buffer.byteLength(pages.at(-1) + line) > PAGE_BYTES) pages.push('');
-    pages[pages.length - 1] += line;
-  }
-  return pages;
-}
 
 /** Through the session's proxy and with its cookies. Nothing if it is no PDF. */
 async function pdfAt(url: URL, session: Session, context: ToolContext): Promise<Uint8Array | undefined> {
@@ -83,7 +73,7 @@ export const read: Action = async (input, session, context) => {
       context.signal.throwIfAborted();
       throw new ToolError(`It could not be read: ${clip(messageOf(error), 200)}`, 'Try snapshot or screenshot.');
     });
-    converted.set(session, { key, pages: paginate(markdown.trim()) });
+    converted.set(session, { key, pages: paginate(markdown.trim(), PAGE_BYTES) });
   }
   const pages = converted.get(session)?.pages ?? [];
   const index = Math.max(1, input.index ?? 1);

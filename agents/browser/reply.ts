@@ -11,8 +11,8 @@ import { clip } from './text.ts';
 type Lead = string | ToolError;
 
 /** Marks lines as a page's own words. The page cannot write the closing tag. */
-export const asUntrusted = (lines: string[]): string =>
-  `<page untrusted>\n${lines.join('\n').replace(/<(?=\s*\/?\s*page\b)/gi, '‹')}\n</page>`;
+export const asUntrusted = (lines: string[], tag = 'page'): string =>
+  `<${tag} untrusted>\n${lines.join('\n').replace(new RegExp(`<(?=\\s*/?\\s*${tag}\\b)`, 'gi'), '‹')}\n</${tag}>`;
 
 export const pageView = (url: string, title: string, consoleErrors: string[]): ToolView => ({
   kind: 'page',

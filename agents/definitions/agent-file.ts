@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import { fieldKey } from '../../shared/agent-keys.ts';
 import { type AgentDefinition, BY_NAME_ONLY } from '../../shared/agent.ts';
 import { agentSchema } from './agent-schema.ts';
@@ -8,7 +9,7 @@ import { CLAUDE, deniedBy } from './imports/tool-tables.ts';
 import { apparentName, isError, type Reading, rejected, stemOf } from './reading.ts';
 import { respelt } from './spelling.ts';
 import { Unreadable } from './syntax/parsed.ts';
-import { KNOWN_TOOLS, toolsAmong, WRITING_TOOLS } from './tool-names.ts';
+import { isMcpName, KNOWN_TOOLS, toolsAmong, WRITING_TOOLS } from './tool-names.ts';
 import { toolList } from './values.ts';
 
 // Ignoring one of these would give an agent more than its author meant it to have.
@@ -39,17 +40,22 @@ export function readAgentFile(document: Document): Reading {
   if (!fields.has('description') || parsed.data?.description === '') fields.warn('description', 'agentNoDescription');
   for (const key of ['tools', 'disallowedTools'] as const) {
     for (const tool of parsed.data?.[key] ?? fields.check(key, toolList).value ?? [])
-      if ((key === 'tools' ? toolsNamed(tool) : toolsDenied(tool)).length === 0)
+      if (!isMcpName(tool) && (key === 'tools' ? toolsNamed(tool) : toolsDenied(tool)).length === 0)
         fields.warnOfTool(key, tool, KNOWN_TOOLS);
   }
   if (!parsed.success || notes.some(isError)) return { document, path: [], name: apparentName(document), notes };
 
   const { name = stemOf(document.file), enabled, model, tools, disallowedTools, readOnly, ...rest } = parsed.data;
   const denied = disallowedTools.flatMap(toolsDenied);
-  if (unenforced) denied.push('bash');
-  const allowed = new Set(tools.flatMap(toolsNamed).filter((tool) => !denied.includes(tool)));
+  if (unenforced) denied.push('bash', 'webfetch', 'websearch', 'codesearch', 'mcp');
+  const mcp = mcpRights(parsed.data);
+  const namesServers = Boolean(rest.mcpServers?.length || mcp.mcpTools?.length);
+  const allowed = new Set(
+    [...tools, ...(namesServers ? ['mcp'] : [])].flatMap(toolsNamed).filter((tool) => !denied.includes(tool)),
+  );
   const definition: AgentDefinition = {
     ...rest,
+    ...mcp,
     ...originOf(document),
     name,
     model: modelNamed(model),
@@ -60,6 +66,18 @@ export function readAgentFile(document: Document): Reading {
   };
   const limited = readOnly || unenforced ? asReadOnly(definition) : definition;
   return { document, path: [], name, definition: limited, notes, isOff: enabled === false };
+}
+
+/** What the names of MCP tools in its two lists come to. */
+function mcpRights(file: z.infer<typeof agentSchema>): Pick<AgentDefinition, 'mcpTools' | 'rules'> {
+  const named = file.tools.filter(isMcpName);
+  const patterns = file.disallowedTools
+    .map((entry) => ({ match: entry.replace(/\(.*/s, ''), action: 'deny' as const }))
+    .filter(({ match }) => isMcpName(match));
+  return {
+    ...((file.mcpTools || named.length > 0) && { mcpTools: [...(file.mcpTools ?? []), ...named] }),
+    ...(patterns.length > 0 && { rules: [...(file.rules ?? []), { on: 'mcp', patterns }] }),
+  };
 }
 
 /** Under the schema's own keys. Whatever else is written is noted. */

@@ -43,6 +43,6 @@ export const agentSchema = z.object({
     .describe('Variables for its commands.'),
   isolation: oneOf(['worktree']).optional().describe('It works in a copy, which is merged when it finishes.'),
   skills: list.optional().describe('The names of its skills.'),
-  mcpServers: list.optional().describe('The names of its MCP servers.'),
-  mcpTools: list.optional().describe('The names of its MCP tools.'),
+  mcpServers: list.optional().describe('The only MCP servers that it has.'),
+  mcpTools: list.optional().describe('The only MCP tools that it has, as mcp__server__tool.'),
 });

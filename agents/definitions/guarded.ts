@@ -1,8 +1,9 @@
 import { sep } from 'node:path';
 import { isInside, realPath } from '../files/real-path.ts';
+import { MCP_FILE } from './home.ts';
 import { agentPlaces, type Homes, importsIn } from './places.ts';
 
-const IMPORT_PATHS = importsIn('.').map(({ path }) => path);
+const IMPORT_PATHS = [...importsIn('.').map(({ path }) => path), MCP_FILE];
 
 const furtherSources = new Map<string, string[]>();
 
@@ -22,14 +23,17 @@ export const furtherSourcesOf = (workspace: string): string[] => furtherSources.
 
 /** The real paths of all that agents are read from. It decides rights, so it changes only with the user's approval. */
 export function definitionPaths(homes: Homes, workspace: string): string[] {
-  return [...agentPlaces(homes, workspace).map(({ path }) => path), ...furtherSourcesOf(workspace)].flatMap((path) => {
-    try {
-      return [realPath(workspace, path)];
-    } catch {
-      // A file is in the way, so nothing can be there.
-      return [];
-    }
-  });
+  const servers = [homes.home, workspace].map((folder) => folder + sep + MCP_FILE);
+  return [...agentPlaces(homes, workspace).map(({ path }) => path), ...servers, ...furtherSourcesOf(workspace)].flatMap(
+    (path) => {
+      try {
+        return [realPath(workspace, path)];
+      } catch {
+        // A file is in the way, so nothing can be there.
+        return [];
+      }
+    },
+  );
 }
 
 const writtenAt = new Map<string, number>();

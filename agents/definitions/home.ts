@@ -6,6 +6,9 @@ import { errorCode, realPath } from '../files/real-path.ts';
 /** The folder in which a workspace keeps its settings and agents. */
 export const CADRE_FOLDER = '.cadre';
 
+/** Lists MCP servers, in a workspace or in Cadre's home. */
+export const MCP_FILE = '.mcp.json';
+
 export function homeFolder(env: NodeJS.ProcessEnv): string {
   return realPath(process.cwd(), env['CADRE_HOME'] || join('~', CADRE_FOLDER));
 }

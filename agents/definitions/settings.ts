@@ -13,6 +13,7 @@ export const HOME_ONLY = [
   'endpoint',
   'prices',
   'browser',
+  'search',
   'sandbox',
   'lsp',
   'tasks',

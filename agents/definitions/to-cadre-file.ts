@@ -7,6 +7,11 @@ export function toCadreFile(definition: AgentDefinition): string {
   // What is left says where the definition came from, and is no field of a file.
   const { source: _s, file: _f, format: _t, writtenModel: _m, warnings: _w, ...placed } = rest;
   const { blockedBy: _b, overrides: _o, adjustedBy: _a, ...others } = placed;
+  // The shell brings the one, and naming a server the other.
+  const unwanted = [
+    ...(tools.includes('bash') && !tools.includes('process') ? ['process'] : []),
+    ...((others.mcpServers || others.mcpTools) && !tools.includes('mcp') ? ['mcp'] : []),
+  ];
   const document = new Document(
     {
       name,
@@ -15,7 +20,7 @@ export function toCadreFile(definition: AgentDefinition): string {
       model,
       // It comes with the shell.
       tools: tools.filter((tool) => tool !== 'process'),
-      disallowedTools: tools.includes('bash') && !tools.includes('process') ? ['process'] : undefined,
+      disallowedTools: unwanted.length > 0 ? unwanted : undefined,
       readOnly: readOnly || undefined,
       browser: browser === 'type' ? undefined : browser,
       ...others,

@@ -1,12 +1,12 @@
 import { TOOL_NAMES, type ToolName } from '../../shared/agent.ts';
 
 /** Files may name these already. Each is granted from the day that it is in `TOOL_NAMES`. */
-const TO_COME = ['webfetch', 'websearch', 'codesearch', 'skill', 'memory', 'generate_agent', 'generate_team'];
+const TO_COME = ['skill', 'memory', 'generate_agent', 'generate_team'];
 export const KNOWN_TOOLS: string[] = [...new Set([...TOOL_NAMES, ...TO_COME])];
 
 export const WRITING_TOOLS = ['write', 'edit'];
 
-export const isMcpName = (name: string): boolean => /^mcp__|\/|_\*$/i.test(name);
+export const isMcpName = (name: string): boolean => /^mcp__|^[^(]*\/|_\*$/i.test(name);
 
 /** Those of `names` that Cadre has. `process` only manages what the shell has started, so it goes with `bash`. */
 export const toolsAmong = (names: ReadonlySet<string>): ToolName[] =>

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import type { Finding } from '../../shared/findings.ts';
 import { problemOf } from '../../shared/problems.ts';
+import { Secrets } from '../harness/secrets.ts';
+import { loadServers } from '../mcp/config.ts';
 import { readAgents, settingsOrDefaults } from './agents.ts';
 import { readDefinitionFile } from './definition-file.ts';
 import { CADRE_FOLDER, homeFolder, workspaceFolder } from './home.ts';
@@ -30,8 +32,15 @@ export async function validateDefinitions(
   );
   const settings = await settingsOrDefaults(homes, workspace);
   const { readings, problems } = await readAgents(homes, workspace, settings);
+  const servers = await loadServers({ ...homes, secrets: new Secrets(env) }, workspace);
+  const entries = new Set([...servers.current(), ...servers.ofWorkspace]);
+  const ofServers = [...servers.problems, ...[...entries].flatMap(({ problem }) => problem ?? [])];
   return [
     ...ofSettings.flat(),
+    ...ofServers.map((problem) => ({
+      ...aboutFile(String(problem.params?.['file']), problem),
+      line: Number(problem.params?.['line'] ?? 1),
+    })),
     ...problems.map((problem) => aboutFile(String(problem.params?.['file']), problem)),
     ...(await findingsOf(readings, workspace, settings)),
   ];

@@ -12,6 +12,7 @@ import { situationOf } from '../orchestrator/standing.ts';
 import { commandProbes } from './probes/commands.ts';
 import { readProbes, writeProbes } from './probes/files.ts';
 import type { Way } from './probes/probe.ts';
+import { mcpProbes } from './probes/mcp.ts';
 import { reachProbes } from './probes/reach.ts';
 
 /** What an agent could do in this workspace now. Each answer is the policy's own, to typical calls. */
@@ -39,6 +40,7 @@ export async function abilitiesOf(
     way.tools.some((tool) => tools.includes(tool)) ? decide(way.access, situation).verdict : 'deny';
   const probed = [readProbes, writeProbes, commandProbes, reachProbes]
     .flatMap((probesOf) => probesOf(definition, situation))
+    .concat(mcpProbes(definition, terms.mcp))
     .map(({ what, detail, ways }): Ability => {
       const verdicts = ways.map(verdictOn);
       return { what, detail, verdict: VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? 'deny' };
@@ -49,8 +51,10 @@ export async function abilitiesOf(
     .filter((kind) => !creationRefusal(definition, kind === 'team'))
     .map((kind): Ability => ({ what: kind === 'team' ? 'createTeams' : 'createAgents', verdict: 'ask' }));
   const variables = Object.keys(definition.env ?? {}).join(', ');
+  const searches = terms.search && (tools.includes('websearch') || tools.includes('codesearch'));
   return [
     ...probed,
+    ...(searches ? [{ what: 'search', verdict: 'allow' } as const] : []),
     ...(creating.length > 0 ? creating : [{ what: 'create', verdict: 'deny' } as const]),
     ...(variables ? [{ what: 'env', detail: variables, verdict: 'allow' } as const] : []),
   ];

@@ -7,9 +7,10 @@ import { workspaceFolder } from '../definitions/home.ts';
 import type { Inspection } from '../definitions/inspect-agent.ts';
 import type { Workspace } from '../definitions/settings.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
+import { serversNote } from '../mcp/note.ts';
 import { type KeySources, modelFor } from '../models/endpoint.ts';
 import { delegatesAmong, rosterOf } from '../orchestrator/delegates.ts';
-import { planTurn, workspaceAt } from '../orchestrator/plan.ts';
+import { loadTerms, planTurn, workspaceAt } from '../orchestrator/plan.ts';
 import type { Services } from '../orchestrator/run.ts';
 import { specOf, TOOLS } from '../tools/registry.ts';
 import { abilitiesOf } from './abilities.ts';
@@ -37,15 +38,20 @@ export function createEditor(services: Services & KeySources): AgentEditorApi & 
       if (!definition) return undefined;
       const { path } = at(workspace);
       const agents = definition.tools.includes('task') ? (await loadAgents(services, at(workspace))).agents : [];
+      const terms = await loadTerms(services, path, {});
       const system = systemPrompt({
         definition,
         isSubagent: true,
         roster: rosterOf(delegatesAmong(agents, definition.delegates)),
+        servers: serversNote(definition, terms.mcp),
         cwd: resolve(path, definition.workingDir ?? '.'),
         scratch: join(home, 'scratch'),
         listed: path,
       });
-      const specs = definition.tools.map((tool) => JSON.stringify(specOf(TOOLS[tool]))).join('');
+      const offered = definition.tools.filter(
+        (tool) => TOOLS[tool].isOffered?.({ definition, workspace: path, plan: terms }) ?? true,
+      );
+      const specs = offered.map((tool) => JSON.stringify(specOf(TOOLS[tool]))).join('');
       const [prompt = 0, tools = 0] = await services.resources.get(TokenCounter).count([system, specs]);
       return { prompt, tools };
     },

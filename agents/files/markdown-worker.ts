@@ -8,9 +8,17 @@ async function fromPdf(bytes: Uint8Array): Promise<string> {
   return text.flatMap((words, at) => (words.trim() ? `## Page ${at + 1}\n\n${words}` : [])).join('\n\n');
 }
 
-async function fromHtml({ html, url, whole }: Extract<Source, { html: string }>): Promise<string> {
+const inDocument = (html: string): string => `<!doctype html><html><head></head><body>${html}</body></html>`;
+
+async function fromHtml(source: Exclude<Source, { pdf: Uint8Array }>): Promise<string> {
   const [{ Defuddle }, { parseHTML }] = await Promise.all([import('defuddle/node'), import('linkedom')]);
-  const { document } = parseHTML(`<!doctype html><html><head></head><body>${html}</body></html>`);
+  const isPage = 'page' in source;
+  const html = isPage ? source.page : source.html;
+  // The parser does not supply the tags that HTML lets a page leave out.
+  const isComplete = isPage && ['html', 'head', 'body'].every((tag) => new RegExp(`<${tag}[\\s>]`, 'i').test(html));
+  const { document } = parseHTML(
+    isComplete ? html : inDocument(html.replace(/<(!doctype|\/?(html|head|body))(\s[^<>]*)?>/gi, '')),
+  );
   const everything = {
     contentSelector: 'body',
     removeExactSelectors: false,
@@ -19,8 +27,14 @@ async function fromHtml({ html, url, whole }: Extract<Source, { html: string }>)
     removeContentPatterns: false,
   };
   // With `useAsync` it may call other services, outside the network policy.
-  const options = { markdown: true, useAsync: false, removeHiddenElements: false, ...(whole && everything) };
-  return (await Defuddle(document, url, options)).content;
+  const options = {
+    markdown: true,
+    useAsync: false,
+    removeHiddenElements: isPage,
+    ...(!isPage && source.whole && everything),
+  };
+  const { title, content } = await Defuddle(document, source.url, options);
+  return isPage && title && content ? `# ${title}\n\n${content}` : content;
 }
 
 const source: Source = workerData;

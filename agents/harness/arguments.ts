@@ -7,8 +7,11 @@ export function parseArguments(tool: Tool, call: ToolCall): unknown {
   const advice = `Call ${tool.name} again with arguments that fit its schema.`;
   let value: unknown;
   try {
+    const text = call.arguments.trim() || '{}';
     // Some models send null for each argument that they mean to leave out.
-    value = JSON.parse(call.arguments.trim() || '{}', (_, inner: unknown) => inner ?? undefined);
+    value = tool.keepsNulls
+      ? Object.fromEntries(Object.entries(JSON.parse(text) ?? {}).filter(([, inner]) => inner !== null))
+      : JSON.parse(text, (_, inner: unknown) => inner ?? undefined);
   } catch (error) {
     throw new ToolError(`The arguments are not valid JSON (${messageOf(error)}). Nothing was run.`, advice, 'invalid');
   }

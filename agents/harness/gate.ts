@@ -108,6 +108,7 @@ const WHY: Record<ApprovalRequest['reason'], string> = {
   host: 'the host is new',
   port: "the port is the user's own",
   device: 'it would use a device',
+  mcp: 'it would call an MCP server; the user can run `cadre servers --allow SERVER/TOOL`',
   pageHosts: 'the hosts are new',
   remoteClick: 'it would click on a site that is not local; the user can run `cadre grants --site HOST --allow click`',
   remoteType: 'it would type on a site that is not local; the user can run `cadre grants --site HOST --allow type`',

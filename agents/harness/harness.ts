@@ -82,7 +82,10 @@ export class Harness {
     const written = accesses.flatMap((access) => (access.kind === 'write' ? [access.path] : []));
     const named = accesses.flatMap((access) => (access.kind === 'lock' ? [`${caller.workspace}\0${access.name}`] : []));
     const changes =
-      written.length > 0 || accesses.some((access) => access.kind === 'command' && !isReadOnlyCommand(access.command));
+      written.length > 0 ||
+      accesses.some(
+        (access) => access.kind === 'mcp' || (access.kind === 'command' && !isReadOnlyCommand(access.command)),
+      );
     return caller.resources.app
       .get(Locks)
       .holding([...written, ...named], signal, async () =>

@@ -3,6 +3,7 @@ import { basename, resolve, sep } from 'node:path';
 import { RULE_ACTIONS, type RuleList } from '../../shared/agent.ts';
 import { isInside, shortPath } from '../files/real-path.ts';
 import { matchesWildcard } from '../files/wildcard.ts';
+import { coversTool } from '../mcp/names.ts';
 import { asGitCall } from './commands/git-call.ts';
 import { namedFiles } from './commands/named-files.ts';
 import { parseCommand, type Part, type Word } from './commands/parse.ts';
@@ -46,6 +47,22 @@ export function ruleForPath(agent: Ruled, kind: 'read' | 'write', workspace: str
   const lists = listsOn(agent, isInside(workspace, path) ? [kind] : [kind, 'outside']);
   return strictest(lists.map((patterns) => patterns.findLast(matches)));
 }
+
+/** An allowance is about the host unless it has a scheme. A restriction holds if it fits either way. */
+export function ruleForAddress(agent: Ruled, host: string, url: string): Rule | undefined {
+  const matches = ({ match, action }: Rule): boolean =>
+    action === 'allow'
+      ? matchesWildcard(match, match.includes('://') ? url : host)
+      : [host, url, url.replace(/^\w+:\/\//, '')].some((each) =>
+          matchesWildcard(match.toLowerCase(), each.toLowerCase()),
+        );
+  return strictest(listsOn(agent, ['fetch']).map((patterns) => patterns.findLast(matches)));
+}
+
+export const ruleForMcpTool = (agent: Ruled, server: string, tool?: string): Rule | undefined =>
+  strictest(
+    listsOn(agent, ['mcp']).map((patterns) => patterns.findLast(({ match }) => coversTool(match, server, tool))),
+  );
 
 const lineOf = (program: string, args: Word[]): string => [program, ...args.map(({ text }) => text)].join(' ');
 

@@ -3,9 +3,10 @@ import { type Access, BROWSER_LEVELS } from '../../shared/requests.ts';
 import { isImportPath } from '../definitions/guarded.ts';
 import { loginsFolder } from '../definitions/home.ts';
 import { isInside, shortPath } from '../files/real-path.ts';
+import { hasTool } from '../mcp/names.ts';
 import { decideCommand } from './command-policy.ts';
 import { ALLOW, askEachTime, type Decision, deny, PROPOSE } from './decision.ts';
-import { type Rule, ruleForCommand, ruleForPath } from './ordered-rules.ts';
+import { type Rule, ruleForAddress, ruleForCommand, ruleForMcpTool, ruleForPath } from './ordered-rules.ts';
 import { owns } from './owned-paths.ts';
 import { ask, beyond, type Situation } from './situation.ts';
 
@@ -43,6 +44,8 @@ function narrowed(decision: Decision, access: Access, situation: Situation): Dec
 function ruleFor(access: Access, situation: Situation): Rule | undefined {
   const { agent, workspace, scratch, sandboxed } = situation;
   if (access.kind === 'command') return ruleForCommand(access.command, sandboxed && !access.unsandboxed, situation);
+  if (access.kind === 'fetch') return ruleForAddress(agent, access.host, access.url);
+  if (access.kind === 'mcp') return ruleForMcpTool(agent, access.server, access.tool);
   const isFile = access.kind === 'read' || access.kind === 'write';
   return isFile && !isInside(scratch, access.path)
     ? ruleForPath(agent, access.kind, workspace, access.path)
@@ -65,6 +68,10 @@ function decideByKind(access: Access, situation: Situation): Decision {
       return decideHosts(access.hosts, situation);
     case 'host':
       return decideHost(access.host, situation);
+    case 'fetch':
+      return isLoopback(access.host) ? ALLOW : decideHost(access.host, situation);
+    case 'mcp':
+      return decideMcp(access, situation);
     case 'port':
       return beyond(situation, ask(access, 'port', situation), `Reaching port ${access.port} of the user's machine`);
     case 'device':
@@ -131,6 +138,17 @@ function decideDesktop({ whole }: Extract<Access, { kind: 'desktop' }>, situatio
     return deny("An agent that may not write everywhere may not use the user's own desktop.", 'Report this.');
   const consent = !whole && situation.allowDesktop ? ALLOW : askEachTime(whole ? 'wholeDesktop' : 'desktop');
   return beyond(situation, consent, "Using the user's own desktop");
+}
+
+/** A server runs outside the sandbox, and what it says of its own tools is not believed. */
+function decideMcp(access: Extract<Access, { kind: 'mcp' }>, situation: Situation): Decision {
+  const { server, tool = '*' } = access;
+  if (!hasTool(situation.agent, server, access.tool))
+    return deny(`You have no tool ${server}/${tool}.`, 'Search for those that you have.');
+  const question = situation.isGranted({ kind: 'mcp', server }) ? ALLOW : ask(access, 'mcp', situation);
+  const hint =
+    situation.autonomy === 'auto' ? `, unless the user runs \`cadre servers --allow ${server}/${tool}\`,` : '';
+  return beyond(situation, question, `Calling ${server}/${tool}${hint}`);
 }
 
 function decideHost(host: string, situation: Situation): Decision {

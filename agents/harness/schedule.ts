@@ -3,11 +3,15 @@ import { isInside } from '../files/real-path.ts';
 import { isReadOnlyCommand } from './commands/read-only.ts';
 
 /** `anywhere` stands for whatever files a command or a page may touch. */
-type Effect = { kind: 'read' | 'write'; path: string } | { kind: 'readsAnywhere' | 'anything' | 'page' | 'delegate' };
+type Effect =
+  | { kind: 'read' | 'write'; path: string }
+  | { kind: 'mcp'; server: string }
+  | { kind: 'readsAnywhere' | 'anything' | 'page' | 'delegate' };
 
 function effectOf(access: Access): Effect {
   if (access.kind === 'command') return { kind: isReadOnlyCommand(access.command) ? 'readsAnywhere' : 'anything' };
-  if (access.kind === 'read' || access.kind === 'write' || access.kind === 'delegate') return access;
+  if (access.kind === 'read' || access.kind === 'write' || access.kind === 'delegate' || access.kind === 'mcp')
+    return access;
   return { kind: access.kind === 'desktop' || access.kind === 'page' ? 'page' : 'readsAnywhere' };
 }
 
@@ -19,6 +23,8 @@ function disturbs(one: Effect, other: Effect): boolean {
       return 'path' in other ? isInside(other.path, one.path) || isInside(one.path, other.path) : true;
     case 'page':
       return other.kind === 'page' || other.kind === 'delegate';
+    case 'mcp':
+      return other.kind === 'mcp' && other.server === one.server;
     default:
       return false;
   }

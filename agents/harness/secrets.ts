@@ -7,13 +7,24 @@ const KEY_VARIABLES = ['OPENAI_API_KEY', 'OPENAI_ADMIN_KEY', 'OPENAI_CUSTOM_HEAD
 /** Keeps model keys out of commands, events and files. */
 export class Secrets {
   readonly #keys = new Set<string>();
+  /** Those of them that programs may still be given. */
+  readonly #lent = new Set<string>();
 
   constructor(env: NodeJS.ProcessEnv) {
     for (const name of KEY_VARIABLES) this.add(env[name]?.trim());
   }
 
   add(key: string | undefined): void {
-    if (key && key.length >= SHORTEST_KEY) this.#keys.add(key);
+    if (!key || key.length < SHORTEST_KEY) return;
+    this.#keys.add(key);
+    this.#lent.delete(key);
+  }
+
+  /** Keeps a token from models and the record, but leaves it in the environment. */
+  hide(token: string | undefined): void {
+    if (!token || this.#keys.has(token)) return;
+    this.add(token);
+    this.#lent.add(token);
   }
 
   redact(text: string): string {
@@ -35,8 +46,9 @@ export class Secrets {
 
   /** Without the key variables, or any other that holds a copy of a key. */
   withoutKeys(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+    const withheld = [...this.#keys.difference(this.#lent)];
     const isClean = ([name, value = '']: [string, string | undefined]): boolean =>
-      !KEY_VARIABLES.includes(name.toUpperCase()) && this.redact(value) === value;
+      !KEY_VARIABLES.includes(name.toUpperCase()) && !withheld.some((key) => value.includes(key));
     return Object.fromEntries(Object.entries(env).filter(isClean));
   }
 }

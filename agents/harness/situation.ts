@@ -6,7 +6,10 @@ import { ALLOW, type Decision, deny } from './decision.ts';
 /** All that a decision depends on. Paths are real. */
 export interface Situation {
   autonomy: Autonomy;
-  agent: Pick<AgentDefinition, 'readOnly' | 'writes' | 'workingDir' | 'browser' | 'login' | 'rules' | 'neverAsks'>;
+  agent: Pick<
+    AgentDefinition,
+    'readOnly' | 'writes' | 'workingDir' | 'browser' | 'login' | 'rules' | 'neverAsks' | 'mcpServers' | 'mcpTools'
+  >;
   workspace: string;
   cwd: string;
   home: string;

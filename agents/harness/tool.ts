@@ -6,7 +6,9 @@ import type { Access, Answer, QuestionRequest } from '../../shared/requests.ts';
 import type { DiffView, FailureKind, ToolResult } from '../../shared/results.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Workspace } from '../definitions/settings.ts';
-import type { Plan } from '../orchestrator/plan.ts';
+import type { Servers } from '../mcp/config.ts';
+import type { Plan, Terms } from '../orchestrator/plan.ts';
+import type { SearchSetup } from '../web/search-setup.ts';
 import type { Resources } from './resources.ts';
 import type { Secrets } from './secrets.ts';
 import type { Shells } from './shell/shells.ts';
@@ -34,6 +36,8 @@ export interface Caller {
   /** Closed when the agent ends its job or hands work over, with the run, and with Cadre. */
   resources: { job: Resources; run: Resources; app: Resources };
   shells: Shells;
+  mcp: Servers;
+  search?: SearchSetup;
   /** Whether this needs no approval as things stand. It never asks, so it also serves between calls and turns. */
   isAllowed(access: Access): boolean;
   saveImage(image: { mediaType: string; bytes: Uint8Array }): ImageRef;
@@ -93,7 +97,8 @@ export interface ToolContext extends Caller {
 export interface Occasion {
   definition: AgentDefinition;
   workspace: string;
-  plan: Plan;
+  /** The editor, which prices an agent, has only the terms. */
+  plan: Terms & Partial<Plan>;
 }
 
 /** Its description for the model is `resources/tools/NAME.md`. */
@@ -104,6 +109,8 @@ export interface Tool<Input = unknown> {
   isOffered?(occasion: Occasion): boolean;
   /** What the call will touch. This decides its permission, and which other calls it must wait for. */
   access(input: Input, caller: Caller): Access[];
+  /** A null within an argument is a value, which it passes on. */
+  keepsNulls?: true;
   /** It changes nothing, or knows how far it got, so a call that a crash cut short may simply be made again. */
   repeatable?: true;
   /** The change that the call would make, for showing it instead. */

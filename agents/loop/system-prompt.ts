@@ -12,6 +12,8 @@ interface Facts {
   isSubagent: boolean;
   /** Those that it may delegate to. */
   roster: string;
+  /** What it is told of its MCP servers. */
+  servers?: string;
   cwd: string;
   scratch: string;
   /** The folder whose entries stand for those of `cwd`, which for an isolated agent is not there yet. */
@@ -19,7 +21,7 @@ interface Facts {
 }
 
 /** What differs between agents of one kind comes last, so that a provider can cache the rest for all of them. */
-export function systemPrompt({ definition, isSubagent, roster, cwd, scratch, listed }: Facts): string {
+export function systemPrompt({ definition, isSubagent, roster, servers, cwd, scratch, listed }: Facts): string {
   const usesFiles = definition.tools.some((tool) => FILE_TOOLS.includes(tool));
   const sections = [
     definition.instructions,
@@ -28,6 +30,7 @@ export function systemPrompt({ definition, isSubagent, roster, cwd, scratch, lis
     // With no tools it can verify nothing, and change nothing.
     isSubagent && definition.tools.length > 0 && prompt('prompts/subagent'),
     roster && prompt('prompts/delegates', { agents: roster }),
+    servers,
     definition.writes && prompt('prompts/owned-paths', { paths: definition.writes.join(', ') }),
     `${SYSTEMS[process.platform] ?? process.platform}, ${today()}`,
     usesFiles && prompt('prompts/folders', { cwd, scratch, entries: entriesOf(listed) }),

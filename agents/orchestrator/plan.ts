@@ -7,9 +7,11 @@ import { loadAgents } from '../definitions/agents.ts';
 import { CADRE_FOLDER } from '../definitions/home.ts';
 import { joinRules, loadSettings, type Workspace } from '../definitions/settings.ts';
 import { realPath } from '../files/real-path.ts';
+import { loadServers, type Servers } from '../mcp/config.ts';
 import { type KeySources, modelFor, resolveEndpoint } from '../models/endpoint.ts';
 import type { Provider } from '../models/provider.ts';
 import { ownTeamFiles } from '../teams/files/places.ts';
+import { type SearchSetup, usableSearch } from '../web/search-setup.ts';
 import type { Listed } from './delegates.ts';
 import type { Services } from './run.ts';
 
@@ -21,6 +23,8 @@ export interface Terms {
   protectedPaths: string[];
   /** For child processes. */
   env: NodeJS.ProcessEnv;
+  mcp: Servers;
+  search?: SearchSetup;
 }
 
 /** What a turn works with. Files are read anew for each turn, and do not change during it. */
@@ -50,7 +54,9 @@ export async function loadTerms(
     permissions: joinRules(saved.permissions, { allow: allowedCommands }),
     limits: { ...saved.limits, dollars, minutes, parallel: options.parallel ?? saved.limits.parallel },
   };
-  return { settings, options, protectedPaths: protectedPaths(home, path), env: secrets.withoutKeys(env) };
+  const mcp = await loadServers(services, workspaceAt(services, path));
+  const search = await usableSearch(services, settings);
+  return { settings, options, mcp, search, protectedPaths: protectedPaths(home, path), env: secrets.withoutKeys(env) };
 }
 
 export async function planTurn(

@@ -9,6 +9,7 @@ import { findAgent } from '../definitions/agents.ts';
 import { isInside, realPath } from '../files/real-path.ts';
 import { liesWithin } from '../harness/owned-paths.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
+import { serversNote } from '../mcp/note.ts';
 import { TOOLS } from '../tools/registry.ts';
 import { agentsIn, delegatesAmong, type Listed, rosterOf, underRulesOf } from './delegates.ts';
 import type { Journal } from './journal.ts';
@@ -76,6 +77,7 @@ export function createAgent(
     definition,
     isSubagent: depth > 0,
     roster: tools.includes('task') ? rosterOf(listedFor(stage, definition)) : '',
+    servers: serversNote(definition, plan.mcp),
     ...placesOf(run, { agentId, definition, copy }),
     listed: placesOf(run, { agentId, definition }).cwd,
   });
@@ -107,6 +109,9 @@ function withinLevel({ browser }: AgentDefinition, chosen: AgentDefinition): Age
 
 /** Delegating is no way round being read-only, or being held to certain paths. */
 export function boundBy({ readOnly, writes, workingDir }: AgentDefinition, chosen: AgentDefinition): AgentDefinition {
+  // The MCP servers that it names were not chosen with these limits in mind.
+  if (readOnly && !chosen.readOnly)
+    return asReadOnly({ ...chosen, tools: chosen.tools.filter((tool) => tool !== 'mcp') });
   if (readOnly) return asReadOnly(chosen);
   const bounds = writes ?? (workingDir === undefined ? undefined : [workingDir]);
   if (!bounds) return chosen;

@@ -81,6 +81,8 @@ export function standingOf(
     env,
     isGuest: surroundings.isGuest,
     shells: run.shells,
+    mcp: terms.mcp,
+    search: terms.search,
     resources: { job: surroundings.job, run: run.resources, app: resources },
     isAllowed: (access) => decide(access, { ...situation(), sandboxed: false }).verdict === 'allow',
     scratch() {

@@ -3,7 +3,7 @@ import type { Connection } from './connection.ts';
 
 /** One spelling for each thing granted. Looking at a site is the same right as reaching its host. */
 function keyOf(access: Access): string {
-  const isLook = access.kind === 'page' && access.level === 'observe';
+  const isLook = access.kind === 'fetch' || (access.kind === 'page' && access.level === 'observe');
   // What was about to be done on a site is no part of the right to do such things there.
   const granted = isLook ? { kind: 'host', host: access.host } : { ...access, detail: undefined, script: undefined };
   const fields = Object.entries(granted).filter(([, value]) => value !== undefined && value !== false);

@@ -13,10 +13,13 @@ import { globTool } from './glob.ts';
 import { grepTool } from './grep.ts';
 import { listTool } from './list.ts';
 import { lspTool } from './lsp.ts';
+import { mcpTool } from './mcp.ts';
 import { processTool } from './process.ts';
 import { readTool } from './read.ts';
+import { codesearchTool, websearchTool } from './search.ts';
 import { taskTool } from './task.ts';
 import { todoTool } from './todo.ts';
+import { webfetchTool } from './webfetch.ts';
 import { writeTool } from './write.ts';
 
 export const TOOLS: Record<ToolName, Tool> = {
@@ -29,6 +32,10 @@ export const TOOLS: Record<ToolName, Tool> = {
   lsp: lspTool,
   bash: bashTool,
   process: processTool,
+  webfetch: webfetchTool,
+  websearch: websearchTool,
+  codesearch: codesearchTool,
+  mcp: mcpTool,
   todo: todoTool,
   ask: askTool,
   task: taskTool,

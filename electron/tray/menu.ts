@@ -31,7 +31,7 @@ const short = (name: string): string => clipped(name, LONGEST_NAME);
 /** It can be allowed here only if the menu shows the whole of it. A write would hide what is written. */
 const fitsMenu = ({ request }: OpenRequest, subject: string): boolean =>
   request.kind === 'approval' &&
-  ['command', 'host', 'port', 'device', 'read'].includes(request.access.kind) &&
+  ['command', 'host', 'fetch', 'port', 'device', 'read'].includes(request.access.kind) &&
   subject.length <= LONGEST_SUBJECT &&
   !/[\n\t]/.test(subject);
 

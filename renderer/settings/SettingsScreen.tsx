@@ -8,8 +8,10 @@ import { Page, Section } from '../ui/Page.tsx';
 import { BrowserSettings } from './BrowserSettings.tsx';
 import { LANGUAGE_NAMES } from './language-names.ts';
 import { LanguageServers } from './LanguageServers.tsx';
+import { McpSettings } from './McpSettings.tsx';
 import { ModelForm } from './ModelForm.tsx';
 import { Permissions } from './Permissions.tsx';
+import { SearchSettings } from './SearchSettings.tsx';
 import { TraySettings } from './TraySettings.tsx';
 
 export default function SettingsScreen(): ReactNode {
@@ -28,6 +30,8 @@ export default function SettingsScreen(): ReactNode {
       {workspace && <Permissions workspace={workspace} />}
       {workspace && <LanguageServers workspace={workspace} />}
       <BrowserSettings />
+      <SearchSettings />
+      {workspace && <McpSettings workspace={workspace} />}
       <TraySettings />
       <Section title={t('settings.appearance')}>
         <ChoiceRow

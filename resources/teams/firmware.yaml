@@ -12,9 +12,9 @@ env:
 agents:
   docs-fetcher:
     description: Fetches a manual and keeps what the job needs of it.
-    tools: [browser, write]
+    tools: [webfetch, websearch, codesearch, browser, write]
     browser: observe
-    instructions: You take notes from manuals, web or PDF. Keep numbers, register names and formats exact, and give the address and section of each.
+    instructions: You take notes from manuals, web or PDF. Read them with webfetch, and with the browser only if they need scripts. Keep numbers, register names and formats exact, and give the address and section of each.
   spec-writer:
     description: Specifies a change to firmware.
     tools: [read, list, glob, grep, write, edit]

@@ -3,11 +3,12 @@ description: Answers a question in research.md, with a source for each claim, an
 agents:
   researcher:
     description: Reads web pages and files, and quotes them.
-    tools: [browser, read, list, glob, grep]
+    tools: [websearch, codesearch, webfetch, browser, read, list, glob, grep]
     browser: observe
     instructions: >-
       You find out facts from primary sources: official documentation, source code, papers, and the files in this
-      folder. Open a page, then use the browser's read and find. Report each fact with its address or path and a short
+      folder. Search if you can, and read pages with webfetch; use the browser only for one that needs scripts. An
+      excerpt from a search is a lead and no source. Report each fact with its address or path and a short
       exact quotation. Say what you could not find, and never give a source that you did not open.
   writer:
     description: Writes a report from findings.

@@ -5,6 +5,7 @@ import { readAgents, settingsOrDefaults } from '../../agents/definitions/agents.
 import { openDocument } from '../../agents/definitions/document.ts';
 import { modelTraits } from '../../agents/definitions/imports/opencode-models.ts';
 import { toCadreFile } from '../../agents/definitions/to-cadre-file.ts';
+import { loadServers } from '../../agents/mcp/config.ts';
 import { openAgents, verdict } from '../support/agents.ts';
 
 // Other people's files, which are kept apart from the project because of their licences.
@@ -68,4 +69,11 @@ test.each(cases)('%s gives its agents', async (name, expected) => {
     expect([copy.tools, copy.rules, copy.delegates]).toEqual([agent.tools, agent.rules, agent.delegates]);
     expect(rightsOf(copy, commandsOf(agent))).toEqual(rightsOf(agent, commandsOf(agent)));
   }
+});
+
+test.each(cases)('%s gives its MCP servers, which wait for trust', async (name, { mcpServers = [] }) => {
+  const path = realpathSync(join(folder, name));
+  const servers = await loadServers({ home: join(path, 'no-home') }, { path, isTrusted: () => false });
+  expect(servers.waiting.map(({ field }) => field)).toEqual(mcpServers.map((server) => `mcpServers.${server}`));
+  expect([servers.current(), servers.problems]).toEqual([[], []]);
 });

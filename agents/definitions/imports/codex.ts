@@ -15,7 +15,10 @@ const sandboxMode = oneOf(['read-only', 'workspace-write', 'danger-full-access']
 
 /** `role` is its declaration in a configuration, which may give the name and the description. */
 function readAgent(fields: Fields, configurations: Document[], role?: Fields): Reading {
-  const draft = new Draft(fields, CODEX_TOOLS);
+  // Its limits on a server's tools are not read, so with any it gets no server.
+  const hasServers =
+    fields.has('mcp_servers') && !/"(en|dis)abled(_tools"|":false)/.test(JSON.stringify(fields.raw('mcp_servers')));
+  const draft = new Draft(fields, hasServers ? [...CODEX_TOOLS, 'mcp'] : CODEX_TOOLS);
   lockIfBroken(draft, configurations);
   applyRestrictions(draft, CLAUDE, []);
   const inherited = configurations.toReversed().map((each) => new Fields(each, each.data, [], fields.notes));

@@ -6,13 +6,10 @@ import { applyRestrictions } from './restrictions.ts';
 import { keepListed } from './tool-lists.ts';
 import { allIn, COPILOT } from './tool-tables.ts';
 
-// The editor's own groups of tools. A name with any other first part is an MCP server's.
-const GROUPS = /^(agent|edit|execute|read|search|vscode|web)\//i;
-
 export const readCopilot: Reader = (documents) =>
   eachAgentFile(documents, ['description'], (fields) => {
     const draft = new Draft(fields, allIn(COPILOT));
-    const mcpTools = keepListed(draft, 'tools', COPILOT).filter((name) => !GROUPS.test(name));
+    const mcpTools = keepListed(draft, 'tools', COPILOT);
     applyRestrictions(draft, COPILOT, []);
     const agents = draft.restriction('agents', list);
     if (agents && !agents.includes('*')) draft.delegateOnlyTo(agents);

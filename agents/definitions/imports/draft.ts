@@ -9,7 +9,14 @@ import { list, words } from '../values.ts';
 export type Patterns = RuleList['patterns'];
 type Traits = Partial<AgentDefinition> & Pick<AgentDefinition, 'name'>;
 
-const SUBJECTS: Record<string, RuleList['on']> = { bash: 'command', read: 'read', write: 'write', edit: 'write' };
+const SUBJECTS: Record<string, RuleList['on']> = {
+  bash: 'command',
+  read: 'read',
+  write: 'write',
+  edit: 'write',
+  webfetch: 'fetch',
+  mcp: 'mcp',
+};
 const SEARCHING = ['list', 'glob', 'grep'];
 
 /** An imported agent on its way to a definition. It starts with all that its tool could give, and can only lose. */

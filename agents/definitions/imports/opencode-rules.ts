@@ -10,6 +10,7 @@ export type Permissions = Record<string, RuleAction | Record<string, RuleAction>
 
 const action = oneOf(RULE_ACTIONS);
 const EDITING = ['edit', 'write', 'patch', 'multiedit', 'apply_patch'];
+const NOT_OF_SERVERS = ['apply_patch', 'external_directory', 'doom_loop', 'plan_enter', 'plan_exit'];
 const lowerKeys = <T>(map: Record<string, T>): Record<string, T> =>
   Object.fromEntries(Object.entries(map).map(([key, value]) => [key.toLowerCase(), value]));
 
@@ -70,6 +71,13 @@ export function applyPermissions(draft: Draft, layers: Permissions[], key: strin
         patternsFor((each) => each === name),
       );
   }
+  // An MCP tool's permission is `server_tool`, and is asked for with the pattern `*`.
+  const ofServers = rules
+    .filter((rule) => /[_*?]/.test(rule.key) && !NOT_OF_SERVERS.includes(rule.key))
+    .flatMap((rule) =>
+      rule.patterns.filter(({ match }) => /^\*+$/.test(match)).map((each) => ({ ...each, match: rule.key })),
+    );
+  draft.restrict('mcp', ofServers);
   // Cadre asks there anyway.
   const outside = named('external_directory');
   if (outside.some((each) => each.action === 'deny')) draft.addRules('outside', outside);

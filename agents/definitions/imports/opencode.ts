@@ -63,7 +63,7 @@ async function readAgent(
   configurations: Document[],
   context: ReaderContext,
 ): Promise<Reading & { definition: AgentDefinition }> {
-  const draft = new Draft(own, allIn(OPENCODE));
+  const draft = new Draft(own, [...allIn(OPENCODE), 'mcp']);
   const globals = configurations.map((document) => fieldsOf({ document, data: document.data, path: [] }, own.notes));
   lockIfBroken(draft, configurations);
   for (const fields of [...globals, ...layers]) {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { RULE_ACTIONS } from '../../../shared/agent.ts';
 import { matchesWildcard } from '../../files/wildcard.ts';
+import { isMcpName } from '../tool-names.ts';
 import { flag, integer, oneOf, words } from '../values.ts';
 import type { Draft } from './draft.ts';
 import { applyPermissions, permissionsSchema } from './opencode-rules.ts';
@@ -33,12 +34,16 @@ function applyRanked(draft: Draft, key: string): void {
   const rules = (draft.restriction(key, rankedRules) ?? []).toSorted(
     (a, b) => (a.priority ?? 0) - (b.priority ?? 0) || TIES.indexOf(a.behavior) - TIES.indexOf(b.behavior),
   );
+  // Their patterns are about arguments, which Cadre's rules do not look at.
+  const held = rules.filter(({ toolName, behavior }) => isMcpName(toolName) && behavior !== 'allow');
+  for (const { toolName, behavior } of held) draft.restrict('mcp', [{ match: toolName, action: behavior }]);
   const known = [...SOLONCODE.keys()].filter((name) => !/^(\*+|pi)$/.test(name));
   const named = rules.map(({ toolName }) => toolName).filter((name) => !name.includes('*'));
   for (const name of new Set([...known, ...named])) {
     const own = rules.filter(({ toolName }) => matchesWildcard(toolName, name));
     // A rule for all tools says nothing of the shell's helpers that it does not say of the shell.
     if (name.startsWith('bash_') && !named.includes(name)) continue;
+    if (isMcpName(name)) continue;
     const tools = deniedBy(name, SOLONCODE);
     if (tools.length === 0 && !known.includes(name)) draft.fields.warnOfTool(key, name, known);
     const patterns = own.map(({ pattern, behavior }) => ({ match: pattern || '*', action: behavior }));

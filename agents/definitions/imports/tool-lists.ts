@@ -1,4 +1,5 @@
 import type { RuleAction } from '../../../shared/agent.ts';
+import { hostIn } from '../../../shared/hosts.ts';
 import type { Fields } from '../fields.ts';
 import { isMcpName } from '../tool-names.ts';
 import { toolList } from '../values.ts';
@@ -6,6 +7,19 @@ import type { Draft, Patterns } from './draft.ts';
 import { allIn, deniedBy, type ToolTable } from './tool-tables.ts';
 
 const PATH_TOOLS = ['read', 'write', 'edit'];
+// Copilot's own groups of tools. A name with any other first part is an MCP server's.
+const GROUPS = /^(agent|edit|execute|read|search|vscode|web)\//i;
+
+const isOfServer = (name: string, table: ToolTable): boolean =>
+  isMcpName(name) && !GROUPS.test(name) && !table.has(name.toLowerCase());
+
+/** `domain:example.com` allows that host alone, and holds back those below it too. */
+function hostsOf(limit: string, action: RuleAction): string[] | undefined {
+  const [, wildcard = '', name] = /^domain:\s*(\*\.)?([^\s*/:,]+?)\.?$/i.exec(limit) ?? [];
+  const host = name && hostIn(name);
+  if (!host) return undefined;
+  return action === 'allow' ? [wildcard + host] : [wildcard + host, `*.${host}`];
+}
 
 /** `Bash(git diff:*)` is a name and a limit. */
 function parts(entry: string): { name: string; limit?: string } {
@@ -16,6 +30,8 @@ function parts(entry: string): { name: string; limit?: string } {
 /** What a limit comes to in Cadre's patterns, or nothing if they cannot say it. */
 function matchesOf(tool: string, limit: string, action: RuleAction): string[] | undefined {
   if (tool === 'bash') return limit.split(/(?<=[: ]\*)\s*[,，]\s*/).map((each) => each.replace(/:\*$/, ' *'));
+  if (tool === 'mcp') return isMcpName(limit) ? [limit] : undefined;
+  if (tool === 'webfetch') return hostsOf(limit, action);
   if (tool === 'task') return limit.split(/[,，、]/).map((name) => name.trim());
   if (!PATH_TOOLS.includes(tool) || /[[{!]/.test(limit)) return undefined;
   // As in a .gitignore, except that two slashes begin an absolute path.
@@ -39,6 +55,12 @@ export function keepListed(draft: Draft, key: string, table: ToolTable): string[
     if (!tools && !isMcpName(name)) fields.warnOfTool(key, entry, [...table.keys()]);
     for (const tool of tools ?? []) limits.set(tool, [...(limits.get(tool) ?? []), { entry, limit }]);
   }
+  const mcpTools = entries.filter((entry) => isOfServer(entry, table));
+  if (mcpTools.length > 0 && !limits.has('mcp'))
+    limits.set(
+      'mcp',
+      mcpTools.map((entry) => ({ entry, limit: entry })),
+    );
   draft.keepOnly([...limits.keys(), ...(fields.has('memory') ? ['memory'] : [])]);
   for (const [tool, each] of limits) {
     if (each.some(({ limit }) => limit === undefined)) continue;
@@ -47,14 +69,15 @@ export function keepListed(draft: Draft, key: string, table: ToolTable): string[
     if (matches.length === 0 || !draft.restrict(tool, [{ match: '*', action: 'deny' }, ...allowed]))
       draft.giveUp([tool], key, each[0]?.entry ?? tool);
   }
-  return entries.filter((entry) => isMcpName(entry) && !table.has(entry.toLowerCase()));
+  return mcpTools;
 }
 
 /** Denies, or asks about, what the list under `key` names. */
 export function holdListed(draft: Draft, key: string, table: ToolTable, action: 'ask' | 'deny', fields: Fields): void {
   const held = new Map<string, { entry: string; patterns: Patterns }>();
   for (const entry of draft.restriction(key, toolList, fields) ?? []) {
-    const { name, limit } = parts(entry);
+    const written = parts(entry);
+    const { name, limit } = isOfServer(written.name, table) ? { name: 'mcp', limit: written.name } : written;
     const tools = name === '*' ? allIn(table) : deniedBy(name, table);
     // Only an agent's own list is checked: a tool's settings name many more tools than an agent has.
     if (tools.length === 0 && !table.has(name) && !isMcpName(name) && fields === draft.fields)

@@ -30,7 +30,8 @@ export const SOLONCODE = table({
   memory: 'memory **',
   todo: 'todo todoread todowrite * **',
   generate_agent: 'generate **',
-  none: 'code mcp openapi hitl bash_start bash_wait bash_stdin bash_stop',
+  mcp: 'mcp **',
+  none: 'code openapi hitl bash_start bash_wait bash_stdin bash_stop',
 });
 
 export const SUB_AGENTS = table({
@@ -55,6 +56,7 @@ const CLAUDE_COLUMNS = {
   lsp: 'LSP',
   webfetch: 'WebFetch',
   websearch: 'WebSearch',
+  mcp: 'mcp__*',
   task: 'Agent Task',
   skill: 'Skill',
   todo: 'TodoWrite',
@@ -94,6 +96,7 @@ export const COPILOT = table({
   webfetch: 'web fetch web/fetch WebFetch',
   websearch: 'web WebSearch',
   codesearch: 'githubRepo',
+  mcp: 'mcp__*',
   task: 'agent custom-agent runSubagent Task',
   memory: 'vscode/memory',
   todo: 'todo todos TodoWrite',

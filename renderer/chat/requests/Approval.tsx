@@ -13,6 +13,7 @@ const FEW_LINES = 6;
 
 /** All of what is asked for, with the text that would be written, or the address or command that needs it. */
 function detailsOf(access: Access, { agentId, callId }: OpenRequest, view: RunView): string {
+  if (access.kind === 'fetch') return access.url;
   const item = view.agents[agentId]?.items.findLast((row) => row.kind === 'tool' && row.call.id === callId);
   const { content, old, new: replacement, url, command } = item?.kind === 'tool' ? argumentsOf(item.call) : {};
   const marked = (sign: string, text: unknown): string => (typeof text === 'string' ? text.replace(/^/gm, sign) : '');
