@@ -12,6 +12,8 @@ async function readAgent(content) {
   return { agent: agents.find(({ source }) => source === 'workspace'), problems };
 }
 
+const OUTSIDE = ['webfetch', 'websearch', 'codesearch', 'mcp'];
+
 test('the built-in agents are all sound', async () => {
   const { engine, workspace } = await setUp(unused);
   const { agents, problems } = await engine.listAgents(workspace);
@@ -44,13 +46,16 @@ test('the workspace replaces the home, which replaces the built-ins, by name', a
 
 test.each([
   ['name: a', []],
-  ['tools: "*"\ndisallowedTools: [bash(rm:*), Task, write]', ['read', 'edit', 'list', 'glob', 'grep', 'todo', 'ask']],
+  [
+    'tools: "*"\ndisallowedTools: [bash(rm:*), Task, write]',
+    ['read', 'edit', 'list', 'glob', 'grep', ...OUTSIDE, 'todo', 'ask'],
+  ],
   ['tools: [read, write, edit]\nreadOnly: true', ['read']],
   ['tools: [read, bash(git diff:*), teleport]', ['read']],
   ['tools: [read, write, bash]\npermission: { bash: ask }', ['read']],
   [
     'description: Use when: asked\ntools: *\ndisallowedTools: bash, task, write, edit',
-    ['read', 'list', 'glob', 'grep', 'todo', 'ask'],
+    ['read', 'list', 'glob', 'grep', ...OUTSIDE, 'todo', 'ask'],
   ],
   ['tools: [read, browser]\ndisallowedTools: "*"', []],
 ])('%j gives %j', async (fields, tools) => {

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { encode } from 'gpt-tokenizer';
 import iconv from 'iconv-lite';
@@ -14,14 +16,7 @@ const article = (words, head = '') =>
   `<!doctype html><html><head>${head}<title>Guide</title></head><body><nav><a href="/">Pricing</a></nav>
   <article>${words}</article><footer>Copyright</footer><script>track()</script></body></html>`;
 const CHINESE = '寄存器的第三位控制串口的奇偶校验。'.repeat(20);
-const PDF = `%PDF-1.1
-1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj
-2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj
-3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 99]/Contents 4 0 R>>endobj
-4 0 obj<</Length 38>>stream
-BT /F1 12 Tf 9 50 Td (Baud 9600) Tj ET
-endstream endobj
-trailer<</Root 1 0 R>>`;
+const PDF = readFileSync(join(import.meta.dirname, '../fixtures/pages/report.pdf'));
 
 describe('webfetch', () => {
   test('costs under 60 tokens', () => expect(encode(JSON.stringify(specOf(TOOLS.webfetch))).length).toBeLessThan(60));
@@ -53,7 +48,7 @@ describe('webfetch', () => {
       unlabelled: [() => typed(iconv.encode(CHINESE, 'gbk'), 'text/plain'), CHINESE],
       bare: [() => typed('<!doctype html><title>Bare</title><h2>No tags</h2><p>But words.', 'text/html'), 'But words.'],
       json: [() => Response.json({ a: '<b>' }), '{"a":"<b>"}'],
-      pdf: [() => typed(PDF, 'application/octet-stream'), 'Baud 9600'],
+      pdf: [() => typed(PDF, 'application/octet-stream'), 'Tea sales doubled'],
       damaged: [() => typed('%PDF-1.4 and no more', 'application/pdf'), 'could not be read'],
       binary: [() => typed(Buffer.alloc(99), 'application/zip'), 'not text (application/zip)'],
       huge: [
@@ -125,8 +120,8 @@ describe('webfetch', () => {
     const command = `node -e "require('http').createServer((_, r) => r.end('From the cell')).listen(47311)"`;
     const { run, model } = await setUp(
       inOrder(
-        call('bash', { command, background: true }),
-        call('process', { id: 1, port: 47_311 }),
+        call('bash', { command, until: 47_311 }),
+
         get('localhost:47311'),
         'Done.',
       ),
