@@ -30,7 +30,7 @@ const PROBE_MS = 5000;
 export interface Link {
   client: Client;
   /** An error as the user should hear of it, with the server's last words. */
-  explain(error: unknown): ProblemError;
+  explain: (error: unknown) => ProblemError;
 }
 
 /** The entry's headers go to the server alone, and not to whoever signs its users in. */
@@ -63,7 +63,7 @@ export async function connect(server: Server, stop: AbortSignal): Promise<Link> 
     const send = fetchFor(host, config);
     const fetch: Fetch = async (address, init) => {
       const response = await send(address, init);
-      if (String(address) === config.url) isRefused = response.status === 401;
+      if (new URL(address).origin === new URL(config.url).origin) isRefused = response.status === 401;
       return response;
     };
     const options = { fetch, authProvider: credentials && oauthProvider(host, config.url, credentials) };

@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
 import { ProblemError } from '../../shared/problems.ts';
 import { isSecretName } from '../records/secret-patterns.ts';
 import type { Server } from './config.ts';
@@ -6,12 +7,21 @@ import type { HttpConfig, StdioConfig } from './entries.ts';
 
 const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
 
+/** `PWD` and `TOKEN_FILE` only sound like one, and hiding a path would mangle every result. */
+const isSecret = (name: string, value: string): boolean =>
+  isSecretName(name) && !(isAbsolute(value) && existsSync(value));
+
 /** What the server is really started with. It exists only in memory, and its secrets are hidden from here on. */
 export function expandedConfig(server: Server): Required<StdioConfig> | HttpConfig {
   const { name, file, config, problem, workspace, host } = server;
   if (!config) throw new ProblemError(problem?.code ?? 'unexpected', problem?.params);
   const withoutKeys = host.secrets.withoutKeys(host.env);
-  const values: NodeJS.ProcessEnv = { ...host.env, workspaceFolder: workspace, CLAUDE_PROJECT_DIR: workspace };
+  const values: NodeJS.ProcessEnv = {
+    ...host.env,
+    workspaceFolder: workspace,
+    CLAUDE_PROJECT_DIR: workspace,
+    PWD: workspace,
+  };
 
   const expand = (text: string): string =>
     text.replace(VARIABLE, (_, variable: string, fallback?: string) => {
@@ -20,14 +30,14 @@ export function expandedConfig(server: Server): Required<StdioConfig> | HttpConf
         throw new ProblemError('mcpKeyWithheld', { name, variable, file });
       const value = values[variable] || (fallback ?? values[variable]);
       if (typeof value !== 'string') throw new ProblemError('mcpVariableMissing', { name, variable, file });
-      if (isSecretName(variable)) host.secrets.hide(value);
+      if (isSecret(variable, value)) host.secrets.hide(value);
       return value;
     });
   const expandAll = (map: Record<string, string>): Record<string, string> =>
     Object.fromEntries(
       Object.entries(map).map(([key, text]) => {
         const value = expand(text);
-        if (isSecretName(key)) host.secrets.hide(value.replace(/^(Bearer|Basic|Token) +/i, ''));
+        if (isSecret(key, value)) host.secrets.hide(value.replace(/^(Bearer|Basic|Token) +/i, ''));
         return [key, value];
       }),
     );
@@ -45,12 +55,13 @@ export function expandedConfig(server: Server): Required<StdioConfig> | HttpConf
   }
   // It gets no secret that its entry does not name, as `docker run -e NAME` does.
   const inherited = Object.entries(withoutKeys).flatMap(([variable, value]) =>
-    value !== undefined && (!isSecretName(variable) || config.args.includes(variable)) ? [[variable, value]] : [],
+    value !== undefined && (!isSecret(variable, value) || config.args.includes(variable)) ? [[variable, value]] : [],
   );
+  const cwd = resolve(workspace, expand(config.cwd ?? '.'));
   return {
     command: expand(config.command),
     args: config.args.map(expand),
-    env: { ...Object.fromEntries(inherited), ...expandAll(config.env) },
-    cwd: resolve(workspace, expand(config.cwd ?? '.')),
+    env: { ...Object.fromEntries(inherited), PWD: cwd, ...expandAll(config.env) },
+    cwd,
   };
 }

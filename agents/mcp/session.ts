@@ -21,9 +21,15 @@ const PULSE_MS = 3000;
 interface Life {
   link: Promise<Link>;
   controller: AbortController;
+  /** The requests that it has yet to answer. */
+  users: number;
   /** Set while it is in doubt whether the server still answers. */
   pulse?: Promise<unknown>;
 }
+
+/** A server that has forgotten the session has not run the call. Not all of them say so as they should, with 404. */
+const isForgotten = (error: unknown): boolean =>
+  error instanceof SdkHttpError && (error.status === 404 || (error.status === 400 && /session/i.test(error.message)));
 
 /** A server that starts when it is needed, and again after it has ended or stopped answering. */
 export class Session {
@@ -59,32 +65,25 @@ export class Session {
     signal.throwIfAborted();
     const life = (this.#life ??= this.#begin());
     const link = await untilAborted(life.link, signal);
+    life.users++;
     try {
-      return await untilAborted(work(link), signal);
+      return await untilAborted(work(link), signal).finally(() => life.users--);
     } catch (error) {
-      if (signal.aborted) {
+      const hasRunOut = signal.aborted || (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout);
+      // While it is at work for another agent, it may only be busy.
+      if (hasRunOut && life.users === 0)
         life.pulse = listTools(link.client, { timeout: PULSE_MS, cacheMode: 'bypass' }).catch(() => this.#end(life));
-        throw error;
+      if (hasRunOut) throw error;
+      if (error instanceof ProtocolError) {
+        const cause = `${this.server.name} answered: ${error.message.slice(0, 2000)}`;
+        throw new ToolError(cause, 'Check the arguments with describe.');
       }
-      if (error instanceof ProtocolError)
-        throw new ToolError(
-          `${this.server.name} answered: ${error.message.slice(0, 2000)}`,
-          'Check the arguments with describe.',
-        );
       const failure = link.explain(error);
       this.#end(life, failure);
-      // A server that has forgotten the session has not run the call.
-      if (
-        mayRetry &&
-        error instanceof SdkHttpError &&
-        [400, 404].includes(error.status) &&
-        /session/i.test(error.message)
-      )
-        return this.#use(signal, work, false);
+      if (mayRetry && isForgotten(error)) return this.#use(signal, work, false);
       if (failure.problem.code !== 'mcpFailed') throw failure;
-      const hasEnded = error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed;
       throw new ToolError(
-        `${this.server.name} ${hasEnded ? 'ended' : 'failed'} during the call (${failure.problem.params?.['detail']}).`,
+        `${this.server.name} failed during the call (${failure.problem.params?.['detail']}).`,
         'It starts again at the next call. This one may have taken effect, so check before you repeat it.',
       );
     }
@@ -93,7 +92,7 @@ export class Session {
   #begin(): Life {
     const controller = new AbortController();
     // The last may still hold a port or a lock.
-    const life = { controller, link: this.#ending.then(() => connect(this.server, controller.signal)) };
+    const life = { controller, users: 0, link: this.#ending.then(() => connect(this.server, controller.signal)) };
     this.status = { state: 'starting' };
     life.link.then(
       ({ client, explain }) => {

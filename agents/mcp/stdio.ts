@@ -19,7 +19,7 @@ class GroupTransport implements Transport {
   onerror?: (error: Error) => void;
   onmessage?: (message: JSONRPCMessage) => void;
   readonly #config: StdioConfig;
-  #running?: { child: ChildProcessWithoutNullStreams; exited: Promise<unknown>; release(): void };
+  #running?: { child: ChildProcessWithoutNullStreams; exited: Promise<unknown>; release: () => void };
 
   constructor(config: StdioConfig) {
     this.#config = config;
@@ -32,7 +32,8 @@ class GroupTransport implements Transport {
   async start(): Promise<void> {
     const { command, args, env, cwd } = this.#config;
     const child = spawn(command, args, { env, cwd, detached: true });
-    if (child.pid === undefined) return void (await once(child, 'spawn'));
+    // Rejects with the reason why it did not start.
+    if (child.pid === undefined) await once(child, 'spawn');
     const keeper = spawn('/bin/sh', ['-c', KEEPER, String(child.pid)], {
       env: { PATH: `/usr/bin:/bin:${env['PATH']}` },
       stdio: ['pipe', 'ignore', 'ignore'],

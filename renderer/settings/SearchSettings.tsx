@@ -58,7 +58,8 @@ export function SearchSettings(): ReactNode {
         <p role="status" className="text-soft">
           {inUse ? t('search.inUse', { service: inUse }) : t('search.none')}
         </p>
-        <div>
+        {/* In a form the choice adds hidden inputs, which would otherwise lengthen the whole window. */}
+        <div className="relative">
           <Choice label={t('search.service')} value={trial.service} options={TITLES} onChange={choose} />
         </div>
         <Field

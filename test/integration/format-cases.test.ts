@@ -71,9 +71,9 @@ test.each(cases)('%s gives its agents', async (name, expected) => {
   }
 });
 
-test.each(cases)('%s gives its MCP servers, which wait for trust', async (name, { mcpServers = [] }) => {
+test.each(cases)('%s gives its MCP servers, which wait for trust', async (name, { mcpServers }) => {
   const path = realpathSync(join(folder, name));
   const servers = await loadServers({ home: join(path, 'no-home') }, { path, isTrusted: () => false });
-  expect(servers.waiting.map(({ field }) => field)).toEqual(mcpServers.map((server) => `mcpServers.${server}`));
+  expect(servers.waiting.map(({ field }) => field)).toEqual((mcpServers ?? []).map((server) => `mcpServers.${server}`));
   expect([servers.current(), servers.problems]).toEqual([[], []]);
 });

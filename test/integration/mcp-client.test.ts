@@ -9,7 +9,7 @@ import { cadre, launch } from '../support/cli.ts';
 import { setUp } from '../support/engine.ts';
 import { writeFiles } from '../support/folders.ts';
 import { call, inOrder } from '../support/model.ts';
-import { fixtureServer, guardedServer, mcpFile, referenceServer, serve } from '../support/outside.ts';
+import { fixtureServer, guardedServer, mcpFile, newerServer, referenceServer, serve } from '../support/outside.ts';
 import { processesMarked } from '../support/processes.ts';
 
 const use = (tool, args) => call('mcp', { action: 'call', tool, args });
@@ -66,6 +66,23 @@ describe('the reference servers', () => {
     await start();
     expect((await one(use('all/echo', { message: 'again' }))).text).toContain('again');
   });
+});
+
+test('a program of the newer era is understood too, and a path in a variable is no secret', async () => {
+  const { one, workspace } = await withServers({ newer: newerServer, db: fixtureServer('${PWD}') });
+  expect(said(await one(use('newer/count')))).toEqual({ rows: 3 });
+  expect(said(await one(use('db/echo', { id: workspace }))).args.id).toBe(workspace);
+});
+
+test("the editor's list of rights has an agent's servers and hosts", async () => {
+  const { engine, workspace } = await setUpCalls({ homeFiles: mcpFile({ a: fixtureServer(), b: fixtureServer() }) });
+  await engine.grantServer(workspace, 'b');
+  const text = agent('tools: [mcp, webfetch]\ndisallowedTools: [mcp__b__env]');
+  const { abilities } = await engine.previewAgent(workspace, { file: join(workspace, '.cadre/agents/probe.md'), text });
+  const lines = abilities
+    .filter(({ what }) => /mcp|fetch/.test(what))
+    .map(({ detail, verdict }) => `${detail} ${verdict}`);
+  expect(lines).toEqual(['localhost allow', 'a/* ask', 'b/* allow', 'b/env deny']);
 });
 
 test('200 tools cost the first request under 400 tokens, start nothing, and are found by search', async () => {
@@ -174,7 +191,7 @@ test('a server starts again after a crash or a hang, and one that is mute holds 
   });
   expect((await one(search('echo'))).text).toMatch(/other\/echo.*mute has not answered yet/s);
   const pids = [said(await one(use('db/echo'))).pid];
-  expect((await one(use('db/crash'))).text).toMatch(/ended during the call.*it broke/);
+  expect((await one(use('db/crash'))).text).toMatch(/failed during the call.*it broke/);
   pids.push(said(await one(use('db/echo'))).pid);
   writeFiles(home, { 'settings.jsonc': '{ "limits": { "toolSeconds": 1 } }' });
   expect((await make(use('db/wedge'), use('other/echo'))).map(({ failure }) => failure)).toEqual([

@@ -12,6 +12,7 @@ export const fixtureServer = (...vices) => ({
   command: process.execPath,
   args: [join(ROOT, 'test/fixtures/mcp-server.mjs'), ...vices],
 });
+export const newerServer = { command: process.execPath, args: [join(ROOT, 'test/fixtures/mcp-newer-server.mjs')] };
 export const referenceServer = (name, ...args) => ({
   command: process.execPath,
   args: [join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`), ...args],
@@ -21,7 +22,7 @@ export const mcpFile = (mcpServers) => ({ '.mcp.json': JSON.stringify({ mcpServe
 /** `answer({ url, method, headers, body })` gives a `Response`. As a proxy, it gets the whole of each URL. */
 export async function serve(answer) {
   const requests = [];
-  const server = createServer(async (incoming, outgoing) => {
+  async function respond(incoming, outgoing) {
     const { method, headers } = incoming;
     const request = { url: new URL(incoming.url, origin), method, headers, body: await text(incoming) };
     requests.push(request);
@@ -29,7 +30,8 @@ export async function serve(answer) {
     outgoing.writeHead(response.status, Object.fromEntries(response.headers));
     for await (const piece of response.body ?? []) outgoing.write(piece);
     outgoing.end();
-  });
+  }
+  const server = createServer((incoming, outgoing) => void respond(incoming, outgoing));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${server.address().port}`;
   return { origin, requests, [Symbol.dispose]: () => server.close().closeAllConnections() };

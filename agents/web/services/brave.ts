@@ -10,7 +10,7 @@ export const brave: Service = {
     const sites = isCode ? ` ${CODE_SITES.map((site) => `site:${site}`).join(' OR ')}` : '';
     const q = text.slice(0, LONGEST_QUERY - sites.length) + sites;
     return {
-      path: `/res/v1/web/search?${new URLSearchParams({ q, count: String(count), text_decorations: 'false' })}`,
+      path: `/res/v1/web/search?${new URLSearchParams({ q, count: String(count), text_decorations: 'false' }).toString()}`,
       headers: { 'x-subscription-token': key },
     };
   },

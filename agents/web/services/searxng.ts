@@ -5,7 +5,7 @@ const hit = z.object({ url: z.string(), title: z.string().nullish(), content: z.
 
 export const searxng: Service = {
   request: ({ text, isCode }) => ({
-    path: `/search?${new URLSearchParams({ q: text, format: 'json', categories: isCode ? 'it' : 'general' })}`,
+    path: `/search?${new URLSearchParams({ q: text, format: 'json', categories: isCode ? 'it' : 'general' }).toString()}`,
   }),
   answer: z
     .object({ results: z.array(hit) })
