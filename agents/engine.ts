@@ -23,6 +23,9 @@ import { Servers } from './lsp/servers.ts';
 import { createMemory } from './memory/api.ts';
 import { createKnowledge } from './knowledge/api.ts';
 import { loadKnowledge } from './knowledge/load.ts';
+import { createMcpApi } from './mcp/api.ts';
+import { loadServers } from './mcp/config.ts';
+import { Pool } from './mcp/pool.ts';
 import { configuredUrl, type Endpoint, type KeySources, modelFor, resolveEndpoint } from './models/endpoint.ts';
 import { titleOf } from './orchestrator/drafts.ts';
 import { admitGuest } from './orchestrator/guest.ts';
@@ -33,6 +36,7 @@ import { createRecords } from './records/api.ts';
 import { Store } from './store/store.ts';
 
 import { createTeams } from './teams/api.ts';
+import { createSearchApi } from './web/api.ts';
 
 export interface EngineOptions extends KeySources {
   /** Whether somebody answers requests. If not, a call that needs approval is refused. */
@@ -85,6 +89,8 @@ export function createEngine(options: EngineOptions): Engine {
     ...createEditor(services),
     ...createKnowledge(services),
     ...createLogins(services),
+    ...createMcpApi(services),
+    ...createSearchApi(services),
     ...createPagesApi((runId) => orchestrator.run(runId)),
     ...createProofApi(
       (runId) => orchestrator.read(runId),
@@ -110,10 +116,16 @@ export function createEngine(options: EngineOptions): Engine {
         loadLayers(env, home, at(workspace)),
         loadAgents(services, at(workspace)),
         loadKnowledge(services, at(workspace)).then(({ sources }) => sources),
+        loadServers(services, at(workspace)),
       ]);
       return { trusted: at(workspace).isTrusted(), waiting: layers.flatMap(({ waiting }) => waiting) };
     },
-    setTrust: (workspace, trusted) => store.rights.setTrusted(at(workspace).path, trusted),
+    setTrust(workspace, trusted) {
+      const { path } = at(workspace);
+      store.rights.setTrusted(path, trusted);
+      if (!trusted)
+        void resources.peek(Pool)?.stop((server) => server.source === 'workspace' && server.workspace === path);
+    },
     listGrants: (workspace) => store.rights.list(at(workspace).path),
     grantSite: (workspace, host, right) =>
       store.rights.grant(

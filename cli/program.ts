@@ -11,6 +11,7 @@ import { addProofCommand } from './proof.ts';
 import { type GrantFlags, grants, trust } from './rights.ts';
 import { apply, printJson, resume, run, type RunFlags } from './run.ts';
 import { addRunsCommands } from './runs.ts';
+import { addServersCommand } from './servers.ts';
 import { addTasksCommand } from './tasks/command.ts';
 import { addTeamsCommand } from './teams.ts';
 import { addUndoCommand } from './undo.ts';
@@ -164,6 +165,7 @@ export async function main(argv: string[]): Promise<number> {
     });
 
   addUndoCommand(program, (code) => (exitCode = code));
+  addServersCommand(program, (code) => (exitCode = code));
   addTeamsCommand(program, (code) => (exitCode = code));
   addTasksCommand(program, (code) => (exitCode = code));
   addMemoryCommand(program, (code) => (exitCode = code));

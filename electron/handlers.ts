@@ -8,6 +8,7 @@ import { editorHandlers } from './editor-handlers.ts';
 import type { Handlers, Page } from './ipc.ts';
 import type { KeyStore } from './keys.ts';
 import { memoryHandlers } from './memory-handlers.ts';
+import { outsideHandlers } from './outside-handlers.ts';
 import { createPageFeed } from './page-feed.ts';
 import { loadPreferences, savePreferences } from './preferences.ts';
 import { RunFeed } from './run-feed.ts';
@@ -49,6 +50,7 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
     ...taskHandlers(engine),
     ...memoryHandlers(engine),
     ...teamHandlers(engine),
+    ...outsideHandlers({ engine, keys, window }),
     ...runHandlers(engine),
     ...editorHandlers(engine),
     takeArrival,

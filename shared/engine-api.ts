@@ -8,12 +8,14 @@ import type { ServerStatus } from './language-servers.ts';
 import type { KnowledgeApi } from './knowledge.ts';
 import type { LoginApi } from './logins.ts';
 import type { MemoryApi } from './memory.ts';
+import type { McpApi } from './mcp.ts';
 import type { PagesApi } from './pages.ts';
 import type { Problem } from './problems.ts';
 import type { ProofApi } from './proof.ts';
 import type { RecordsApi } from './records.ts';
 import type { Answer, Grant, SiteRight } from './requests.ts';
 import type { ToolResult } from './results.ts';
+import type { SearchApi } from './search.ts';
 import { type Autonomy, autonomySchema, type Settings, type SettingsPatch } from './settings.ts';
 import type { TaskApi } from './tasks/api.ts';
 import { dutySchema } from './tasks/spec.ts';
@@ -112,6 +114,8 @@ export interface Engine
     CheckApi,
     LoginApi,
     MemoryApi,
+    McpApi,
+    SearchApi,
     TeamApi,
     TaskApi,
     DocumentApi,

@@ -10,11 +10,13 @@ import type { ServerStatus } from './language-servers.ts';
 import { KNOWLEDGE_CALLS, type KnowledgeApi } from './knowledge.ts';
 import type { BrowserStatus, Login } from './logins.ts';
 import { MEMORY_CALLS, type MemoryApi } from './memory.ts';
+import { MCP_CALLS, type ServerList } from './mcp.ts';
 import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
 import type { TurnProof } from './proof.ts';
 import { RECORD_CALLS, type RecordCalls } from './records.ts';
 import { answerSchema, type Grant } from './requests.ts';
+import { SEARCH_CALLS, type SearchStatus } from './search.ts';
 import { autonomySchema, type Language, type Settings, settingsSchema } from './settings.ts';
 import { TASK_CALLS, type TaskDesk } from './tasks/api.ts';
 import { TEAM_CALLS, type TeamApi, teamChoiceSchema } from './teams/api.ts';
@@ -75,6 +77,8 @@ const undoTarget = z.discriminatedUnion('kind', [
 export const CALL_ARGUMENTS = {
   ...TEAM_CALLS,
   ...KNOWLEDGE_CALLS,
+  ...MCP_CALLS,
+  ...SEARCH_CALLS,
   ...RECORD_CALLS,
   ...MEMORY_CALLS,
   exportMemory: z.tuple([path]),
@@ -176,6 +180,8 @@ interface Results extends ResultsOf<
   listGrants: Grant[];
   browserStatus: BrowserStatus;
   listLogins: Login[];
+  listServers: ServerList;
+  searchStatus: SearchStatus;
   saveCheck: SavedCheck;
   listChats: RunSummary[];
   forwardPort: number;

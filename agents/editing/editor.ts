@@ -9,10 +9,11 @@ import type { Workspace } from '../definitions/settings.ts';
 import { loadKnowledge } from '../knowledge/load.ts';
 import { openingFor } from '../knowledge/opening.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
+import { serversNote } from '../mcp/note.ts';
 import { modelFor } from '../models/endpoint.ts';
 import { delegatesAmong } from '../orchestrator/delegates.ts';
 import { rosterOf } from '../orchestrator/listing.ts';
-import { planTurn, workspaceAt } from '../orchestrator/plan.ts';
+import { loadTerms, planTurn, workspaceAt } from '../orchestrator/plan.ts';
 import type { Services } from '../orchestrator/run.ts';
 import { specOf, TOOLS } from '../tools/registry.ts';
 import { abilitiesOf } from './abilities.ts';
@@ -40,16 +41,21 @@ export function createEditor(services: Services): AgentEditorApi & DocumentApi {
       if (!definition) return undefined;
       const { path } = at(workspace);
       const agents = definition.tools.includes('task') ? (await loadAgents(services, at(workspace))).agents : [];
+      const terms = await loadTerms(services, path, {});
       const system = systemPrompt({
         definition,
         isSubagent: true,
         guides: openingFor(await loadKnowledge(services, at(workspace)), definition),
         roster: rosterOf(delegatesAmong(agents, definition.delegates)),
+        servers: serversNote(definition, terms.mcp),
         cwd: resolve(path, definition.workingDir ?? '.'),
         scratch: join(home, 'scratch'),
         listed: path,
       });
-      const specs = definition.tools.map((tool) => JSON.stringify(specOf(TOOLS[tool]))).join('');
+      const offered = definition.tools.filter(
+        (tool) => TOOLS[tool].isOffered?.({ definition, workspace: path, plan: terms }) ?? true,
+      );
+      const specs = offered.map((tool) => JSON.stringify(specOf(TOOLS[tool]))).join('');
       const [prompt = 0, tools = 0] = await services.resources.get(TokenCounter).count([system, specs]);
       return { prompt, tools };
     },

@@ -14,6 +14,8 @@ interface Facts {
   guides: string;
   /** Those that it may delegate to. */
   roster: string;
+  /** What it is told of its MCP servers. */
+  servers?: string;
   cwd: string;
   scratch: string;
   /** The folder whose entries stand for those of `cwd`, which for an isolated agent is not there yet. */
@@ -21,7 +23,7 @@ interface Facts {
 }
 
 /** What differs between agents of one kind comes last, so that a provider can cache the rest for all of them. */
-export function systemPrompt({ definition, isSubagent, guides, roster, cwd, scratch, listed }: Facts): string {
+export function systemPrompt({ definition, isSubagent, guides, roster, servers, cwd, scratch, listed }: Facts): string {
   const usesFiles = definition.tools.some((tool) => FILE_TOOLS.includes(tool));
   const sections = [
     definition.instructions,
@@ -31,6 +33,7 @@ export function systemPrompt({ definition, isSubagent, guides, roster, cwd, scra
     isSubagent && definition.tools.length > 0 && prompt('prompts/subagent'),
     roster && prompt('prompts/delegates', { agents: roster }),
     guides,
+    servers,
     definition.writes && prompt('prompts/owned-paths', { paths: definition.writes.join(', ') }),
     `${SYSTEMS[process.platform] ?? process.platform}, ${today()}`,
     usesFiles && prompt('prompts/folders', { cwd, scratch, entries: entriesOf(listed) }),

@@ -10,6 +10,7 @@ import { isInside, realPath } from '../files/real-path.ts';
 import { liesWithin } from '../harness/owned-paths.ts';
 import { openingFor } from '../knowledge/opening.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
+import { serversNote } from '../mcp/note.ts';
 import { TOOLS } from '../tools/registry.ts';
 import { agentsIn, delegatesAmong, type Listed, underRulesOf } from './delegates.ts';
 import type { Journal } from './journal.ts';
@@ -77,6 +78,7 @@ export function createAgent(
     isSubagent: depth > 0,
     guides: openingFor(plan.knowledge, definition),
     roster: tools.includes('task') ? rosterOf(listedFor(stage, definition)) : '',
+    servers: serversNote(definition, plan.mcp),
     ...placesOf(run, { agentId, definition, copy }),
     listed: placesOf(run, { agentId, definition }).cwd,
   });
@@ -133,6 +135,9 @@ function withinLevel({ browser }: AgentDefinition, chosen: AgentDefinition): Age
 
 /** Delegating is no way round being read-only, or being held to certain paths. */
 export function boundBy({ readOnly, writes, workingDir }: AgentDefinition, chosen: AgentDefinition): AgentDefinition {
+  // The MCP servers that it names were not chosen with these limits in mind.
+  if (readOnly && !chosen.readOnly)
+    return asReadOnly({ ...chosen, tools: chosen.tools.filter((tool) => tool !== 'mcp') });
   if (readOnly) return asReadOnly(chosen);
   const bounds = writes ?? (workingDir === undefined ? undefined : [workingDir]);
   if (!bounds) return chosen;

@@ -83,6 +83,8 @@ export function standingOf(
     isGuest: surroundings.isGuest,
     shells: run.shells,
     reader: surroundings.reader,
+    mcp: terms.mcp,
+    search: terms.search,
     resources: { job: surroundings.job, run: run.resources, app: resources },
     isAllowed: (access) => decide(access, { ...situation(), sandboxed: false }).verdict === 'allow',
     scratch() {

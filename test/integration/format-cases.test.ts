@@ -6,6 +6,7 @@ import { openDocument } from '../../agents/definitions/document.ts';
 import { modelTraits } from '../../agents/definitions/imports/opencode-models.ts';
 import { toCadreFile } from '../../agents/definitions/to-cadre-file.ts';
 import { listGuides } from '../../agents/knowledge/survey.ts';
+import { loadServers } from '../../agents/mcp/config.ts';
 import { openAgents, verdict } from '../support/agents.ts';
 
 // Other people's files, which are kept apart from the project because of their licences.
@@ -88,3 +89,9 @@ test.each(cases)(
     expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
   },
 );
+test.each(cases)('%s gives its MCP servers, which wait for trust', async (name, { mcpServers }) => {
+  const path = realpathSync(join(folder, name));
+  const servers = await loadServers({ home: join(path, 'no-home') }, { path, isTrusted: () => false });
+  expect(servers.waiting.map(({ field }) => field)).toEqual((mcpServers ?? []).map((server) => `mcpServers.${server}`));
+  expect([servers.current(), servers.problems]).toEqual([[], []]);
+});
