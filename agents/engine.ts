@@ -24,6 +24,7 @@ import { titleOf } from './orchestrator/drafts.ts';
 import { admitGuest } from './orchestrator/guest.ts';
 import { Orchestrator } from './orchestrator/orchestrator.ts';
 import { workspaceAt } from './orchestrator/plan.ts';
+import { createProfiles } from './profiles/api.ts';
 import { createProofApi } from './proof/proof.ts';
 import { createRecords } from './records/api.ts';
 import { Store } from './store/store.ts';
@@ -79,6 +80,7 @@ export function createEngine(options: EngineOptions): Engine {
     ...tasks,
     ...createEditor(services),
     ...createLogins(services),
+    ...createProfiles({ ...services, createEngine }, (runId) => orchestrator.read(runId)),
     ...createPagesApi((runId) => orchestrator.run(runId)),
     ...createProofApi(
       (runId) => orchestrator.read(runId),
@@ -115,7 +117,7 @@ export function createEngine(options: EngineOptions): Engine {
     readSettings: async (workspace) => loadSettings(env, home, workspace === undefined ? undefined : at(workspace)),
     async updateSettings(patch) {
       const { patchSettings } = await import('./definitions/settings-file.ts');
-      await patchSettings(settingsFile(home), patch);
+      await patchSettings(home, settingsFile(home), patch);
     },
     modelStatus: () => modelStatus(options, home),
     sandboxProblem: async () => sandboxProblem(env, await loadSettings(env, home)),

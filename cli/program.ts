@@ -6,6 +6,7 @@ import type { CheckFlags } from './checks.ts';
 import { WRONG_USAGE } from './exit-codes.ts';
 import { login, logins } from './logins.ts';
 import { addHost, autonomyOption, collect, count, cwdOption } from './options.ts';
+import { addProfileCommand } from './profile-command.ts';
 import { addProofCommand } from './proof.ts';
 import { type GrantFlags, grants, trust } from './rights.ts';
 import { apply, printJson, resume, run, type RunFlags } from './run.ts';
@@ -155,6 +156,7 @@ export async function main(argv: string[]): Promise<number> {
   addUndoCommand(program, (code) => (exitCode = code));
   addTeamsCommand(program, (code) => (exitCode = code));
   addTasksCommand(program, (code) => (exitCode = code));
+  addProfileCommand(program, (code) => (exitCode = code));
   addProofCommand(program, (code) => (exitCode = code));
   addRunsCommands(program, (code) => (exitCode = code));
 

@@ -160,7 +160,9 @@ async function warnAbout(engine: Engine, workspace: string, agent = 'default'): 
   const { agents, problems } = await engine.listAgents(workspace);
   const { trusted, waiting } = await engine.readTrust(workspace);
   const warnings = agents.find(({ name }) => name.toLowerCase() === agent.toLowerCase())?.warnings ?? [];
+  const { singleAgent } = await engine.readSettings();
   const all: Problem[] = [
+    ...(singleAgent ? [{ code: 'singleAgentOn' as const }] : []),
     ...problems,
     ...warnings.filter(({ code }) => code !== 'agentNoDescription'),
     ...(trusted ? [] : waiting).map(({ file, field }) => ({ code: 'needsTrust' as const, params: { file, field } })),

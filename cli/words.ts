@@ -6,12 +6,15 @@ import enRuns from '../resources/locales/en/cli-runs.json';
 import zhRuns from '../resources/locales/zh-CN/cli-runs.json';
 import enTeams from '../resources/locales/en/team-runs.json';
 import zhTeams from '../resources/locales/zh-CN/team-runs.json';
+import enProfiles from '../resources/locales/en/profiles.json';
+import zhProfiles from '../resources/locales/zh-CN/profiles.json';
 import enTasks from '../resources/locales/en/tasks.json';
 import zhTasks from '../resources/locales/zh-CN/tasks.json';
 import type { Engine } from '../shared/engine-api.ts';
 import { chooseLanguage, systemLocale } from '../shared/language.ts';
 import { type Say, sayWith } from '../shared/page-words.ts';
 import type { Problem } from '../shared/problems.ts';
+import type { SayOfProfiles } from '../shared/profiles/words.ts';
 import type { Language } from '../shared/settings.ts';
 import type { SayOfTasks } from '../shared/tasks/words.ts';
 
@@ -22,6 +25,7 @@ export interface Words {
   ): string;
   problem(problem: Problem): string;
   ofPages: Say;
+  ofProfiles: SayOfProfiles;
   ofTasks: SayOfTasks;
   language: Language;
 }
@@ -32,13 +36,15 @@ export async function loadWords(engine: Engine): Promise<Words> {
   const settings = await engine.readSettings().catch(() => undefined);
   const language = chooseLanguage(settings?.language ?? 'system', systemLocale(process.env));
   const translator = createTranslator(language, {
-    en: { ...en, ...enUndo, ...enRuns, ...enTeams, tasks: enTasks },
-    'zh-CN': { ...zh, ...zhUndo, ...zhRuns, ...zhTeams, tasks: zhTasks },
+    en: { ...en, ...enUndo, ...enRuns, ...enTeams, profiles: enProfiles, tasks: enTasks },
+    'zh-CN': { ...zh, ...zhUndo, ...zhRuns, ...zhTeams, profiles: zhProfiles, tasks: zhTasks },
   });
   return {
     say: (key, params) => translator.t(key, { replace: params }),
     problem: (problem) => describeProblem(translator, problem),
     ofPages: sayWith(translator),
+    ofProfiles: (key, params) =>
+      translator.t(`profiles.${key}`, { replace: params, count: Number(params?.['count'] ?? 0) }),
     ofTasks: (key, params) => translator.t(`tasks.${key}`, { replace: params }),
     language,
   };

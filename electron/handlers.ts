@@ -9,6 +9,7 @@ import type { Handlers, Page } from './ipc.ts';
 import type { KeyStore } from './keys.ts';
 import { createPageFeed } from './page-feed.ts';
 import { loadPreferences, savePreferences } from './preferences.ts';
+import { profileHandlers } from './profile-handlers.ts';
 import { RunFeed } from './run-feed.ts';
 import { runHandlers } from './run-handlers.ts';
 import { taskHandlers } from './task-handlers.ts';
@@ -49,6 +50,7 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
     ...teamHandlers(engine),
     ...runHandlers(engine),
     ...editorHandlers(engine),
+    ...profileHandlers(engine),
     takeArrival,
     readTray: async () => (await tray()).status(),
     setStartAtLogin: async (wanted) => (await tray()).setStartAtLogin(wanted),

@@ -16,11 +16,11 @@ export async function loadPreferences(engine: Engine, workspace?: string): Promi
       return engine.readSettings();
     })
     .catch(() => settingsSchema.parse({}));
-  const { language, theme, autonomy, models } = settings;
+  const { language, theme, autonomy, singleAgent, models } = settings;
   const spoken = chooseLanguage(language, app.getPreferredSystemLanguages()[0] ?? app.getLocale());
   nativeTheme.themeSource = theme;
   if (translator.language !== spoken) await translator.changeLanguage(spoken);
-  return { language, theme, autonomy, spoken, visionModel: models.vision ?? '', problem };
+  return { language, theme, autonomy, singleAgent, spoken, visionModel: models.vision ?? '', problem };
 }
 
 export function savePreferences(engine: Engine, { visionModel, shortcut, ...looks }: PreferencesPatch): Promise<void> {

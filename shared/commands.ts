@@ -28,6 +28,9 @@ export const COMMAND_KEYS = {
   newTask: undefined,
   showRuns: '5',
   showSettings: ',',
+  showProfiles: undefined,
+  singleAgentOn: undefined,
+  singleAgentOff: undefined,
   showPermissions: undefined,
 } as const;
 

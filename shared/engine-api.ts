@@ -7,6 +7,7 @@ import type { AnyEvent, EndStatus, Outcome } from './events.ts';
 import type { LoginApi } from './logins.ts';
 import type { PagesApi } from './pages.ts';
 import type { Problem } from './problems.ts';
+import type { ProfileApi } from './profiles/api.ts';
 import type { ProofApi } from './proof.ts';
 import type { RecordsApi } from './records.ts';
 import type { Answer, Grant, SiteRight } from './requests.ts';
@@ -102,7 +103,18 @@ export interface Guest extends AsyncDisposable {
 
 /** The one API behind the window and the CLI. What the user can put right is thrown as a `ProblemError`. */
 export interface Engine
-  extends UndoApi, PagesApi, ProofApi, CheckApi, LoginApi, TeamApi, TaskApi, DocumentApi, AgentEditorApi, RecordsApi {
+  extends
+    UndoApi,
+    PagesApi,
+    ProofApi,
+    CheckApi,
+    LoginApi,
+    ProfileApi,
+    TeamApi,
+    TaskApi,
+    DocumentApi,
+    AgentEditorApi,
+    RecordsApi {
   /** Every event of every run that this process works on. Returns the way to stop listening. */
   subscribe(listener: (event: AnyEvent) => void): () => void;
 

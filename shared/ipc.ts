@@ -9,6 +9,7 @@ import type { AnyEvent } from './events.ts';
 import type { BrowserStatus, Login } from './logins.ts';
 import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
+import { PROFILE_CALLS, type ProfileApi } from './profiles/api.ts';
 import type { TurnProof } from './proof.ts';
 import { RECORD_CALLS, type RecordCalls } from './records.ts';
 import { answerSchema, type Grant } from './requests.ts';
@@ -27,7 +28,7 @@ const preferencesPatchSchema = z.strictObject({
 });
 export type PreferencesPatch = z.infer<typeof preferencesPatchSchema>;
 
-export interface Preferences extends Pick<Settings, 'language' | 'theme' | 'autonomy'> {
+export interface Preferences extends Pick<Settings, 'language' | 'theme' | 'autonomy' | 'singleAgent'> {
   /** `language`, with `system` resolved. */
   spoken: Language;
   visionModel: string;
@@ -75,6 +76,7 @@ export const CALL_ARGUMENTS = {
   ...DOCUMENT_CALLS,
   ...AGENT_EDITOR_CALLS,
   ...TASK_CALLS,
+  ...PROFILE_CALLS,
   takeArrival: z.tuple([]),
   readTray: z.tuple([]),
   setStartAtLogin: z.tuple([z.boolean()]),
@@ -141,6 +143,7 @@ type ResultsOf<Api> = {
 
 interface Results extends ResultsOf<
   UndoApi &
+    ProfileApi &
     TaskDesk &
     RecordCalls &
     DocumentApi &

@@ -2,6 +2,7 @@ import type sentences from '../resources/locales/en/problems.json';
 
 import type browser from '../resources/locales/en/problems-browser.json';
 import type editor from '../resources/locales/en/problems-editor.json';
+import type profiles from '../resources/locales/en/problems-profiles.json';
 import type tasks from '../resources/locales/en/problems-tasks.json';
 import type teams from '../resources/locales/en/problems-teams.json';
 import type sandbox from '../resources/locales/en/problems-sandbox.json';
@@ -10,6 +11,7 @@ import type undo from '../resources/locales/en/problems-undo.json';
 export type ProblemCode = keyof (typeof sentences &
   typeof browser &
   typeof editor &
+  typeof profiles &
   typeof sandbox &
   typeof tasks &
   typeof teams &

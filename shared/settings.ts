@@ -70,6 +70,8 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   prices: z.record(z.string(), priceSchema).default({}),
   autonomy: autonomySchema.default('ask'),
+  /** Has every chat and task done by one agent, with no subagents. */
+  singleAgent: z.boolean().default(false),
   allowedHosts: z.array(z.string()).default([]),
   disabledAgents: z.array(z.string().trim().min(1)).default([]),
   permissions: commandRulesSchema.prefault({}),

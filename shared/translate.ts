@@ -13,6 +13,8 @@ import zhEditor from '../resources/locales/zh-CN/problems-editor.json';
 import zhTeams from '../resources/locales/zh-CN/problems-teams.json';
 import enTasks from '../resources/locales/en/problems-tasks.json';
 import zhTasks from '../resources/locales/zh-CN/problems-tasks.json';
+import enProfiles from '../resources/locales/en/problems-profiles.json';
+import zhProfiles from '../resources/locales/zh-CN/problems-profiles.json';
 import enPages from '../resources/locales/en/pages.json';
 import zhPages from '../resources/locales/zh-CN/pages.json';
 import type { Problem } from './problems.ts';
@@ -29,12 +31,12 @@ export function createTranslator(language: Language, texts?: Record<Language, Re
       en: {
         translation: texts?.en ?? {},
         pages: enPages,
-        problems: { ...en, ...enBrowser, ...enSandbox, ...enUndo, ...enEditor, ...enTeams, ...enTasks },
+        problems: { ...en, ...enBrowser, ...enSandbox, ...enUndo, ...enEditor, ...enTeams, ...enTasks, ...enProfiles },
       },
       'zh-CN': {
         translation: texts?.['zh-CN'] ?? {},
         pages: zhPages,
-        problems: { ...zh, ...zhBrowser, ...zhSandbox, ...zhUndo, ...zhEditor, ...zhTeams, ...zhTasks },
+        problems: { ...zh, ...zhBrowser, ...zhSandbox, ...zhUndo, ...zhEditor, ...zhTeams, ...zhTasks, ...zhProfiles },
       },
     },
     // React and the terminal take what is translated as text, and an exported proof escapes it itself.

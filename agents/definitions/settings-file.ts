@@ -4,6 +4,7 @@ import * as jsonc from 'jsonc-parser';
 import type { Finding } from '../../shared/findings.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { type SettingsPatch, settingsSchema } from '../../shared/settings.ts';
+import { keeping } from '../profiles/history/keeping.ts';
 import { readDefinitionFile } from './definition-file.ts';
 import { faultsIn } from './fields.ts';
 import { respelt, writtenPath } from './spelling.ts';
@@ -39,7 +40,10 @@ export function parseSettings(file: string, text: string): SettingsPatch {
 }
 
 /** Sets each value in `patch`, and removes each that it gives as undefined. Comments and layout stay. */
-export async function patchSettings(file: string, patch: SettingsPatch): Promise<void> {
+export const patchSettings = (home: string, file: string, patch: SettingsPatch): Promise<void> =>
+  keeping(home, [file], () => applyPatch(file, patch));
+
+async function applyPatch(file: string, patch: SettingsPatch): Promise<void> {
   let text = (await readDefinitionFile(file)) ?? '{}\n';
   parseSettings(file, text);
   for (const [wanted, value] of leaves(patch)) {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Trust } from '../../shared/engine-api.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { type CommandRules, type Settings, type SettingsPatch, settingsSchema } from '../../shared/settings.ts';
+import { readSteadily } from '../profiles/steady.ts';
 import { readDefinitionFile } from './definition-file.ts';
 import { CADRE_FOLDER } from './home.ts';
 import { splitSettings } from './trust.ts';
@@ -16,6 +17,7 @@ export const HOME_ONLY = [
   'sandbox',
   'tasks',
   'tray',
+  'singleAgent',
   'retention',
   'language',
   'theme',
@@ -37,7 +39,7 @@ export async function loadLayers(
   home: string,
   workspace?: Workspace,
 ): Promise<{ settings: Settings; waiting: Trust['waiting'] }> {
-  const base = settingsSchema.parse(await readLayer(home));
+  const base = settingsSchema.parse(await readSteadily(home, () => readLayer(home)));
   const own = workspace && join(workspace.path, CADRE_FOLDER);
   if (!own || own === home) return { settings: withEnvironment(base, env), waiting: [] };
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { keeping } from '../profiles/history/keeping.ts';
 import { nameKey } from './agents.ts';
 import { CADRE_FOLDER } from './home.ts';
 import type { Homes } from './places.ts';
@@ -15,11 +16,13 @@ export async function switchAgent(
 ): Promise<void> {
   const { patchSettings } = await import('./settings-file.ts');
   const folders = { home, workspace: join(workspace, CADRE_FOLDER) };
-  for (const folder of enabled ? Object.values(folders) : [folders[where]]) {
-    const { disabledAgents: before = [] } = await readLayer(folder);
-    const others = before.filter((each) => nameKey(each) !== nameKey(name));
-    const after = enabled ? others : [...others, name];
-    if (after.length !== before.length)
-      await patchSettings(settingsFile(folder), { disabledAgents: after.length > 0 ? after : undefined });
-  }
+  await keeping(home, [], async () => {
+    for (const folder of enabled ? Object.values(folders) : [folders[where]]) {
+      const { disabledAgents: before = [] } = await readLayer(folder);
+      const others = before.filter((each) => nameKey(each) !== nameKey(name));
+      const after = enabled ? others : [...others, name];
+      if (after.length !== before.length)
+        await patchSettings(home, settingsFile(folder), { disabledAgents: after.length > 0 ? after : undefined });
+    }
+  });
 }

@@ -1,11 +1,8 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'better-sqlite3';
 import { ProblemError } from '../../shared/problems.ts';
 import { poll } from '../browser/waiting.ts';
 import { homeFolder } from '../definitions/home.ts';
-import { errorCode } from '../files/real-path.ts';
+import { tryLock } from '../files/process-lock.ts';
 import { type Banner, Presence, STOP_KEY } from '../harness/presence.ts';
 import type { ToolContext } from '../harness/tool.ts';
 import { bannerStates, type BannerStates, plainBanner } from './banner.ts';
@@ -19,20 +16,6 @@ const STILL_MS = 2000;
 export interface Hold extends AsyncDisposable {
   /** Runs `work` once the person is not using the display, and tells it whether they have since the last time. */
   use<T>(context: ToolContext, work: (wasPaused: boolean) => Promise<T>): Promise<T>;
-}
-
-/** SQLite's lock holds across Cadre's processes on every system, and ends with its holder. */
-function tryLock(home: string): Disposable | undefined {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  const file = new Database(join(home, 'desktop.lock'), { timeout: 0 });
-  try {
-    file.exec('BEGIN EXCLUSIVE');
-    return { [Symbol.dispose]: () => void file.close() };
-  } catch (error) {
-    file.close();
-    if (errorCode(error) === 'SQLITE_BUSY') return undefined;
-    throw error;
-  }
 }
 
 /** The person's own desktop: under a banner, with a stop key, and theirs again whenever they move the mouse. */
@@ -103,7 +86,7 @@ class OwnDesktop implements Hold {
 async function holdOwnDesktop(display: Display, context: ToolContext): Promise<Hold> {
   const { signal, env, resources } = context;
   await using held = new AsyncDisposableStack();
-  held.use(await context.untimed(() => poll(Infinity, () => tryLock(homeFolder(env)), signal)));
+  held.use(await context.untimed(() => poll(Infinity, () => tryLock(homeFolder(env), 'desktop'), signal)));
   // It takes the X11 banner with it, and the next agent's starts with no memory of where the pointer was.
   held.defer(() => display.stopDriver());
   const missing = await display.driver.missingPermission();

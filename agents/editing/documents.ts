@@ -9,6 +9,7 @@ import type { Homes } from '../definitions/places.ts';
 import { createFile } from '../files/overwrite.ts';
 import { errorCode, isInside, realPath } from '../files/real-path.ts';
 import { decodeText } from '../files/text.ts';
+import { keeping } from '../profiles/history/keeping.ts';
 import { withEndsOf, withPlainEnds } from './line-ends.ts';
 import { type DocumentPlace, documentPlaces, holds } from './places.ts';
 import { watchPlaces } from './watch.ts';
@@ -90,6 +91,11 @@ export function createDocuments(homes: Homes): DocumentApi {
     if (!stays || !holds({ ...place, folder }, target)) throw new ProblemError('documentLinked', { file, target });
   }
 
+  async function changing<T>(workspace: string, file: string, change: () => T | Promise<T>): Promise<T> {
+    checkWritable(workspace, file);
+    return keeping(home, [file], change);
+  }
+
   const keptCopy = (file: string): string => join(home, 'deleted', hashOf(file));
 
   return {
@@ -108,29 +114,28 @@ export function createDocuments(homes: Homes): DocumentApi {
     },
 
     async saveDocument(workspace, document) {
-      checkWritable(workspace, document.file);
-      return save(document);
+      return changing(workspace, document.file, () => save(document));
     },
 
-    async deleteDocument(workspace, file) {
-      checkWritable(workspace, file);
-      if (!existsSync(file)) return;
-      writing(file, () => {
-        const bytes = readFileSync(file);
-        rmSync(keptCopy(file), { force: true });
-        createFile(keptCopy(file), bytes);
-        rmSync(file);
-      });
-    },
+    deleteDocument: (workspace, file) =>
+      changing(workspace, file, () => {
+        if (!existsSync(file)) return;
+        writing(file, () => {
+          const bytes = readFileSync(file);
+          rmSync(keptCopy(file), { force: true });
+          createFile(keptCopy(file), bytes);
+          rmSync(file);
+        });
+      }),
 
-    async restoreDocument(workspace, file) {
-      checkWritable(workspace, file);
-      if (existsSync(file)) throw new ProblemError('documentInTheWay', { file });
-      writing(file, () => {
-        createFile(file, readFileSync(keptCopy(file)));
-        rmSync(keptCopy(file));
-      });
-    },
+    restoreDocument: (workspace, file) =>
+      changing(workspace, file, () => {
+        if (existsSync(file)) throw new ProblemError('documentInTheWay', { file });
+        writing(file, () => {
+          createFile(file, readFileSync(keptCopy(file)));
+          rmSync(keptCopy(file));
+        });
+      }),
 
     watchDocuments: (workspace, onChange) => watchPlaces(placesOf(workspace), onChange),
   };

@@ -9,6 +9,8 @@ import { problemOf } from '../../shared/problems.ts';
 import { setYaml } from '../../shared/yaml-splice.ts';
 import { nameKey } from '../definitions/agents.ts';
 import type { Homes } from '../definitions/places.ts';
+import type { Keeper } from '../profiles/history/keeper.ts';
+import { keeping } from '../profiles/history/keeping.ts';
 import { isMarkdownTeam } from '../teams/files/markdown.ts';
 import { stemOf } from './documents.ts';
 import { type DocumentPlace, documentPlaces, holds } from './places.ts';
@@ -66,12 +68,16 @@ interface Surroundings extends Homes {
   agents: AgentDefinition[];
 }
 
-export async function followRename(around: Surroundings, { file, from, to }: Renaming): Promise<Renamed> {
+export const followRename = (around: Surroundings, renaming: Renaming): Promise<Renamed> =>
+  keeping(around.home, [], (keeper) => follow(around, renaming, keeper));
+
+async function follow(around: Surroundings, { file, from, to }: Renaming, keeper: Keeper): Promise<Renamed> {
   const { workspace, documents, agents } = around;
   const places = documentPlaces(around, workspace);
   const source = places.find((place) => place.kind === 'agents' && holds(place, file))?.source;
   const result: Renamed = { file, changed: [], problems: [] };
   if (source !== 'home' && source !== 'workspace') return result;
+  keeper.asRenameOf(file);
 
   // The home's files also serve other workspaces, and a workspace may have an agent of its own by the old name.
   const isShadowed = agents.some((agent) => isName(agent.name, from) && agent.source === 'workspace');
@@ -95,6 +101,7 @@ export async function followRename(around: Surroundings, { file, from, to }: Ren
 
   if (basename(file).toLowerCase() === `${stemOf(from)}.md` && stemOf(from) !== stemOf(to)) {
     result.file = join(dirname(file), basename(await documents.newDocumentFile(workspace, 'agents', source, to)));
+    for (const each of [file, result.file]) keeper.keep(each);
     renameSync(file, result.file);
     result.changed = result.changed.filter((other) => other !== file);
   }

@@ -8,6 +8,7 @@ import { STOPPED } from '../harness/failure.ts';
 import { ToolError } from '../harness/tool.ts';
 import type { Order } from '../orchestrator/order.ts';
 import { workspaceAt } from '../orchestrator/plan.ts';
+import { keeping } from '../profiles/history/keeping.ts';
 import { creationRefusal } from './refusal.ts';
 
 export interface Candidate {
@@ -74,7 +75,10 @@ export async function create(
   }
   const files = [...request.agents, ...(team ? [team] : [])].flatMap(({ file, text }) => (file ? { file, text } : []));
   const documents = createDocuments(run.services);
-  for (const document of files)
-    await parent.supervisor.changing([document.file], () => documents.saveDocument(run.workspace, document));
+  const saveAll = async (): Promise<void> => {
+    for (const document of files) await documents.saveDocument(run.workspace, document);
+  };
+  const paths = files.map(({ file }) => file);
+  if (paths.length > 0) await parent.supervisor.changing(paths, () => keeping(run.services.home, [], saveAll));
   for (const { definition } of agents) journal.record({ type: 'agent.generated', definition });
 }

@@ -2,6 +2,7 @@ import { isLoopback } from '../../shared/hosts.ts';
 import { type Access, BROWSER_LEVELS } from '../../shared/requests.ts';
 import { isImportPath } from '../definitions/guarded.ts';
 import { loginsFolder } from '../definitions/home.ts';
+import { isInProfiles } from '../profiles/layout.ts';
 import { isInside, shortPath } from '../files/real-path.ts';
 import { decideCommand } from './command-policy.ts';
 import { ALLOW, askEachTime, type Decision, deny, PROPOSE } from './decision.ts';
@@ -80,6 +81,7 @@ function decideByKind(access: Access, situation: Situation): Decision {
 
 const READ_ONLY = deny('You are read-only.', 'Describe the change in your answer.');
 const LOGINS_ARE_PRIVATE = deny("Saved logins are the user's alone.", 'Do without it.');
+const PROFILES_ARE_PRIVATE = deny("Profiles and their history are the user's alone.", 'Say what you would change.');
 const ONLY_PROPOSALS = deny('The user wants actions proposed, not taken.', 'Look, and say what you would do.');
 
 /** A workspace may hold Cadre's home, as `~` does, or lie inside it. */
@@ -99,6 +101,7 @@ function decideWrite(access: Extract<Access, { kind: 'write' }>, situation: Situ
   const { autonomy, agent, workspace, cwd, scratch } = situation;
   if (agent.readOnly) return READ_ONLY;
   if (isInside(loginsFolder(situation.home), path)) return LOGINS_ARE_PRIVATE;
+  if (isInProfiles(situation.home, path)) return PROFILES_ARE_PRIVATE;
   if (isInside(scratch, path)) return ALLOW;
 
   const inside = isInside(workspace, path);

@@ -10,6 +10,7 @@ import { withoutUndone } from '../../shared/undo.ts';
 import { LivePages } from '../browser/live-pages.ts';
 import { workspaceFolder } from '../definitions/home.ts';
 import type { KeySources } from '../models/endpoint.ts';
+import { withoutTeam } from '../profiles/single-agent.ts';
 import type { ReadyTeam } from '../teams/load.ts';
 import type { TeamTarget } from '../teams/run/opening.ts';
 import { prepareDraft, titleOf } from './drafts.ts';
@@ -219,8 +220,9 @@ export class Orchestrator {
   }
 
   /** `runIdOf` may create the run, which is then stored with its first message or not at all. */
-  #begin(runIdOf: () => string, plan: Plan, purpose: Purpose): Turn {
+  #begin(runIdOf: () => string, planned: Plan, wanted: Purpose): Turn {
     if (this.#closed) throw new Error('Cadre is closing.');
+    const [plan, purpose] = withoutTeam(planned, wanted);
     const { store } = this.#services;
     const [run, turn] = store.atomically(() => {
       const claimed = this.run(runIdOf());

@@ -9,6 +9,8 @@ import { joinRules, loadSettings, type Workspace } from '../definitions/settings
 import { realPath } from '../files/real-path.ts';
 import { type KeySources, modelFor, resolveEndpoint } from '../models/endpoint.ts';
 import type { Provider } from '../models/provider.ts';
+import { linkedByProfiles } from '../profiles/layout.ts';
+import { readSteadily } from '../profiles/steady.ts';
 import { ownTeamFiles } from '../teams/files/places.ts';
 import type { Listed } from './delegates.ts';
 import type { Services } from './run.ts';
@@ -50,10 +52,20 @@ export async function loadTerms(
     permissions: joinRules(saved.permissions, { allow: allowedCommands }),
     limits: { ...saved.limits, dollars, minutes, parallel: options.parallel ?? saved.limits.parallel },
   };
-  return { settings, options, protectedPaths: protectedPaths(home, path), env: secrets.withoutKeys(env) };
+  const alone = saved.singleAgent ? { subagents: false } : {};
+  return {
+    settings,
+    options: { ...options, ...alone },
+    protectedPaths: protectedPaths(home, path),
+    env: secrets.withoutKeys(env),
+  };
 }
 
-export async function planTurn(
+/** Of one profile throughout, even if another process switches meanwhile. */
+export const planTurn: typeof readPlan = (services, ...rest) =>
+  readSteadily(services.home, () => readPlan(services, ...rest));
+
+async function readPlan(
   services: Services & KeySources,
   path: string,
   options: TurnOptions,
@@ -111,7 +123,7 @@ function protectedPaths(home: string, workspace: string): string[] {
   const definitions = [home, join(workspace, CADRE_FOLDER)].flatMap((folder) =>
     ['.', 'agents', 'teams', 'settings.jsonc'].map((name) => join(folder, name)),
   );
-  return [...definitions, '.git', '.git/hooks', '.git/config'].flatMap((path) => {
+  return [...definitions, ...linkedByProfiles(home), '.git', '.git/hooks', '.git/config'].flatMap((path) => {
     try {
       return [realPath(workspace, path)];
     } catch {

@@ -6,6 +6,7 @@ import type { Autonomy } from '../../shared/settings.ts';
 import { recapCycles } from '../background/recap.ts';
 import { LivePages } from '../browser/live-pages.ts';
 import { TurnCheckpoints } from '../checkpoints/turn-checkpoints.ts';
+import { ableAlone } from '../profiles/single-agent.ts';
 import { prompt } from '../prompts.ts';
 import type { ReadyTeam } from '../teams/load.ts';
 import { beginTeam, jobIn, takeUpTeam, teamOfTurn, type TeamTarget } from '../teams/run/opening.ts';
@@ -72,7 +73,7 @@ export class ActiveTurn {
       oldTeam?.from === undefined &&
       (working || outcome?.status === 'interrupted');
     for (const event of looseEnds(journal.view, resuming)) journal.record(event);
-    if (!journal.agents.has(ROOT_AGENT)) createAgent(this.#stage, rootDefinition(plan, run.workspace));
+    if (!journal.agents.has(ROOT_AGENT)) createAgent(this.#stage, ableAlone(plan, rootDefinition(plan, run.workspace)));
     journal.record({ type: 'turn.started', autonomy: plan.settings.autonomy, options: plan.options });
     if (oldTeam) {
       // The call that first started it is no longer waited on.

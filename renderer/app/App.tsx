@@ -12,6 +12,7 @@ const TeamsScreen = lazy(() => import('../teams/TeamsScreen.tsx'));
 const TasksScreen = lazy(() => import('../tasks/TasksScreen.tsx'));
 const RunsScreen = lazy(() => import('../runs/RunsScreen.tsx'));
 const SettingsScreen = lazy(() => import('../settings/SettingsScreen.tsx'));
+const ProfilesScreen = lazy(() => import('../settings/profiles/ProfilesScreen.tsx'));
 const SetupScreen = lazy(() => import('../settings/SetupScreen.tsx'));
 const Palette = lazy(() => import('./Palette.tsx'));
 
@@ -45,6 +46,7 @@ function ScreenBody({ screen }: { screen: Screen }): ReactNode {
   const workspace = useApp((app) => app.workspace);
   if (screen === 'setup') return <SetupScreen />;
   if (screen === 'settings') return <SettingsScreen />;
+  if (screen === 'profiles') return <ProfilesScreen />;
   if (screen === 'tasks') return <TasksScreen />;
   if (screen === 'runs') return <RunsScreen />;
   if (!workspace) return <NoFolder />;

@@ -9,7 +9,7 @@ import { CommandButton } from './CommandButton.tsx';
 
 export function Rail(): ReactNode {
   const { t } = useTranslation();
-  const screen = useApp((app) => app.screen);
+  const screen = useApp((app) => (app.screen === 'profiles' ? 'settings' : app.screen));
   const hasBrokenAgent = useApp((app) => app.catalog.problems.length > 0);
   const needsUser = useChat((chat) => chat.runs.some(({ status }) => status === 'waiting'));
   const tasksNeedUser = useTasks(

@@ -14,6 +14,7 @@ import {
 import { togglePanel } from '../state/layout.ts';
 import { IS_MAC } from '../state/main-process.ts';
 import { holdPage, shownAgentOf } from '../state/pages.ts';
+import { setSingleAgent } from '../state/profiles.ts';
 import { exportProof } from '../state/proof.ts';
 import { offerUndo, undoLatestTurn, useReview } from '../state/review.ts';
 import { showTasks } from '../state/tasks.ts';
@@ -97,6 +98,9 @@ const ACTIONS: Record<Command, Action> = {
   newTask: { run: () => showTasks({ kind: 'edit' }) },
   showRuns: { run: () => showScreen('runs') },
   showSettings: { run: () => showScreen('settings') },
+  showProfiles: { run: () => showScreen('profiles') },
+  singleAgentOn: { run: () => void setSingleAgent(true), when: () => !useApp.getState().preferences.singleAgent },
+  singleAgentOff: { run: () => void setSingleAgent(false), when: () => useApp.getState().preferences.singleAgent },
   showPermissions: { screen: 'settings', run: () => focusOn('permissions'), when: hasFolder },
 };
 

@@ -4,6 +4,7 @@ import { useTranslation } from 'react-i18next';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { ROOT_AGENT } from '../../shared/events.ts';
 import { CommandButton } from '../app/CommandButton.tsx';
+import { SingleAgentNote } from '../settings/profiles/SingleAgentNote.tsx';
 import { draftKeyOf, useChat } from '../state/chat.ts';
 import { attachImages } from '../state/drafts.ts';
 import { useLayout } from '../state/layout.ts';
@@ -70,6 +71,7 @@ function Conversation({ workspace, panelOpen }: { workspace: string; panelOpen: 
   return (
     <div className="@container flex h-full flex-col" onDragOver={takeFiles} onDrop={takeFiles}>
       <ChatBar panelOpen={panelOpen} />
+      <SingleAgentNote />
       <RightsBanners workspace={workspace} />
       {runId ? <Transcript key={runId} agentId={ROOT_AGENT} /> : <NewChat workspace={workspace} />}
       <div className="column flex flex-col gap-2 pb-3">

@@ -9,6 +9,7 @@ import { BrowserSettings } from './BrowserSettings.tsx';
 import { LANGUAGE_NAMES } from './language-names.ts';
 import { ModelForm } from './ModelForm.tsx';
 import { Permissions } from './Permissions.tsx';
+import { ProfileSettings } from './profiles/ProfileSettings.tsx';
 import { TraySettings } from './TraySettings.tsx';
 
 export default function SettingsScreen(): ReactNode {
@@ -24,6 +25,7 @@ export default function SettingsScreen(): ReactNode {
         </div>
         <VisionModel saved={preferences.visionModel} />
       </Section>
+      <ProfileSettings />
       {workspace && <Permissions workspace={workspace} />}
       <BrowserSettings />
       <TraySettings />

@@ -6,7 +6,7 @@ import { problemOf } from '../../shared/problems.ts';
 import { call } from './main-process.ts';
 import { translator } from './texts.ts';
 
-export type Screen = 'setup' | 'chat' | 'agents' | 'teams' | 'tasks' | 'runs' | 'settings';
+export type Screen = 'setup' | 'chat' | 'agents' | 'teams' | 'tasks' | 'runs' | 'settings' | 'profiles';
 
 interface AppState {
   screen: Screen;
@@ -24,7 +24,14 @@ export const useApp = create<AppState>(() => ({
   screen: 'chat',
   paletteOpen: false,
   recent: [],
-  preferences: { language: 'system', spoken: 'en', theme: 'system', autonomy: 'ask', visionModel: '' },
+  preferences: {
+    language: 'system',
+    spoken: 'en',
+    theme: 'system',
+    autonomy: 'ask',
+    singleAgent: false,
+    visionModel: '',
+  },
   catalog: NO_AGENTS,
 }));
 

@@ -24,7 +24,7 @@ test.each(['{\n"Limits": {\n"Steps": 0 } }', '{\n"autonomy": "ask",\n"Autonomy":
 
 test('a setting is changed under the key that the file has', async () => {
   const { workspace } = await openAgents({ 's.jsonc': '{ "Limits": { "Steps": 1 } }' });
-  await patchSettings(join(workspace, 's.jsonc'), { limits: { steps: 2 } });
+  await patchSettings(join(workspace, 'home'), join(workspace, 's.jsonc'), { limits: { steps: 2 } });
   expect(JSON.parse(readFileSync(join(workspace, 's.jsonc'), 'utf8'))).toEqual({ Limits: { Steps: 2 } });
 });
 

@@ -27,8 +27,11 @@ const IN_CONFIG = words(`
 // Readable to a command that runs as root, even with no capabilities.
 const IN_SYSTEM = words('/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/ssl/private');
 
+/** Names the user's own home to the engine that tests a profile in a throwaway one. */
+export const TESTED_HOME = 'CADRE_TESTED_HOME';
+
 const PATH_VARIABLES = words(`
-  XAUTHORITY XDG_RUNTIME_DIR SSH_AUTH_SOCK GNUPGHOME KUBECONFIG DOCKER_CONFIG NETRC
+  ${TESTED_HOME} XAUTHORITY XDG_RUNTIME_DIR SSH_AUTH_SOCK GNUPGHOME KUBECONFIG DOCKER_CONFIG NETRC
   AWS_SHARED_CREDENTIALS_FILE GOOGLE_APPLICATION_CREDENTIALS`);
 
 const DESKTOP_VARIABLE =

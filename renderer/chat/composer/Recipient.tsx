@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { TeamEntry } from '../../../shared/teams/api.ts';
 import { focusOn } from '../../app/focus.ts';
+import { useApp } from '../../state/app.ts';
 import { choose, useChoices } from '../../state/chat-choices.ts';
 import { useDefinitionsRevision } from '../../state/documents.ts';
 import { call } from '../../state/main-process.ts';
@@ -19,6 +20,8 @@ export function useTeams(workspace: string): TeamEntry[] {
 export function SubagentSwitch({ draftKey }: { draftKey: string }): ReactNode {
   const { t } = useTranslation();
   const { noSubagents = false } = useChoices(draftKey);
+  // There is then nothing to choose, and the chat says so.
+  if (useApp((app) => app.preferences.singleAgent)) return null;
   return (
     <IconButton
       role="switch"

@@ -1,5 +1,5 @@
-import { Ellipsis, ListChecks, Pencil, Trash2 } from 'lucide-react';
-import { memo, type ReactNode, useRef, useState } from 'react';
+import { Ellipsis, FlaskConical, ListChecks, Pencil, Trash2 } from 'lucide-react';
+import { lazy, memo, type ReactNode, Suspense, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { RunSummary } from '../../../shared/engine-api.ts';
 import { focusOn } from '../../app/focus.ts';
@@ -11,11 +11,13 @@ import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { StatusIcon } from '../../ui/StatusIcon.tsx';
 import { SaveCheck } from './SaveCheck.tsx';
 
+const NewTest = lazy(() => import('../../settings/profiles/NewTest.tsx'));
+
 type Props = Pick<RunSummary, 'id' | 'title' | 'status'> & { current: boolean };
 
 export const ChatRow = memo(function ChatRow({ id, title: stored, status, current }: Props): ReactNode {
   const { t } = useTranslation();
-  const [mode, setMode] = useState<'renaming' | 'saving' | 'deleting'>();
+  const [mode, setMode] = useState<'renaming' | 'saving' | 'testing' | 'deleting'>();
   const title = stored || t('chats.untitled');
   const finish = (): void => setMode(undefined);
 
@@ -48,10 +50,12 @@ export const ChatRow = memo(function ChatRow({ id, title: stored, status, curren
         >
           <MenuItem icon={Pencil} label={t('chats.rename')} onSelect={() => setMode('renaming')} />
           <MenuItem icon={ListChecks} label={t('checks.save')} onSelect={() => setMode('saving')} />
+          <MenuItem icon={FlaskConical} label={t('profiles.fromChat')} onSelect={() => setMode('testing')} />
           <MenuItem icon={Trash2} label={t('chats.delete')} onSelect={() => setMode('deleting')} />
         </Menu>
       </div>
       {mode === 'saving' && <SaveCheck runId={id} onClose={finish} />}
+      <Suspense>{mode === 'testing' && <NewTest runId={id} onClose={finish} />}</Suspense>
       {mode === 'deleting' && (
         <Dialog label={t('chats.deleteTitle')} onClose={finish} className="w-100 p-5">
           <h2 className="text-base font-semibold">{t('chats.deleteTitle')}</h2>
