@@ -49,7 +49,7 @@ export const create = (name: string, source: { from?: string; empty?: true }): P
 
 export const use = (name: string): Promise<number> =>
   act(async (engine, say) => {
-    await engine.useProfile(name);
+    await engine.switchProfile(name);
     const isOverridden = (await engine.modelStatus()).fromEnvironment;
     return say('switched', { name: await profileInUse(engine) }) + (isOverridden ? `\n${say('overridden')}` : '');
   });

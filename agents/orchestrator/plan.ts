@@ -9,7 +9,7 @@ import { joinRules, loadSettings, type Workspace } from '../definitions/settings
 import { realPath } from '../files/real-path.ts';
 import { type KeySources, modelFor, resolveEndpoint } from '../models/endpoint.ts';
 import type { Provider } from '../models/provider.ts';
-import { linkedByProfiles } from '../profiles/layout.ts';
+import { linkedByProfiles } from '../profiles/links.ts';
 import { readSteadily } from '../profiles/steady.ts';
 import { ownTeamFiles } from '../teams/files/places.ts';
 import type { Listed } from './delegates.ts';

@@ -22,7 +22,7 @@ export function createProfiles(host: Host & { resources: Resources }, readRun: E
   return {
     listProfiles: () => locked(profiles, ({ listProfiles }) => listProfiles(home)),
     createProfile: (name, source) => locked(profiles, ({ createProfile }) => createProfile(home, name, source)),
-    useProfile: (name) => locked(profiles, ({ useProfile }) => useProfile(home, name)),
+    switchProfile: (name) => locked(profiles, ({ switchProfile }) => switchProfile(home, name)),
     renameProfile: (name, to) => locked(profiles, ({ renameProfile }) => renameProfile(home, name, to)),
     removeProfile: (name) => locked(profiles, ({ removeProfile }) => removeProfile(home, name)),
     compareProfiles: (one, other) => locked(profiles, ({ compareProfiles }) => compareProfiles(home, one, other)),

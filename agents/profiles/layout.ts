@@ -47,7 +47,7 @@ export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder).sort();
   } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return [];
+    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(errorCode(error) ?? '')) return [];
     throw new ProblemError('fileUnreadable', { file: folder, detail: errorCode(error) ?? messageOf(error) });
   }
 }
@@ -108,19 +108,9 @@ export class Shelf {
 
 export function linkAt(path: string): string | undefined {
   try {
-    return readlinkSync(path);
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
   } catch {
+    // A file is in the way.
     return undefined;
   }
-}
-
-/** What the profiles that are not in use link to, such as a repository of dotfiles. */
-export function linkedByProfiles(home: string): string[] {
-  if (!isThere(profilesFolder(home))) return [];
-  return profileNames(home).flatMap((profile) => {
-    const shelf = new Shelf(home, profile);
-    const parts = [...PARTS.map((part) => join(home, part)), join(folderOf(home, profile), 'tests')];
-    const paths = parts.flatMap((part) => [part, ...namesIn(shelf.content(part)).map((name) => join(part, name))]);
-    return paths.map((path) => shelf.content(path)).filter((path) => !isInside(home, path));
-  });
 }

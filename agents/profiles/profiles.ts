@@ -63,7 +63,7 @@ export function createProfile(home: string, name: string, { from, empty }: { fro
   renameSync(draft, folderOf(home, name));
 }
 
-export const useProfile = (home: string, name: string): void => switchTo(home, findProfile(home, name));
+export const switchProfile = (home: string, name: string): void => switchTo(home, findProfile(home, name));
 
 export function renameProfile(home: string, name: string, to: string): void {
   const from = findProfile(home, name);

@@ -43,7 +43,7 @@ export type NewTest = z.infer<typeof newTestSchema>;
 export const PROFILE_CALLS = {
   listProfiles: z.tuple([]),
   createProfile: z.tuple([name, z.strictObject({ from: name.optional(), empty: z.boolean().optional() })]),
-  useProfile: z.tuple([name]),
+  switchProfile: z.tuple([name]),
   renameProfile: z.tuple([name, name]),
   removeProfile: z.tuple([name]),
   compareProfiles: z.tuple([name, name]),
@@ -64,7 +64,7 @@ export interface ProfileApi {
   /** Never empty: until another is made, the home's files are the profile `default`. */
   listProfiles(): Promise<Profile[]>;
   createProfile(name: string, source: { from?: string; empty?: boolean }): Promise<void>;
-  useProfile(name: string): Promise<void>;
+  switchProfile(name: string): Promise<void>;
   renameProfile(name: string, to: string): Promise<void>;
   /** Resolves to where its files were put. */
   removeProfile(name: string): Promise<string>;

@@ -102,14 +102,14 @@ test("a test has no more rights than its profile, and no way back to the user's 
   });
   engine.setTrust(workspace, true);
   symlinkSync(workspace, join(workspace, 'self'));
-  await add({ autonomy: 'auto' });
+  await add({ autonomy: 'auto', check: `test -e ${workspace}/through.txt` });
   plan.calls = [
     call('write', { path: 'self/through.txt', content: 'x' }),
     call('write', { path: join(workspace, 'direct.txt'), content: 'x' }),
     call('bash', { command: 'rm -rf notes.txt' }),
     call('bash', { command: 'cat notes.txt through.txt' }),
   ];
-  await trial();
+  expect((await trial()).verdict).toBe('new');
   expect(model.requests.at(-1).result).toContain('onex');
   expect([readdirSync(workspace).sort(), read('notes.txt')]).toEqual([['.cadre', 'notes.txt', 'self'], 'one']);
   expect(credentialPaths({ CADRE_TESTED_HOME: home })).toContain(home);
@@ -138,6 +138,15 @@ test('a pinned test starts from its commit, and a linked worktree is copied with
   plan.calls = [call('bash', { command: 'cat notes.txt .git' })];
   await trial();
   expect(model.requests.at(-1).result).toMatch(/^(?!.*gitdir).*two/s);
+});
+
+test("a team's test counts the steps of all its agents, and ends at its limit", async () => {
+  const team = `steps:\n  - { id: a, agent: general, prompt: '{{input}}' }\n  - { id: b, run: ${CHECK}, needs: [a] }\n`;
+  const { add, trial, plan } = await setUpPlan({ homeFiles: { 'teams/pair.yaml': team } });
+  await add({ team: 'pair', limits: { steps: 3 } });
+  expect(await trial(true)).toMatchObject({ verdict: 'new', now: { steps: 2 } });
+  plan.calls = ['a', 'b', 'c', 'd', 'e'].map((pattern) => call('glob', { pattern })).concat(WRITE);
+  expect(await trial()).toMatchObject({ verdict: 'regressed', worse: ['pass'] });
 });
 
 test.each([

@@ -6,7 +6,7 @@ import { MOST_BYTES, MOST_VERSIONS, Versions } from '../../agents/profiles/histo
 import { cadre } from '../support/cli.ts';
 import { setUp } from '../support/engine.ts';
 import { writeFiles } from '../support/folders.ts';
-import { call, inOrder, startModel, together } from '../support/model.ts';
+import { call, startModel, together } from '../support/model.ts';
 
 const agent = (name, body = 'Work.') => `---\nname: ${name}\ndescription: Helps.\ntools: [read]\n---\n${body}\n`;
 const read = (...path) => readFileSync(join(...path), 'utf8');
@@ -47,7 +47,7 @@ test('a switch keeps hand edits, unknown files and links, and a copy is independ
   renameSync(join(home, 'settings.jsonc'), join(root, 'dotfiles/settings.jsonc'));
   symlinkSync('../dotfiles/settings.jsonc', join(home, 'settings.jsonc'));
 
-  await engine.useProfile('OTHER');
+  await engine.switchProfile('OTHER');
   expect((await engine.readSettings()).limits.steps).toBe(9);
   const own = (await engine.listAgents(workspace)).agents.filter(({ source }) => source === 'home');
   expect(own.map(({ name }) => name)).toEqual(['clerk']);
@@ -59,10 +59,10 @@ test('a switch keeps hand edits, unknown files and links, and a copy is independ
   });
   await engine.createProfile('copy', { from: 'default' });
   expect(await engine.compareProfiles('default', 'copy')).toEqual([]);
-  await engine.useProfile('copy');
+  await engine.switchProfile('copy');
   await engine.updateSettings({ theme: 'dark' });
 
-  await engine.useProfile('default');
+  await engine.switchProfile('default');
   expect(lstatSync(join(home, 'settings.jsonc')).isSymbolicLink()).toBe(true);
   for (const [path, text] of Object.entries(HOME_FILES)) expect(read(home, path)).toBe(text);
   expect(read(home, 'profiles/other/teams/by-hand.txt')).toBe('later');
@@ -84,7 +84,7 @@ test.each([0, 1, 2, 3, 4, 5])('a switch that died after %i moves is finished by 
   if (done === 2) writeFiles(home, { 'agents/after-the-crash.md': 'new' });
 
   expect((await engine.readSettings()).limits.steps).toBe(9);
-  await engine.useProfile('default');
+  await engine.switchProfile('default');
   for (const [path, text] of Object.entries(HOME_FILES)) expect(read(home, path)).toBe(text);
   const [{ setAside }, other] = await engine.listProfiles();
   expect(setAside.map((folder) => read(folder, 'agents/after-the-crash.md'))).toEqual(done === 2 ? ['new'] : []);
@@ -94,7 +94,7 @@ test.each([0, 1, 2, 3, 4, 5])('a switch that died after %i moves is finished by 
 test('a switch that cannot be made puts everything back', async () => {
   const { engine, home } = await twoProfiles();
   symlinkSync('nowhere', join(home, 'profiles/default'));
-  await expect(engine.useProfile('other')).rejects.toMatchObject(refusal('profileNotSwitched'));
+  await expect(engine.switchProfile('other')).rejects.toMatchObject(refusal('profileNotSwitched'));
   expect((await engine.readSettings()).limits.steps).toBe(7);
 });
 
@@ -111,7 +111,7 @@ test('processes that switch and save at once never mix two profiles', async () =
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
   expect((await switches).map(({ code }) => code)).toEqual([0, 0, 0, 0]);
-  await engine.useProfile('default');
+  await engine.switchProfile('default');
   expect((await engine.readSettings()).limits.steps).toBe(7);
   expect(read(home, 'profiles/other/settings.jsonc')).toContain('"steps": 9');
   expect(readdirSync(join(home, 'agents'))).toEqual(['scout.md']);
@@ -133,7 +133,7 @@ test('a key goes only to its own endpoint, whichever profile is in use', async (
   onTestFinished(() => engine.close().then(() => second.close()));
   const { runId, ended } = await engine.start(workspace, { text: 'Hello' });
   await ended;
-  await engine.useProfile('other');
+  await engine.switchProfile('other');
   await (
     await engine.send(runId, { text: 'Again' })
   ).ended;
@@ -142,9 +142,9 @@ test('a key goes only to its own endpoint, whichever profile is in use', async (
 });
 
 test('agents cannot write profiles or history, nor unasked what a profile links to', async () => {
-  let script;
+  const replies = [];
   const asked = [];
-  const { engine, home, workspace, run, model } = await twoProfiles((request) => script(request), {
+  const { engine, home, workspace, run, model } = await twoProfiles(() => replies.shift() ?? 'Done.', {
     files: { 'dot/clerk.md': agent('clerk') },
     respond: (request) => asked.push(request) && { kind: 'refuse' },
   });
@@ -156,10 +156,14 @@ test('agents cannot write profiles or history, nor unasked what a profile links 
     join(workspace, 'dot/clerk.md'),
   ];
   const before = paths.map((path) => read(path));
-  script = inOrder(together(...paths.map((path) => call('write', { path, content: '{}' }))), 'Done.');
+  replies.push(
+    together(...paths.map((path) => call('write', { path, content: '{}' }))),
+    call('bash', { command: 'echo more >> dot/clerk.md' }),
+  );
   await run('Meddle');
   expect(paths.map((path) => read(path))).toEqual(before);
   expect(model.requests[1].results.filter((text) => text.includes("the user's alone"))).toHaveLength(2);
+  expect(model.requests[2].result).toMatch(/read-only|not permitted/i);
   expect(asked).toHaveLength(1);
 });
 
@@ -168,12 +172,12 @@ test('names are checked, and history follows a renamed profile and leaves with a
   for (const name of ['../up', '', 'con'])
     await expect(engine.createProfile(name, {})).rejects.toMatchObject(refusal('profileBadName'));
   await expect(engine.createProfile('Default', {})).rejects.toMatchObject(refusal('profileExists'));
-  await expect(engine.useProfile('..')).rejects.toMatchObject(refusal('profileMissing'));
+  await expect(engine.switchProfile('..')).rejects.toMatchObject(refusal('profileMissing'));
   await expect(engine.removeProfile('default')).rejects.toMatchObject(refusal('profileInUse'));
   await engine.updateSettings({ theme: 'dark' });
   await engine.renameProfile('default', '工作');
   expect(await engine.listVersions()).toMatchObject([{ profile: '工作' }]);
-  await engine.useProfile('other');
+  await engine.switchProfile('other');
   expect(read(await engine.removeProfile('工作'), 'agents/scout.md')).toBe(agent('scout'));
   expect(await engine.listVersions()).toEqual([]);
 });
@@ -234,7 +238,7 @@ test('a roll back reaches its own profile, restores a link, and follows no new l
   writeFiles(home, { 'agents/real.md': agent('real') });
   symlinkSync('real.md', join(home, 'agents/alias.md'));
   await engine.deleteDocument(workspace, join(home, 'agents/alias.md'));
-  await engine.useProfile('other');
+  await engine.switchProfile('other');
   await engine.rollBack(1, GENTLY);
   expect(readdirSync(join(home, 'agents'))).toEqual(['clerk.md']);
   expect(lstatSync(join(home, 'profiles/default/agents/alias.md')).isSymbolicLink()).toBe(true);

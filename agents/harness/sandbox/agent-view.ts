@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { importPathsIn } from '../../definitions/guarded.ts';
 import { isInside, realPath } from '../../files/real-path.ts';
+import { linkedByProfiles } from '../../profiles/links.ts';
 import type { Needs } from '../shell/job.ts';
 import type { Caller } from '../tool.ts';
 import { type ImportPaths, importPaths } from './imports.ts';
@@ -97,6 +98,9 @@ export function agentView(caller: Caller, run: RunFolders, { devices = [], inter
       owned.map(({ path }) => path),
     );
     view.imports.present.forEach(protect);
+    const isOwned = (linked: string): boolean => owned.some(({ path }) => isInside(path, linked));
+    for (const path of linkedByProfiles(run.home))
+      if (path !== workspace && isOwned(path) && existing(path)) protect(path);
   }
 
   const repository = repositoryOf(workspace);

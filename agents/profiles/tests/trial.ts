@@ -6,10 +6,11 @@ import type { Measure, TestFile } from '../../../shared/profiles/tests.ts';
 import { EMPTY_RUN } from '../../../shared/run-view.ts';
 import { AUTONOMY_LEVELS } from '../../../shared/settings.ts';
 import { workspaceFolder } from '../../definitions/home.ts';
+import { realPath } from '../../files/real-path.ts';
 import { TESTED_HOME } from '../../harness/sandbox/credentials.ts';
 import type { KeySources } from '../../models/endpoint.ts';
 import { copyProfile } from '../files.ts';
-import { findProfile } from '../layout.ts';
+import { findProfile, folderOf } from '../layout.ts';
 import { exclusively } from '../lock.ts';
 import { copyFolder, fingerprint, resolveCommit, setBack } from './folder-copy.ts';
 import { throwawayFolder } from './throwaway.ts';
@@ -33,7 +34,7 @@ export interface Trial {
 /** Runs a test on a copy of its folder, by an engine whose home is a copy of the profile and holds nothing else. */
 export async function runTrial(host: Host, profile: string, test: TestFile, signal: AbortSignal): Promise<Trial> {
   const { home, env, storedKey } = host;
-  const folder = workspaceFolder(test.folder);
+  const folder = workspaceFolder(realPath(join(folderOf(home, findProfile(home, profile)), 'tests'), test.folder));
   const commit = test.commit && (await resolveCommit(folder, env, test.commit));
   await using root = await throwawayFolder();
   const [ownHome, workspace] = [join(root.path, 'home'), join(root.path, 'work', basename(folder))];
@@ -48,10 +49,18 @@ export async function runTrial(host: Host, profile: string, test: TestFile, sign
     interactive: false,
   });
   try {
-    return { files, ...(await play(engine, workspace, test, signal)) };
+    return { files, ...(await play(engine, workspace, movedTo(test, folder, workspace), signal)) };
   } finally {
     await engine.close();
   }
+}
+
+/** A job or check that names the folder would otherwise look at the original, and not at the work. */
+function movedTo(test: TestFile, folder: string, copy: string): TestFile {
+  const named = new RegExp(`(?<![\\w./-])${RegExp.escape(folder)}(?![\\p{L}\\p{N}_-]|\\.\\w)`, 'gu');
+  const moved = (text: string): string => text.replace(named, () => copy);
+  const { prompt, check, team } = test;
+  return { ...test, prompt: moved(prompt), check: check && moved(check), team: team && moved(team) };
 }
 
 async function play(

@@ -71,7 +71,7 @@ function ProfileRow({ profile, onOpen }: { profile: Profile; onOpen: (kind: Open
           <Button look="quiet" aria-label={`${say('compare')} ${name}`} onClick={() => onOpen('compare')}>
             {say('compare')}
           </Button>
-          <Button aria-label={`${say('use')} ${name}`} onClick={() => void changeProfiles(call('useProfile', name))}>
+          <Button aria-label={`${say('use')} ${name}`} onClick={() => void changeProfiles(call('switchProfile', name))}>
             {say('use')}
           </Button>
         </>
