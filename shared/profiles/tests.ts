@@ -49,7 +49,7 @@ export interface TestEntry {
   problem?: Problem;
 }
 
-export type Aspect = 'pass' | 'steps' | 'cost';
+type Aspect = 'pass' | 'steps' | 'cost';
 
 export interface TestResult {
   name: string;
