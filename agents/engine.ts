@@ -31,6 +31,7 @@ import { titleOf } from './orchestrator/drafts.ts';
 import { admitGuest } from './orchestrator/guest.ts';
 import { Orchestrator } from './orchestrator/orchestrator.ts';
 import { workspaceAt } from './orchestrator/plan.ts';
+import { createProfiles } from './profiles/api.ts';
 import { createProofApi } from './proof/proof.ts';
 import { createRecords } from './records/api.ts';
 import { Store } from './store/store.ts';
@@ -91,6 +92,7 @@ export function createEngine(options: EngineOptions): Engine {
     ...createLogins(services),
     ...createMcpApi(services),
     ...createSearchApi(services),
+    ...createProfiles({ ...services, createEngine }, (runId) => orchestrator.read(runId)),
     ...createPagesApi((runId) => orchestrator.run(runId)),
     ...createProofApi(
       (runId) => orchestrator.read(runId),
@@ -137,7 +139,7 @@ export function createEngine(options: EngineOptions): Engine {
     readSettings: async (workspace) => loadSettings(env, home, workspace === undefined ? undefined : at(workspace)),
     async updateSettings(patch) {
       const { patchSettings } = await import('./definitions/settings-file.ts');
-      await patchSettings(settingsFile(home), patch);
+      await patchSettings(home, settingsFile(home), patch);
     },
     modelStatus: () => modelStatus(options, home),
     sandboxProblem: async () => sandboxProblem(env, await loadSettings(env, home)),

@@ -7,6 +7,7 @@ import { WRONG_USAGE } from './exit-codes.ts';
 import { login, logins } from './logins.ts';
 import { addMemoryCommand } from './memory.ts';
 import { addHost, autonomyOption, collect, count, cwdOption } from './options.ts';
+import { addProfileCommand } from './profile-command.ts';
 import { addProofCommand } from './proof.ts';
 import { type GrantFlags, grants, trust } from './rights.ts';
 import { apply, printJson, resume, run, type RunFlags } from './run.ts';
@@ -169,6 +170,7 @@ export async function main(argv: string[]): Promise<number> {
   addTeamsCommand(program, (code) => (exitCode = code));
   addTasksCommand(program, (code) => (exitCode = code));
   addMemoryCommand(program, (code) => (exitCode = code));
+  addProfileCommand(program, (code) => (exitCode = code));
   addProofCommand(program, (code) => (exitCode = code));
   addRunsCommands(program, (code) => (exitCode = code));
 

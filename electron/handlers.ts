@@ -11,6 +11,7 @@ import { memoryHandlers } from './memory-handlers.ts';
 import { outsideHandlers } from './outside-handlers.ts';
 import { createPageFeed } from './page-feed.ts';
 import { loadPreferences, savePreferences } from './preferences.ts';
+import { profileHandlers } from './profile-handlers.ts';
 import { RunFeed } from './run-feed.ts';
 import { runHandlers } from './run-handlers.ts';
 import { taskHandlers } from './task-handlers.ts';
@@ -53,6 +54,7 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
     ...outsideHandlers({ engine, keys, window }),
     ...runHandlers(engine),
     ...editorHandlers(engine),
+    ...profileHandlers(engine),
     takeArrival,
     readTray: async () => (await tray()).status(),
     setStartAtLogin: async (wanted) => (await tray()).setStartAtLogin(wanted),

@@ -30,6 +30,9 @@ export const COMMAND_KEYS = {
   showRuns: '5',
   showMemory: '6',
   showSettings: ',',
+  showProfiles: undefined,
+  singleAgentOn: undefined,
+  singleAgentOff: undefined,
   showPermissions: undefined,
 } as const;
 

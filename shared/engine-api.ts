@@ -11,6 +11,7 @@ import type { MemoryApi } from './memory.ts';
 import type { McpApi } from './mcp.ts';
 import type { PagesApi } from './pages.ts';
 import type { Problem } from './problems.ts';
+import type { ProfileApi } from './profiles/api.ts';
 import type { ProofApi } from './proof.ts';
 import type { RecordsApi } from './records.ts';
 import type { Answer, Grant, SiteRight } from './requests.ts';
@@ -116,6 +117,7 @@ export interface Engine
     MemoryApi,
     McpApi,
     SearchApi,
+    ProfileApi,
     TeamApi,
     TaskApi,
     DocumentApi,

@@ -13,6 +13,7 @@ import { MEMORY_CALLS, type MemoryApi } from './memory.ts';
 import { MCP_CALLS, type ServerList } from './mcp.ts';
 import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
+import { PROFILE_CALLS, type ProfileApi } from './profiles/api.ts';
 import type { TurnProof } from './proof.ts';
 import { RECORD_CALLS, type RecordCalls } from './records.ts';
 import { answerSchema, type Grant } from './requests.ts';
@@ -32,7 +33,7 @@ const preferencesPatchSchema = z.strictObject({
 });
 export type PreferencesPatch = z.infer<typeof preferencesPatchSchema>;
 
-export interface Preferences extends Pick<Settings, 'language' | 'theme' | 'autonomy'> {
+export interface Preferences extends Pick<Settings, 'language' | 'theme' | 'autonomy' | 'singleAgent'> {
   /** `language`, with `system` resolved. */
   spoken: Language;
   visionModel: string;
@@ -85,6 +86,7 @@ export const CALL_ARGUMENTS = {
   ...DOCUMENT_CALLS,
   ...AGENT_EDITOR_CALLS,
   ...TASK_CALLS,
+  ...PROFILE_CALLS,
   takeArrival: z.tuple([]),
   readTray: z.tuple([]),
   setStartAtLogin: z.tuple([z.boolean()]),
@@ -152,6 +154,7 @@ type ResultsOf<Api> = {
 
 interface Results extends ResultsOf<
   UndoApi &
+    ProfileApi &
     TaskDesk &
     MemoryApi &
     KnowledgeApi &

@@ -4,6 +4,7 @@ import type browser from '../resources/locales/en/problems-browser.json';
 import type editor from '../resources/locales/en/problems-editor.json';
 import type guides from '../resources/locales/en/problems-guides.json';
 import type outside from '../resources/locales/en/problems-outside.json';
+import type profiles from '../resources/locales/en/problems-profiles.json';
 import type tasks from '../resources/locales/en/problems-tasks.json';
 import type teams from '../resources/locales/en/problems-teams.json';
 import type sandbox from '../resources/locales/en/problems-sandbox.json';
@@ -14,6 +15,7 @@ export type ProblemCode = keyof (typeof sentences &
   typeof editor &
   typeof guides &
   typeof outside &
+  typeof profiles &
   typeof sandbox &
   typeof tasks &
   typeof teams &

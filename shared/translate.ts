@@ -15,6 +15,8 @@ import zhEditor from '../resources/locales/zh-CN/problems-editor.json';
 import zhTeams from '../resources/locales/zh-CN/problems-teams.json';
 import enTasks from '../resources/locales/en/problems-tasks.json';
 import zhTasks from '../resources/locales/zh-CN/problems-tasks.json';
+import enProfiles from '../resources/locales/en/problems-profiles.json';
+import zhProfiles from '../resources/locales/zh-CN/problems-profiles.json';
 import enOutside from '../resources/locales/en/problems-outside.json';
 import zhOutside from '../resources/locales/zh-CN/problems-outside.json';
 import enPages from '../resources/locales/en/pages.json';
@@ -43,6 +45,7 @@ export function createTranslator(language: Language, texts?: Record<Language, Re
           ...enOutside,
           ...enTeams,
           ...enTasks,
+          ...enProfiles,
         },
       },
       'zh-CN': {
@@ -58,6 +61,7 @@ export function createTranslator(language: Language, texts?: Record<Language, Re
           ...zhOutside,
           ...zhTeams,
           ...zhTasks,
+          ...zhProfiles,
         },
       },
     },

@@ -12,6 +12,8 @@ import { loadKnowledge } from '../knowledge/load.ts';
 import { loadServers, type Servers } from '../mcp/config.ts';
 import { modelFor, resolveEndpoint } from '../models/endpoint.ts';
 import type { Provider } from '../models/provider.ts';
+import { linkedByProfiles } from '../profiles/links.ts';
+import { readSteadily } from '../profiles/steady.ts';
 import { ownTeamFiles } from '../teams/files/places.ts';
 import { type SearchSetup, usableSearch } from '../web/search-setup.ts';
 import type { Listed } from './delegates.ts';
@@ -57,12 +59,22 @@ export async function loadTerms(
     permissions: joinRules(saved.permissions, { allow: allowedCommands }),
     limits: { ...saved.limits, dollars, minutes, parallel: options.parallel ?? saved.limits.parallel },
   };
-  const mcp = await loadServers(services, workspaceAt(services, path));
-  const search = await usableSearch(services, settings);
-  return { settings, options, mcp, search, protectedPaths: protectedPaths(home, path), env: secrets.withoutKeys(env) };
+  const alone = saved.singleAgent ? { subagents: false } : {};
+  return {
+    settings,
+    options: { ...options, ...alone },
+    mcp: await loadServers(services, workspaceAt(services, path)),
+    search: await usableSearch(services, settings),
+    protectedPaths: protectedPaths(home, path),
+    env: secrets.withoutKeys(env),
+  };
 }
 
-export async function planTurn(
+/** Of one profile throughout, even if another process switches meanwhile. */
+export const planTurn: typeof readPlan = (services, ...rest) =>
+  readSteadily(services.home, () => readPlan(services, ...rest));
+
+async function readPlan(
   services: Services,
   path: string,
   options: TurnOptions,
@@ -122,7 +134,7 @@ function protectedPaths(home: string, workspace: string): string[] {
   const definitions = [home, join(workspace, CADRE_FOLDER)].flatMap((folder) =>
     ['.', 'agents', 'teams', 'settings.jsonc'].map((name) => join(folder, name)),
   );
-  return [...definitions, '.git', '.git/hooks', '.git/config'].flatMap((path) => {
+  return [...definitions, ...linkedByProfiles(home), '.git', '.git/hooks', '.git/config'].flatMap((path) => {
     try {
       return [realPath(workspace, path)];
     } catch {

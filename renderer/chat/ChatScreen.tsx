@@ -5,6 +5,7 @@ import { Group, Panel, Separator } from 'react-resizable-panels';
 import { ROOT_AGENT } from '../../shared/events.ts';
 import { CommandButton } from '../app/CommandButton.tsx';
 import { MissingServerHint } from '../settings/LanguageServers.tsx';
+import { SingleAgentNote } from '../settings/profiles/SingleAgentNote.tsx';
 import { draftKeyOf, useChat } from '../state/chat.ts';
 import { attachImages } from '../state/drafts.ts';
 import { useLayout } from '../state/layout.ts';
@@ -72,6 +73,7 @@ function Conversation({ workspace, panelOpen }: { workspace: string; panelOpen: 
   return (
     <div className="@container flex h-full flex-col" onDragOver={takeFiles} onDrop={takeFiles}>
       <ChatBar workspace={workspace} panelOpen={panelOpen} />
+      <SingleAgentNote />
       <RightsBanners workspace={workspace} />
       {!runId && <MissingServerHint workspace={workspace} />}
       {runId ? <Transcript key={runId} agentId={ROOT_AGENT} /> : <NewChat workspace={workspace} />}

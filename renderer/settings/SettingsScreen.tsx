@@ -12,6 +12,7 @@ import { McpSettings } from './McpSettings.tsx';
 import { ModelForm } from './ModelForm.tsx';
 import { Permissions } from './Permissions.tsx';
 import { SearchSettings } from './SearchSettings.tsx';
+import { ProfileSettings } from './profiles/ProfileSettings.tsx';
 import { TraySettings } from './TraySettings.tsx';
 
 export default function SettingsScreen(): ReactNode {
@@ -27,6 +28,7 @@ export default function SettingsScreen(): ReactNode {
         </div>
         <VisionModel saved={preferences.visionModel} />
       </Section>
+      <ProfileSettings />
       {workspace && <Permissions workspace={workspace} />}
       {workspace && <LanguageServers workspace={workspace} />}
       <BrowserSettings />
