@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { type Outcome, ROOT_AGENT } from '../../shared/events.ts';
 import type { Problem } from '../../shared/problems.ts';
 import { type Duty, labelOfCheck } from '../../shared/tasks/spec.ts';
@@ -35,7 +36,8 @@ async function checkThenWork(duty: Duty, stage: Stage, crew: Crew, root: Worker)
     const code: Problem['code'] = duty.checkOnly === 'fixWaits' ? 'taskFixWaits' : 'taskCheckFailed';
     const problem = { code, params: { check: labelOfCheck(duty.check) } };
     if (duty.checkOnly) return { status: 'failed', text: '', problem };
-    notes.push(verdict.fault.evidence);
+    // The check ran in the workspace, and the files that it names are to be mended in the copy.
+    notes.push(verdict.fault.evidence.replaceAll(run.workspace + sep, () => (agent.copy ?? run.workspace) + sep));
   }
 
   await withOwnCopy(stage, (copy) => copy.open(signal));

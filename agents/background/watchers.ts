@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { type Problem, problemOf } from '../../shared/problems.ts';
 import type { StoredTask } from '../store/tasks.ts';
 import type { Office } from './office.ts';
@@ -16,7 +17,15 @@ const WATCHES: Partial<Record<string, () => Promise<Watch>>> = {
   commit: async () => (await import('./commit-trigger.ts')).watchCommits,
 };
 
-const keyOf = ({ id, spec }: StoredTask): string => JSON.stringify([id, spec.workspace, spec.trigger]);
+/** A watch hears nothing of a new folder in the old one's place, as after a fresh clone. */
+function keyOf({ id, spec: { workspace, trigger } }: StoredTask): string {
+  try {
+    const { ino, birthtimeMs } = statSync(workspace);
+    return JSON.stringify([id, workspace, trigger, ino, birthtimeMs]);
+  } catch {
+    return `${id}`;
+  }
+}
 
 /** The watchers of the tasks that a change sets off. */
 export class Watchers implements AsyncDisposable {
@@ -31,17 +40,17 @@ export class Watchers implements AsyncDisposable {
 
   async follow(tasks: StoredTask[]): Promise<void> {
     const { store, bell } = this.#office;
-    const wanted = new Set(tasks.map(keyOf));
+    const wanted = new Map(tasks.filter(({ spec }) => WATCHES[spec.trigger.kind]).map((task) => [keyOf(task), task]));
     for (const key of this.#open.keys()) if (!wanted.has(key)) await this.#close(key);
-    for (const task of tasks) {
+    for (const [key, task] of wanted) {
       const load = WATCHES[task.spec.trigger.kind];
       // What its run changes is known once that has ended.
       const isRunning = store.jobs.active(task.id) !== undefined;
       if (!load) continue;
       try {
         const watcher =
-          this.#open.get(keyOf(task)) ?? (await (await load())(this.#office, task, () => bell.ringHere()));
-        this.#open.set(keyOf(task), watcher);
+          this.#open.get(key) ?? (await (await load())(this.#office, task, () => bell.ringHere()));
+        this.#open.set(key, watcher);
         if (!isRunning) await watcher.look();
       } catch (error) {
         if (isRunning) this.#report(problemOf(error));

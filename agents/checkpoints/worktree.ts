@@ -19,6 +19,9 @@ import { ABSENT, Contents, hasContent, UNHELD } from './versions.ts';
 type Place = Pick<Stage, 'run' | 'journal'>;
 type CopyEvent = Extract<UndoEvent, { type: 'checkpoint.copy' }>;
 
+/** A copy starts with no file that a snapshot cannot hold, so each is the agent's work. */
+const tooLargeIn = ({ unheld }: Checkpoint): string[] => unheld.filter((path) => !path.endsWith('/'));
+
 /** An isolated agent's copy, from its making to its merge. */
 export class Worktree {
   readonly #stage: Place;
@@ -61,7 +64,8 @@ export class Worktree {
     const { run } = this.#stage;
     const { agentId, from } = this.#copy;
     const work = await this.#work();
-    if (this.#last?.merge && !work?.changes.length) return this.#last.merge;
+    const isLevel = !work || work.changes.length + this.#newlyTooLarge(work.snapshot).length === 0;
+    if (this.#last?.merge && isLevel) return this.#last.merge;
     if (!work) return { changed: [], conflicts: [] };
 
     const { base, snapshot, changes } = work;
@@ -73,7 +77,6 @@ export class Worktree {
     const refused =
       changes.length > 0 ? await run.services.resources.get(Locks).holding(paths, signal, apply) : new Set<string>();
 
-    const tooLarge = snapshot.unheld.filter((path) => !path.endsWith('/'));
     const merge: Merge = {
       changed: changes.map(({ path }) => path).filter((path) => !refused.has(path)),
       conflicts: [
@@ -81,7 +84,7 @@ export class Worktree {
           snapshot,
           changes.filter(({ path }) => refused.has(path)),
         )),
-        ...tooLarge.map((path) => ({
+        ...tooLargeIn(snapshot).map((path) => ({
           path,
           theirs: join(this.#copy.path, path),
           note: prompt('prompts/undo-merge-unheld', { file: join(this.#copy.path, path) }),
@@ -100,10 +103,15 @@ export class Worktree {
 
   /** What a merge would do now. */
   async preview(): Promise<HeldFile[]> {
-    const { changes = [] } = (await this.#work()) ?? {};
+    const work = await this.#work();
+    if (!work) return [];
+    const { changes, snapshot } = work;
     const plan = await this.#planMerge(changes);
     const conflicts = new Set(plan.flatMap(({ path, state }) => (state === 'ready' ? [] : path)));
-    return changes.map((change) => ({ path: change.path, kind: kindOf(change), conflict: conflicts.has(change.path) }));
+    return [
+      ...changes.map((change) => ({ path: change.path, kind: kindOf(change), conflict: conflicts.has(change.path) })),
+      ...this.#newlyTooLarge(snapshot).map((path): HeldFile => ({ path, kind: 'created', conflict: true, tooLarge: true })),
+    ];
   }
 
   async diff(path: string): Promise<DiffView | undefined> {
@@ -116,14 +124,19 @@ export class Worktree {
     const work = await this.#work();
     if (!work) return 0;
     const { changes, snapshot } = work;
-    const hasLarge = snapshot.unheld.some((path) => !path.endsWith('/'));
+    const hasLarge = tooLargeIn(snapshot).length > 0;
     if (changes.length === 0 && !hasLarge && this.#stage.run.shells.processes.length === 0) await this.#remove();
-    return changes.length;
+    return changes.length + this.#newlyTooLarge(snapshot).length;
   }
 
   async drop(): Promise<void> {
     if (this.#last) this.#record({ state: 'dropped', base: this.#last.base });
     await this.#remove();
+  }
+
+  /** Less those that the last merge has told of. */
+  #newlyTooLarge(snapshot: Checkpoint): string[] {
+    return tooLargeIn(snapshot).filter((path) => !this.#last?.merge?.conflicts.some((told) => told.path === path));
   }
 
   /** What the agent has changed and not had merged. Nothing if there is no copy, or a link has taken its place. */

@@ -86,11 +86,17 @@ const ONLY_PROPOSALS = deny('The user wants actions proposed, not taken.', 'Look
 const isCadresOwn = (path: string, { home, workspace }: Situation): boolean =>
   isInside(home, path) && (isInside(workspace, home) || !isInside(workspace, path));
 
+/** The folder that the agent's copy was made of, if that holds `path`. Copies are in Cadre's home. */
+const originalOf = (path: string, { original, home }: Situation): string | undefined =>
+  original && isInside(original, path) && !isInside(home, path) ? original : undefined;
+
 function decideRead(access: Extract<Access, { kind: 'read' }>, situation: Situation): Decision {
   const { path } = access;
   if (isInside(loginsFolder(situation.home), path)) return LOGINS_ARE_PRIVATE;
   if (isInside(situation.scratch, path)) return ALLOW;
   if (isInside(situation.workspace, path) && !isCadresOwn(path, situation)) return ALLOW;
+  // A copy's dependencies are links to there. Rules on paths are about the copy, and would not hold there.
+  if (originalOf(path, situation) && !situation.agent.rules) return ALLOW;
   return beyond(situation, ask(access, 'outside', situation), `Reading ${path}, which is outside the workspace,`);
 }
 
@@ -100,6 +106,9 @@ function decideWrite(access: Extract<Access, { kind: 'write' }>, situation: Situ
   if (agent.readOnly) return READ_ONLY;
   if (isInside(loginsFolder(situation.home), path)) return LOGINS_ARE_PRIVATE;
   if (isInside(scratch, path)) return ALLOW;
+
+  if (originalOf(path, situation))
+    return deny("That is in the user's own folder, and you work in a copy of it.", `Make your change in ${workspace}.`);
 
   const inside = isInside(workspace, path);
   const short = shortPath(workspace, path);

@@ -8,6 +8,8 @@ export interface Situation {
   autonomy: Autonomy;
   agent: Pick<AgentDefinition, 'readOnly' | 'writes' | 'workingDir' | 'browser' | 'login' | 'rules' | 'neverAsks'>;
   workspace: string;
+  /** The user's folder, if `workspace` is a copy of it. */
+  original?: string;
   cwd: string;
   home: string;
   /** The folder that holds the scratch folders of this run's agents. */

@@ -38,6 +38,7 @@ export function situationOf(
   return {
     ...around,
     agent,
+    original: around.workspace === root ? undefined : root,
     protectedPaths,
     home: services.home,
     rules: joinRules(settings.permissions, agent.permissions),

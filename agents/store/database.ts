@@ -35,13 +35,19 @@ export function openDatabase(file: string, migrations: readonly string[] = MIGRA
     if (!wasSealed) seal(file);
     return database;
   } catch (error) {
-    if (database) abandon(database);
+    if (database) leaveUntouched(database);
+    if (isDamage(error)) breakSeal(file);
     throw isDamage(error) ? Object.assign(storeProblem(file, error), { cause: error }) : storeProblem(file, error);
   }
 }
 
 /** Closes a database that must not be written to, and has the next start check it first. */
 export function abandon(database: Database): void {
+  leaveUntouched(database);
+  breakSeal(database.name);
+}
+
+function leaveUntouched(database: Database): void {
   const { name: file } = database;
   // The last connection to close copies the log into the file, unless it can only read.
   const hasLog = Boolean(statSync(`${file}-wal`, { throwIfNoEntry: false })?.size);
@@ -53,7 +59,6 @@ export function abandon(database: Database): void {
   }
   database.close();
   reader?.close();
-  breakSeal(file);
 }
 
 const versionOf = (database: Database): number => Number(database.pragma('user_version', { simple: true }));

@@ -24,8 +24,8 @@ export function inbox(runId?: string): Promise<number> {
     }
     const { files, outcome } = await engine.listHeld(runId);
     const lines = outcome?.text ? [inert(outcome.text), ''] : [];
-    for (const { path, kind, conflict } of files) {
-      const notes = [words.ofTasks(`held.${kind}`), ...(conflict ? [words.ofTasks('held.conflict')] : [])];
+    for (const { path, kind, conflict, tooLarge } of files) {
+      const notes = [words.ofTasks(`held.${kind}`), ...(conflict ? [words.ofTasks(tooLarge ? 'held.tooLarge' : 'held.conflict')] : [])];
       const diff = await engine.readHeld(runId, path);
       lines.push(`${styleText('bold', inert(path))} (${notes.join(', ')})`, ...(diff ? diffLines(diff) : []));
     }

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense, useDeferredValue } from 'react';
+import { lazy, type ReactNode, Suspense, useDeferredValue, useEffect } from 'react';
 import { ChatScreen } from '../chat/ChatScreen.tsx';
 import { type Screen, useApp } from '../state/app.ts';
 import { dismiss, useNotices } from '../state/notices.ts';
@@ -10,7 +10,8 @@ import { Rail } from './Rail.tsx';
 const AgentsScreen = lazy(() => import('../agents/AgentsScreen.tsx'));
 const TeamsScreen = lazy(() => import('../teams/TeamsScreen.tsx'));
 const TasksScreen = lazy(() => import('../tasks/TasksScreen.tsx'));
-const RunsScreen = lazy(() => import('../runs/RunsScreen.tsx'));
+const loadRunsScreen = (): Promise<{ default: () => ReactNode }> => import('../runs/RunsScreen.tsx');
+const RunsScreen = lazy(loadRunsScreen);
 const SettingsScreen = lazy(() => import('../settings/SettingsScreen.tsx'));
 const SetupScreen = lazy(() => import('../settings/SetupScreen.tsx'));
 const Palette = lazy(() => import('./Palette.tsx'));
@@ -22,6 +23,7 @@ export function App(): ReactNode {
   const screen = wanted === 'chat' ? wanted : deferred;
   const paletteOpen = useApp((app) => app.paletteOpen);
   const settingsProblem = useApp((app) => app.preferences.problem);
+  useEffect(() => void requestIdleCallback(() => void loadRunsScreen()), []);
   return (
     <ErrorBoundary>
       <div className="flex h-screen">

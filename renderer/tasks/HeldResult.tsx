@@ -123,15 +123,15 @@ function FileRow({
   openAtFirst: boolean;
 }): ReactNode {
   const say = useTaskWords();
-  const { path, kind, conflict } = file;
+  const { path, kind, conflict, tooLarge } = file;
   const Icon = CHANGE_ICONS[kind];
   return (
     <Fold
       id={`held/${runId}/${path}`}
       icon={<Icon role="img" aria-label={say(`held.${kind}`)} />}
       subject={<Path path={reveal(path)} />}
-      facts={conflict && <span className="text-warn">{say('held.conflict')}</span>}
-      openAtFirst={openAtFirst}
+      facts={conflict && <span className="text-warn">{say(tooLarge ? 'held.tooLarge' : 'held.conflict')}</span>}
+      openAtFirst={openAtFirst && !tooLarge}
       boxed
     >
       <LoadedDiff subject={[runId, path]} load={() => call('readHeld', runId, path)} revision={at} />

@@ -123,6 +123,7 @@ function Description({ task: { spec } }: Pick<Props, 'task'>): ReactNode {
           say(spec.inPlace ? 'screen.inPlace' : 'screen.inCopy'),
         ].join(' · '),
     ],
+    [say('form.unsandboxed'), spec.allowUnsandboxed && say('screen.allowed')],
     [say('form.dollars'), spec.dollars],
     [say('form.minutes'), spec.minutes],
     [say('form.hosts'), spec.allowedHosts.join(', ')],
@@ -144,11 +145,12 @@ function Description({ task: { spec } }: Pick<Props, 'task'>): ReactNode {
   );
 }
 
-function History({ task: { id, spec, last } }: Pick<Props, 'task'>): ReactNode {
+function History({ task: { id, spec, last, active } }: Pick<Props, 'task'>): ReactNode {
   const say = useTaskWords();
   const jobs = useLoaded(id, () => call('listJobs', id), last?.id).loaded?.value;
   return (
-    jobs && (
+    jobs &&
+    (last !== undefined || !active) && (
       <Section title={say('screen.history')}>
         {jobs.length === 0 && <Hint>{say('screen.noHistory')}</Hint>}
         {jobs.map((job) => (

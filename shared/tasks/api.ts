@@ -70,8 +70,9 @@ export interface TaskBoard {
 }
 
 export interface HeldFile extends Pick<ChangedFile, 'path' | 'kind'> {
-  /** The workspace has since changed the same lines. */
+  /** It cannot be applied: the workspace has since changed the same lines, or it is `tooLarge`. */
   conflict: boolean;
+  tooLarge?: true;
 }
 
 export interface AppliedResult {

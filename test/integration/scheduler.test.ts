@@ -1,6 +1,7 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Store } from '../../agents/store/store.ts';
 import { cadre, launch } from '../support/cli.ts';
 import { call, httpError, inOrder } from '../support/model.ts';
 import { setClock, setUpTasks, until } from '../support/tasks.ts';
@@ -84,6 +85,23 @@ test('a run that quitting cut short goes on after the restart, without doing its
   expect(await desk.ended(id)).toMatchObject([{ state: 'done' }]);
   expect(desk.read('log')).toBe('once\n');
   expect(desk.engine.listRuns(desk.workspace)).toHaveLength(1);
+});
+
+test("a dead process's work is taken over even if its number is in use again", async () => {
+  let desk = await setUpTasks(inOrder({ text: 'Slow', end: 'hang' }, 'Finished.', 'Begun.'));
+  const cut = await desk.add({ prompt: 'Go', inPlace: true });
+  const claimed = await desk.add({ name: 'Claimed', prompt: 'Go', inPlace: true });
+  await desk.engine.startTask(cut);
+  await until(() => desk.model.requests.length === 1);
+  desk = await desk.restart(() => {
+    const store = new Store(join(desk.home, 'cadre.db'));
+    // As after the restart of a container, whose first process always has the same number.
+    store.connection.write('UPDATE runs SET owner_pid = ?, updated_at = ?', process.pid, Math.floor(performance.timeOrigin) - 1);
+    const job = store.jobs.enqueue({ taskId: claimed, cause: 'manual', notBefore: Date.now() - 3 * MINUTE });
+    store.jobs.update(job, { owner: process.ppid, claimedAt: Date.now() });
+    store.close();
+  });
+  expect([await desk.ended(cut), await desk.ended(claimed)]).toMatchObject([[{ state: 'done' }], [{ state: 'done' }]]);
 });
 
 test('a task never overlaps itself: times that come while it runs become one more run', async () => {

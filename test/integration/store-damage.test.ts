@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openDatabase } from '../../agents/store/database.ts';
 import { MIGRATIONS } from '../../agents/store/migrations.ts';
-import { seal } from '../../agents/store/seal.ts';
+import { isSealed, seal } from '../../agents/store/seal.ts';
 import { Store } from '../../agents/store/store.ts';
 import { makeFolders } from '../support/folders.ts';
 import { storeRuns } from '../support/records.ts';
@@ -76,5 +76,5 @@ test('a newer file is untouched, with the log that a killed Cadre left beside it
   rmSync(`${copy}-shm`);
   const log = readFileSync(`${copy}-wal`);
   expectRefused(copy, 'storeNewer', readFileSync(copy));
-  expect(readFileSync(`${copy}-wal`).equals(log)).toBe(true);
+  expect([readFileSync(`${copy}-wal`).equals(log), isSealed(copy)]).toEqual([true, true]);
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -17,7 +17,7 @@ const sh = (text, more) => call('bash', { command: text, ...more });
 const said = (request) => request.messages.map(({ text }) => text).join('\n');
 const inbox = async ({ engine }) => (await engine.readTasks()).inbox;
 /** Longer than a trigger waits for quiet. */
-const pastQuiet = () => sleep(1600);
+const pastQuiet = () => sleep(1200);
 
 test('edits wait in the inbox, and applying them keeps newer changes, names conflicts and can be undone', async () => {
   const lines = 'one\ntwo\nthree\nfour\nfive\n';
@@ -60,6 +60,26 @@ test('a dropped result leaves nothing, and a message in its chat works on a fres
   expect(desk.model.requests.at(-1).result).not.toContain('a.txt');
   expect((await desk.engine.listHeld(runId)).files).toMatchObject([{ path: 'b.txt' }]);
   expect(existsSync(join(desk.workspace, 'b.txt'))).toBe(false);
+});
+
+test("a copy's agent reads the user's folder unasked, cannot write it, and has a large file held", async () => {
+  const script = function* () {
+    yield call('read', { path: 'node_modules/a.js' });
+    yield write(join(desk.workspace, 'a.txt'), 'Past the inbox');
+    yield sh('truncate -s 21M film.mp4');
+    return 'Filmed.';
+  };
+  const desk = await setUpTasks(agents({ Film: script }), {
+    files: { '.gitignore': 'node_modules', 'node_modules/a.js': 'A library' },
+  });
+  const check = command('ls $PWD/film.mp4');
+  const { runId } = await desk.engine.runTask(await desk.add({ prompt: 'Film', autonomy: 'ask', check }));
+  const [first, read, written] = desk.model.requests;
+  expect(said(first)).toContain(join(desk.home, 'copies', runId, 'main', 'film.mp4'));
+  expect([read.result, written.result]).toEqual([expect.stringContaining('A library'), expect.stringContaining('a copy')]);
+  expect((await desk.engine.listHeld(runId)).files).toMatchObject([{ path: 'film.mp4', tooLarge: true }]);
+  const { conflicts } = await desk.engine.applyHeld(runId);
+  expect([existsSync(conflicts[0].theirs), await inbox(desk)]).toEqual([true, []]);
 });
 
 test('a check comes first: a model is called only when it fails, and not again while its fix waits', async () => {
@@ -139,7 +159,7 @@ test('a parked task holds no slot, outlasts a restart, and carries on when answe
 });
 
 test('a right granted in advance is not asked for, and nothing is left running afterwards', async () => {
-  const desk = await setUpTasks(inOrder(together(sh('rm -rf build'), sh('sleep 600', { background: true })), 'Done.'), {
+  const desk = await setUpTasks(inOrder(together(sh('rm -rf build'), sh('echo up; sleep 600', { until: 'up' })), 'Done.'), {
     files: { 'build/x': '' },
   });
   const id = await desk.add({ prompt: 'Clean', autonomy: 'ask', inPlace: true, allowedCommands: ['rm -rf build'] });
@@ -224,6 +244,19 @@ test.each([true, false])(
     await desk.ended(id, 2);
   },
 );
+
+test('a folder that is put in the place of a watched one is watched in turn', async () => {
+  const desk = await setUpTasks(() => '', { files: { a: '' } });
+  const id = await desk.add({ check: command('true'), trigger: { kind: 'files', globs: ['a'] } });
+  await desk.wake();
+  cpSync(desk.workspace, `${desk.workspace}-new`, { recursive: true });
+  renameSync(desk.workspace, `${desk.workspace}-old`);
+  renameSync(`${desk.workspace}-new`, desk.workspace);
+  await desk.wake();
+  await desk.ended(id);
+  writeFiles(desk.workspace, { a: 'changed' });
+  expect(await desk.ended(id, 2)).toHaveLength(2);
+});
 
 test('a new commit sets a task off, and neither its own nor a switch of branch does', async () => {
   const commit = 'git -c user.name=Test -c user.email=test@localhost commit -q --allow-empty';

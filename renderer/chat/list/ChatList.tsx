@@ -1,6 +1,7 @@
 import { ChevronsUpDown, Folder, FolderOpen, SquarePen } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { Virtualizer } from 'virtua';
 import { runCommand, shortcutOf } from '../../app/commands.ts';
 import { useApp } from '../../state/app.ts';
 import { useChat } from '../../state/chat.ts';
@@ -11,11 +12,16 @@ import { Bar, GroupHeading, Hint } from '../../ui/Page.tsx';
 import { ChatRow } from './ChatRow.tsx';
 import { dayOf } from './days.ts';
 
+const ROW_HEIGHT = 31;
+
 export function ChatList({ workspace }: { workspace: string }): ReactNode {
   const { t } = useTranslation();
   const runs = useChat((chat) => chat.runs);
   const runId = useChat((chat) => chat.runId);
-  const days = useMemo(() => [...Map.groupBy(runs, ({ updatedAt }) => dayOf(updatedAt, new Date()))], [runs]);
+  const days = useMemo(() => runs.map(({ updatedAt }) => dayOf(updatedAt, new Date())), [runs]);
+  // It may be being renamed, which scrolling must not end.
+  const [focusedId, setFocusedId] = useState<string>();
+  const focused = runs.findIndex(({ id }) => id === focusedId);
   return (
     <nav aria-label={t('chats.title')} className="flex w-56 shrink-0 flex-col border-r bg-side 2xl:w-64">
       <Bar>
@@ -32,16 +38,14 @@ export function ChatList({ workspace }: { workspace: string }): ReactNode {
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto px-2 pb-2">
         {runs.length === 0 && <Hint>{t('chats.empty')}</Hint>}
-        {days.map(([day, chats]) => (
-          <section key={day}>
-            <GroupHeading>{t(`chats.${day}`)}</GroupHeading>
-            <ul className="flex flex-col gap-px">
-              {chats.map((run) => (
-                <ChatRow key={run.id} id={run.id} title={run.title} status={run.status} current={run.id === runId} />
-              ))}
-            </ul>
-          </section>
-        ))}
+        <Virtualizer as="ul" item="li" data={runs} itemSize={ROW_HEIGHT} keepMounted={focused < 0 ? [] : [focused]}>
+          {({ id, title, status }, at) => (
+            <div key={id} onFocus={() => setFocusedId(id)} className="pb-px">
+              {days[at] !== days[at - 1] && <GroupHeading>{t(`chats.${days[at]}`)}</GroupHeading>}
+              <ChatRow id={id} title={title} status={status} current={id === runId} />
+            </div>
+          )}
+        </Virtualizer>
       </div>
     </nav>
   );

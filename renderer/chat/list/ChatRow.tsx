@@ -26,7 +26,7 @@ export const ChatRow = memo(function ChatRow({ id, title: stored, status, curren
 
   if (mode === 'renaming') return <Rename id={id} title={title} onDone={finish} />;
   return (
-    <li className="group relative">
+    <div className="group relative">
       <RowButton
         aria-current={current}
         title={title}
@@ -64,7 +64,7 @@ export const ChatRow = memo(function ChatRow({ id, title: stored, status, curren
           </div>
         </Dialog>
       )}
-    </li>
+    </div>
   );
 });
 
@@ -72,7 +72,7 @@ function Rename({ id, title, onDone }: { id: string; title: string; onDone: () =
   const { t } = useTranslation();
   const cancelled = useRef(false);
   return (
-    <li className="*:h-7.5">
+    <div className="*:h-7.5">
       <Input
         autoFocus
         aria-label={t('chats.name')}
@@ -91,6 +91,6 @@ function Rename({ id, title, onDone }: { id: string; title: string; onDone: () =
           onDone();
         }}
       />
-    </li>
+    </div>
   );
 }
