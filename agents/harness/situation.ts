@@ -11,6 +11,8 @@ export interface Situation {
     'readOnly' | 'writes' | 'workingDir' | 'browser' | 'login' | 'rules' | 'neverAsks' | 'mcpServers' | 'mcpTools'
   >;
   workspace: string;
+  /** The user's folder, if `workspace` is a copy of it. */
+  original?: string;
   cwd: string;
   home: string;
   /** The folder that holds the scratch folders of this run's agents. */
