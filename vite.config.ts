@@ -20,6 +20,7 @@ export default defineConfig({
       build: {
         outDir: fromRoot('dist'),
         emptyOutDir: true,
+        // The Node inside Electron.
         target: 'node24',
         rolldownOptions: {
           input: {

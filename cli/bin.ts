@@ -1,11 +1,9 @@
 #!/usr/bin/env node
 import * as modules from 'node:module';
 
-// On an older Node the database's native code crashes without a word.
+// Electron's own Node is 24. On an older one the database's native code crashes without a word.
 if (Number.parseInt(process.versions.node) < 24) {
-  process.stderr.write(
-    `cadre: This is Node ${process.versions.node}; install Node 24, or use "npm run cadre --" in the checkout.\n`,
-  );
+  process.stderr.write(`cadre: This is Node ${process.versions.node}; install Node 26.\n`);
   process.exit(2);
 }
 

@@ -1,14 +1,15 @@
-// Sets up whatever a task lacks, then runs it. Plain JavaScript, because it starts on Node 20 with nothing installed.
+// Sets up whatever a task lacks, then runs it. Plain JavaScript, so that an older Node can be told that it is too old.
 import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const cache = join(process.env['XDG_CACHE_HOME'] || join(homedir(), '.cache'), 'cadre', 'toolchain');
 const electronPackage = join(root, 'node_modules', 'electron');
+const node = process.execPath;
 const isRoot = process.getuid?.() === 0;
 const isLinux = process.platform === 'linux';
 
@@ -85,26 +86,7 @@ const onPath = (program) =>
 /** @type {(...args: string[]) => string[]} */
 const npm = (...args) => [process.env['npm_execpath'] ?? fail('Start this through npm, as in "npm start".'), ...args];
 
-/** @returns {string} the path of a Node 24 or later */
-function ensureNode() {
-  if (Number.parseInt(process.versions.node) >= 24) return process.execPath;
-  const folder = join(cache, 'node');
-  const places = [
-    join(folder, 'bin/node'),
-    join(folder, 'node_modules/node/bin', process.platform === 'win32' ? 'node.exe' : 'node'),
-  ];
-  const find = () => places.find((place) => outputOf(place, '--version').startsWith('v24.'));
-  if (!find()) {
-    console.error(`Fetching Node 24 into ${folder}`);
-    fs.rmSync(folder, { recursive: true, force: true });
-    if (onPath('micromamba')) run('micromamba', ['create', '-y', '-q', '-p', folder, '-c', 'conda-forge', 'nodejs=24']);
-    else run(process.execPath, npm('install', '--prefix', folder, '--ignore-scripts=false', 'node@24'));
-  }
-  return find() ?? fail('Node 24 could not be fetched. Install it, and run this again.');
-}
-
-/** @param {string} node */
-function ensurePackages(node) {
+function ensurePackages() {
   const stamp = join(root, 'node_modules', '.cadre-lock');
   const wanted = createHash('sha256')
     .update(fs.readFileSync(join(root, 'package-lock.json')))
@@ -114,8 +96,7 @@ function ensurePackages(node) {
   fs.writeFileSync(stamp, wanted);
 }
 
-/** @param {string} node */
-function ensureBuild(node) {
+function ensureBuild() {
   const stamp = join(root, 'dist', '.built');
   const builtAt = fs.statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   /** @type {(path: string) => boolean} */
@@ -130,8 +111,8 @@ function ensureBuild(node) {
   fs.writeFileSync(stamp, '');
 }
 
-/** @type {(node: string) => string} gives the path of Electron's executable */
-function ensureElectron(node) {
+/** @returns {string} the path of Electron's executable */
+function ensureElectron() {
   const pathFile = join(electronPackage, 'path.txt');
   const dist = process.env['ELECTRON_OVERRIDE_DIST_PATH'] ?? join(electronPackage, 'dist');
   const executable = () => join(dist, fs.existsSync(pathFile) ? fs.readFileSync(pathFile, 'utf8') : 'electron');
@@ -202,16 +183,15 @@ function handOver(program, args, options) {
 
 const [task, ...args] = process.argv.slice(2);
 const startedIn = process.env['INIT_CWD'] ?? process.cwd();
-const node = ensureNode();
-process.env['PATH'] = [dirname(node), process.env['PATH']].join(delimiter);
-ensurePackages(node);
-if (task !== 'dev') ensureBuild(node);
+if (Number.parseInt(process.versions.node) < 26) fail(`Cadre needs Node 26 or later, and this is ${process.version}.`);
+ensurePackages();
+if (task !== 'dev') ensureBuild();
 
 if (task === 'cadre') {
   handOver(node, [join(root, 'dist/cli.js'), ...args], { cwd: startedIn, env: userEnv });
 } else if (task === 'test') {
   ensureSystemPackages({ forTests: true });
-  ensureElectron(node);
+  ensureElectron();
   handOver(node, npm('run', 'check'), { cwd: root });
 } else if (task === 'start' || task === 'dev') {
   if (isLinux && !process.env['DISPLAY'] && !process.env['WAYLAND_DISPLAY']) {
@@ -224,7 +204,7 @@ if (task === 'cadre') {
     );
   }
   ensureSystemPackages({ forTests: false });
-  const electron = ensureElectron(node);
+  const electron = ensureElectron();
   // Chromium's sandbox refuses to start as root.
   if (task === 'start')
     handOver(electron, [...(isRoot ? ['--no-sandbox'] : []), root, ...args], { cwd: startedIn, env: userEnv });

@@ -26,9 +26,9 @@ const CHANGES = { create: FileChangeType.Created, update: FileChangeType.Changed
 export interface Session {
   site: Site;
   documents: Documents;
-  request<Result>(method: string, params: object): Promise<Result | null>;
+  request: <Result>(method: string, params: object) => Promise<Result | null>;
   /** Waits a while for the server's index. Resolves to whether it is whole. */
-  indexed(): Promise<boolean>;
+  indexed: () => Promise<boolean>;
 }
 
 /** One running language server, for one project. Once it has ended, the next use starts another. */

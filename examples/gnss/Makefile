@@ -2,7 +2,7 @@ TOOLCHAIN ?= arm-none-eabi-
 BOARD ?= lm3s6965evb
 export BOARD
 
-CFLAGS = -mcpu=cortex-m3 -mthumb -Os -std=c11 -ffreestanding -nostdlib -Wall -Wextra -Werror
+CFLAGS = -mcpu=cortex-m3 -mthumb -Os -std=c2x -ffreestanding -nostdlib -Wall -Wextra -Werror
 
 build/firmware.elf: $(wildcard src/*)
 	mkdir -p build

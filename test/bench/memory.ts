@@ -82,7 +82,7 @@ store.atomically(() => {
 });
 const times = { 'Words, ms': await timed((text) => engine.findMemories(large, { text })) };
 for (const [length, vectors] of sizes)
-  times[`Vectors of ${length}, ms`] = await timed(() => vectors.near(large, anyVector(length)));
+  times[`Vectors of ${Number(length)}, ms`] = await timed(() => vectors.near(large, anyVector(length)));
 console.table(times);
 
 store.close();

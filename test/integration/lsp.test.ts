@@ -22,52 +22,52 @@ const TYPESCRIPT = {
 
 // In each, the second file has an error of its own, which is not the edit's.
 const PROJECTS = [
-  [
-    'typescript',
-    TYPESCRIPT,
-    ['src/price.ts', 'count: number', 'count: number, tax: number'],
-    'src/cart.ts:3',
-    /Expected 2 arguments/,
-  ],
-  [
-    'pyright',
-    {
+  {
+    name: 'typescript',
+    files: TYPESCRIPT,
+    change: ['src/price.ts', 'count: number', 'count: number, tax: number'],
+    use: 'src/cart.ts:3',
+    error: /Expected 2 arguments/,
+  },
+  {
+    name: 'pyright',
+    files: {
       'pyproject.toml': '[project]\nname = "shop"\n',
       'price.py': 'def total(count: int) -> int:\n    return count * 2\n',
       'cart.py': 'from price import total\nold: str = 1\nsum = ["价😀", total(3)]\n',
     },
-    ['price.py', 'count: int', 'count: int, tax: int'],
-    'cart.py:3',
-    /Argument missing/,
-  ],
-  [
-    'gopls',
-    {
-      'go.mod': 'module shop\n\ngo 1.19\n',
+    change: ['price.py', 'count: int', 'count: int, tax: int'],
+    use: 'cart.py:3',
+    error: /Argument missing/,
+  },
+  {
+    name: 'gopls',
+    files: {
+      'go.mod': 'module shop\n\ngo 1.27\n',
       'price.go': 'package shop\n\nfunc total(count int) int { return count * 2 }\n',
       'cart.go': 'package shop\n\nvar Sum = total(3)\nvar Old string = 1\n',
     },
-    ['price.go', 'count int', 'count, tax int'],
-    'cart.go:3',
-    /not enough arguments/,
-  ],
-  [
-    'clangd',
-    {
+    change: ['price.go', 'count int', 'count, tax int'],
+    use: 'cart.go:3',
+    error: /not enough arguments/,
+  },
+  {
+    name: 'clangd',
+    files: {
       'CMakeLists.txt': 'project(shop C)\n',
       'include/price.h': 'int total(int count);\n',
       'cart.c': '#include "price.h"\nint old(void) { return missing; }\nint sum(void) { return total(3); }\n',
       'main.c': 'int main(void) { return 0; }\n',
     },
-    ['include/price.h', 'int count', 'int count, int tax'],
-    'cart.c:3',
-    /Too few arguments/,
-  ],
+    change: ['include/price.h', 'int count', 'int count, int tax'],
+    use: 'cart.c:3',
+    error: /Too few arguments/,
+  },
 ];
 
 test.each(PROJECTS)(
-  '%s: references cross files, and a breaking edit is told its own errors',
-  async (_name, files, change, use, error) => {
+  '$name: references cross files, and a breaking edit is told its own errors',
+  async ({ files, change, use, error }) => {
     const world = await drive({ files, settings: PATIENT, env: { PATH } });
     const [path, old, replacement] = change;
     const found = await world.step(lsp('references', { symbol: 'total', path }));

@@ -167,7 +167,7 @@ test('what a run saves after reading outside text is not recalled, and displaces
 test('with an embedding model a fact is found by its meaning, and by words when that model fails', async () => {
   const meanings = [/car|vehicle/, /cat|pet/];
   let isUp = true;
-  const embedder = createServer(async (request, response) => {
+  async function embed(request, response) {
     const { input } = await json(request);
     response.writeHead(isUp ? 200 : 500, { 'content-type': 'application/json' });
     response.end(
@@ -178,7 +178,8 @@ test('with an embedding model a fact is found by its meaning, and by words when 
         })),
       }),
     );
-  });
+  }
+  const embedder = createServer((request, response) => void embed(request, response));
   const env = { OPENAI_BASE_URL: `http://127.0.0.1:${await listening(embedder)}/v1` };
   const world = await setUp(() => '', { env, settings: { models: { embedding: 'small' } } });
   const { id } = await add(world, 'The car is red.');
