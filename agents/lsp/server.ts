@@ -138,6 +138,8 @@ export class Server implements AsyncDisposable {
       sources.toSorted().find((path) => /^(src|lib|app|packages)\//.test(path)) ?? sources.toSorted().at(-1);
     if (sample && (await documents.load(join(site.root, sample))) !== undefined)
       await documents.diagnose([join(site.root, sample)]).catch(() => {});
+    // The first search by name builds an index, which should not be an agent's wait.
+    link.rpc.sendRequest('workspace/symbol', { query: 'main' }).catch(() => {});
     return {
       site,
       documents,

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import {
   Client,
@@ -56,7 +57,7 @@ export async function connect(server: Server, stop: AbortSignal): Promise<Link> 
     if ('command' in config) {
       const transport = stdioTransport(config);
       lastWords = '';
-      transport.stderr?.on('data', (chunk) => (lastWords = `${lastWords}${chunk}`.slice(-8000)));
+      (transport.stderr as Readable | null)?.on('data', (chunk) => (lastWords = `${lastWords}${chunk}`.slice(-8000)));
       return transport;
     }
     const credentials = readCredentials(host.home, config.url);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { realPath } from '../files/real-path.ts';
 import { defineTool } from '../harness/tool.ts';
 import { findProgram, rootOf, survey } from '../lsp/survey.ts';
-import type { Plan } from '../orchestrator/plan.ts';
+import type { Terms } from '../orchestrator/plan.ts';
 
 const input = z.object({
   action: z.enum(['definition', 'references', 'symbols', 'hover', 'diagnostics', 'rename']),
@@ -14,7 +14,7 @@ const input = z.object({
 export type LspInput = z.infer<typeof input>;
 
 /** A turn may make many agents. */
-const served = new WeakSet<Plan>();
+const served = new WeakSet<Terms>();
 
 export const lspTool = defineTool({
   name: 'lsp',

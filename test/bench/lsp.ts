@@ -18,7 +18,7 @@ function source(number) {
   const imports = used.map(
     (other) => `import { price${other}, type Item${other} } from '../part${other % 40}/item${other}';`,
   );
-  const methods = [...'abcdefghijkl'].map(
+  const methods = Array.from('abcdefghijkl').map(
     (name) =>
       `  ${name}(items: Item${number}[]): string[] {\n    return items.filter((item) => item.count > 1).map((item) => item.name.trim());\n  }`,
   );
