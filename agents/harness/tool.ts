@@ -100,7 +100,7 @@ export interface ToolContext extends Caller {
   untimed<T>(wait: () => Promise<T>): Promise<T>;
 }
 
-export interface Occasion {
+interface Occasion {
   definition: AgentDefinition;
   workspace: string;
   /** The editor, which prices an agent, has only the terms. */

@@ -41,7 +41,7 @@ export function ChatList({ workspace }: { workspace: string }): ReactNode {
         <Virtualizer as="ul" item="li" data={runs} itemSize={ROW_HEIGHT} keepMounted={focused < 0 ? [] : [focused]}>
           {({ id, title, status }, at) => (
             <div key={id} onFocus={() => setFocusedId(id)} className="pb-px">
-              {days[at] !== days[at - 1] && <GroupHeading>{t(`chats.${days[at]}`)}</GroupHeading>}
+              {days[at] && days[at] !== days[at - 1] && <GroupHeading>{t(`chats.${days[at]}`)}</GroupHeading>}
               <ChatRow id={id} title={title} status={status} current={id === runId} />
             </div>
           )}
