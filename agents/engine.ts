@@ -44,6 +44,8 @@ export interface EngineOptions extends KeySources {
   interactive: boolean;
   /** For while an agent has the user's own desktop. */
   openBanner?: OpenBanner;
+  /** For a host that saves keys: whether the system can protect them. */
+  canKeepKeys?: () => Promise<boolean>;
 }
 
 /** Cheap to call: nothing is opened or loaded before its first use. */
@@ -80,7 +82,8 @@ export function createEngine(options: EngineOptions): Engine {
     return [await resolveEndpoint(options, settings, trial), settings];
   }
 
-  return {
+  const engine: Engine = {
+    examine: async (...args) => (await import('./doctor.ts')).examine({ ...services, engine }, ...args),
     ...createUndo(services, orchestrator),
     ...createChecks(services),
     ...records.api,
@@ -196,6 +199,7 @@ export function createEngine(options: EngineOptions): Engine {
       }
     },
   };
+  return engine;
 }
 
 async function modelStatus(sources: KeySources, home: string): Promise<ModelStatus> {

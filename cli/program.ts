@@ -119,6 +119,15 @@ export async function main(argv: string[]): Promise<number> {
     });
 
   program
+    .command('doctor')
+    .description('try the model, browser, display, sandbox, git and language servers, and say how to mend them')
+    .addOption(cwdOption())
+    .option('--json', 'print the findings as JSON')
+    .action(async (flags: { cwd?: string; json?: true }) => {
+      exitCode = await (await import('./doctor.ts')).doctor(flags);
+    });
+
+  program
     .command('mcp')
     .description('serve the browser and computer tools to an MCP client, over stdio')
     .addOption(cwdOption())

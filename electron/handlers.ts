@@ -92,6 +92,7 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
     },
 
     sandboxProblem: () => engine.sandboxProblem(),
+    examine: (subject, workspace) => engine.examine(subject, workspace),
     languageServers: (workspace) => engine.languageServers(workspace),
     readTrust: (workspace) => engine.readTrust(workspace),
     setTrust: (workspace, trusted) => engine.setTrust(workspace, trusted),

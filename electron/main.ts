@@ -29,6 +29,7 @@ async function start(): Promise<void> {
     env: process.env,
     interactive: true,
     storedKey: (baseUrl) => keys.get(baseUrl),
+    canKeepKeys: () => keys.canKeep(),
     openBanner,
   });
 

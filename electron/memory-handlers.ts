@@ -2,15 +2,13 @@ import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { app, dialog } from 'electron';
 import type { Engine } from '../shared/engine-api.ts';
-import type { MEMORY_CALLS } from '../shared/memory.ts';
+import { MEMORY_CALLS } from '../shared/memory.ts';
+import { engineCalls } from './engine-calls.ts';
 import type { Handlers } from './ipc.ts';
 
 export function memoryHandlers(engine: Engine): Pick<Handlers, keyof typeof MEMORY_CALLS | 'exportMemory'> {
   return {
-    findMemories: (...args) => engine.findMemories(...args),
-    addMemory: (...args) => engine.addMemory(...args),
-    changeMemory: (...args) => engine.changeMemory(...args),
-    forgetMemory: (...args) => engine.forgetMemory(...args),
+    ...engineCalls(engine, MEMORY_CALLS),
     async exportMemory(workspace) {
       const { filePath } = await dialog.showSaveDialog({
         defaultPath: join(app.getPath('downloads'), `memory-${basename(workspace)}.md`),

@@ -187,8 +187,11 @@ if (Number.parseInt(process.versions.node) < 26) fail(`Cadre needs Node 26 or la
 ensurePackages();
 if (task !== 'dev') ensureBuild();
 
-if (task === 'cadre') {
-  handOver(node, [join(root, 'dist/cli.js'), ...args], { cwd: startedIn, env: userEnv });
+if (task === 'cadre' || task === 'eval') {
+  handOver(node, [join(root, task === 'cadre' ? 'dist/cli.js' : 'scripts/eval/main.ts'), ...args], {
+    cwd: startedIn,
+    env: userEnv,
+  });
 } else if (task === 'test') {
   ensureSystemPackages({ forTests: true });
   ensureElectron();

@@ -33,6 +33,7 @@ export const COMMAND_KEYS = {
   showProfiles: undefined,
   singleAgentOn: undefined,
   singleAgentOff: undefined,
+  showDoctor: undefined,
   showPermissions: undefined,
 } as const;
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type AgentEditorApi, agentTextSchema } from './agent-editor.ts';
 import type { AgentCatalog } from './agent.ts';
 import type { CheckApi } from './checks.ts';
+import type { DoctorApi } from './doctor.ts';
 import type { DocumentApi } from './documents.ts';
 import type { AnyEvent, EndStatus, Outcome } from './events.ts';
 import type { ServerStatus } from './language-servers.ts';
@@ -113,6 +114,7 @@ export interface Engine
     PagesApi,
     ProofApi,
     CheckApi,
+    DoctorApi,
     LoginApi,
     MemoryApi,
     McpApi,

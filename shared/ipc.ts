@@ -3,6 +3,7 @@ import { AGENT_EDITOR_CALLS, type AgentEditorApi, agentTextSchema } from './agen
 import type { AgentCatalog } from './agent.ts';
 import type { CheckApi, SavedCheck } from './checks.ts';
 import type { Command } from './commands.ts';
+import { DOCTOR_CALLS, type DoctorApi } from './doctor.ts';
 import { DOCUMENT_CALLS, type DocumentApi } from './documents.ts';
 import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
@@ -81,6 +82,7 @@ export const CALL_ARGUMENTS = {
   ...MCP_CALLS,
   ...SEARCH_CALLS,
   ...RECORD_CALLS,
+  ...DOCTOR_CALLS,
   ...MEMORY_CALLS,
   exportMemory: z.tuple([path]),
   ...DOCUMENT_CALLS,
@@ -156,6 +158,7 @@ interface Results extends ResultsOf<
   UndoApi &
     ProfileApi &
     TaskDesk &
+    DoctorApi &
     MemoryApi &
     KnowledgeApi &
     RecordCalls &

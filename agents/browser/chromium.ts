@@ -32,6 +32,10 @@ export class Chromium implements AsyncDisposable {
     return this.#browser.isConnected();
   }
 
+  get version(): string {
+    return this.#browser.version();
+  }
+
   get isUnused(): boolean {
     return this.#browser.contexts().length === 0;
   }

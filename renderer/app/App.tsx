@@ -13,6 +13,7 @@ const TasksScreen = lazy(() => import('../tasks/TasksScreen.tsx'));
 const MemoryScreen = lazy(() => import('../memory/MemoryScreen.tsx'));
 const loadRunsScreen = (): Promise<{ default: () => ReactNode }> => import('../runs/RunsScreen.tsx');
 const RunsScreen = lazy(loadRunsScreen);
+const DoctorScreen = lazy(() => import('../settings/DoctorScreen.tsx'));
 const SettingsScreen = lazy(() => import('../settings/SettingsScreen.tsx'));
 const ProfilesScreen = lazy(() => import('../settings/profiles/ProfilesScreen.tsx'));
 const SetupScreen = lazy(() => import('../settings/SetupScreen.tsx'));
@@ -48,6 +49,7 @@ export function App(): ReactNode {
 function ScreenBody({ screen }: { screen: Screen }): ReactNode {
   const workspace = useApp((app) => app.workspace);
   if (screen === 'setup') return <SetupScreen />;
+  if (screen === 'doctor') return <DoctorScreen />;
   if (screen === 'settings') return <SettingsScreen />;
   if (screen === 'profiles') return <ProfilesScreen />;
   if (screen === 'tasks') return <TasksScreen />;

@@ -103,6 +103,7 @@ const ACTIONS: Record<Command, Action> = {
   showProfiles: { run: () => showScreen('profiles') },
   singleAgentOn: { run: () => void setSingleAgent(true), when: () => !useApp.getState().preferences.singleAgent },
   singleAgentOff: { run: () => void setSingleAgent(false), when: () => useApp.getState().preferences.singleAgent },
+  showDoctor: { run: () => showScreen('doctor') },
   showPermissions: { screen: 'settings', run: () => focusOn('permissions'), when: hasFolder },
 };
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { savePreferences, useApp } from '../state/app.ts';
+import { savePreferences, showScreen, useApp } from '../state/app.ts';
 import { Button } from '../ui/Button.tsx';
 import { Choice, type ChoiceProps } from '../ui/Choice.tsx';
 import { Field } from '../ui/Field.tsx';
@@ -28,6 +28,10 @@ export default function SettingsScreen(): ReactNode {
         </div>
         <VisionModel saved={preferences.visionModel} />
       </Section>
+      <div className="card flex items-center gap-4 py-2.5 pr-2.5 pl-4">
+        <p className="flex-1 text-soft">{t('doctor.lead')}</p>
+        <Button onClick={() => showScreen('doctor')}>{t('doctor.run')}</Button>
+      </div>
       <ProfileSettings />
       {workspace && <Permissions workspace={workspace} />}
       {workspace && <LanguageServers workspace={workspace} />}

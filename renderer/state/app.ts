@@ -6,7 +6,17 @@ import { problemOf } from '../../shared/problems.ts';
 import { call } from './main-process.ts';
 import { translator } from './texts.ts';
 
-export type Screen = 'setup' | 'chat' | 'agents' | 'teams' | 'tasks' | 'runs' | 'memory' | 'settings' | 'profiles';
+export type Screen =
+  | 'setup'
+  | 'chat'
+  | 'agents'
+  | 'teams'
+  | 'tasks'
+  | 'runs'
+  | 'memory'
+  | 'settings'
+  | 'profiles'
+  | 'doctor';
 
 interface AppState {
   screen: Screen;
