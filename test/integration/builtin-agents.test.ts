@@ -12,7 +12,7 @@ test('each built-in agent says what it does not handle and how to report, and ha
   for (const { notFor, instructions, warnings } of all)
     expect([Boolean(notFor), /Report /.test(instructions), warnings]).toEqual([true, true, []]);
   const named = Object.fromEntries(all.map((agent) => [agent.name, agent]));
-  for (const name of ['explore', 'plan']) expect(named[name].tools).toEqual(['read', 'list', 'glob', 'grep']);
+  for (const name of ['explore', 'plan']) expect(named[name].tools).toEqual(['read', 'list', 'glob', 'grep', 'lsp']);
   expect(named.orchestrator.tools).toEqual(['todo', 'ask', 'task']);
   expect(named.vision).toMatchObject({
     maxTurns: 25,

@@ -48,14 +48,14 @@ test.each([
   ['name: a', []],
   [
     'tools: "*"\ndisallowedTools: [bash(rm:*), Task, write]',
-    ['read', 'edit', 'list', 'glob', 'grep', 'lsp', ...OUTSIDE, 'todo', 'memory', 'skill', 'ask'],
+    ['read', 'edit', 'list', 'glob', 'grep', 'lsp', ...OUTSIDE, 'todo', 'memory', 'ask', 'skill'],
   ],
   ['tools: [read, write, edit]\nreadOnly: true', ['read']],
   ['tools: [read, bash(git diff:*), teleport]', ['read']],
   ['tools: [read, write, bash]\npermission: { bash: ask }', ['read']],
   [
     'description: Use when: asked\ntools: *\ndisallowedTools: bash, task, write, edit',
-    ['read', 'list', 'glob', 'grep', 'lsp', ...OUTSIDE, 'todo', 'memory', 'skill', 'ask'],
+    ['read', 'list', 'glob', 'grep', 'lsp', ...OUTSIDE, 'todo', 'memory', 'ask', 'skill'],
   ],
   ['tools: [read, browser]\ndisallowedTools: "*"', []],
 ])('%j gives %j', async (fields, tools) => {

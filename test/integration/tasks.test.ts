@@ -73,7 +73,9 @@ test("a copy's agent reads the user's folder unasked, cannot write it, and has a
     files: { '.gitignore': 'node_modules', 'node_modules/a.js': 'A library' },
   });
   const check = command('ls $PWD/film.mp4');
-  const { runId } = await desk.engine.runTask(await desk.add({ prompt: 'Film', autonomy: 'ask', check }));
+  const { runId } = await desk.engine.runTask(
+    await desk.add({ prompt: 'Film', autonomy: 'ask', check, allowedCommands: ['truncate *'] }),
+  );
   const [first, read, written] = desk.model.requests;
   expect(said(first)).toContain(join(desk.home, 'copies', runId, 'main', 'film.mp4'));
   expect([read.result, written.result]).toEqual([
