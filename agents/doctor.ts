@@ -1,6 +1,7 @@
 import type { Exam, ExamSubject } from '../shared/doctor.ts';
 import type { Engine } from '../shared/engine-api.ts';
 import { type Problem, ProblemError, problemOf } from '../shared/problems.ts';
+import { PROVIDER_KEY_VARIABLES } from '../shared/providers.ts';
 import type { Settings } from '../shared/settings.ts';
 import type { Chromium } from './browser/chromium.ts';
 import { findBrowser } from './browser/executable.ts';
@@ -23,10 +24,10 @@ async function launchedBrowser({ resources, secrets, env }: Clinic, settings: Se
 
 const EXAMINERS: Record<ExamSubject, Examiner> = {
   async model({ engine }) {
-    const { baseUrl, model = '', problem } = await engine.modelStatus();
+    const { model = '', problem } = await engine.modelStatus();
     if (problem) throw new ProblemError(problem.code, problem.params);
-    await engine.testEndpoint({ baseUrl, model });
-    return { found: [model, baseUrl] };
+    const { baseUrl, tools } = await engine.testModel(model);
+    return { found: [model, baseUrl], problems: tools ? [] : [{ code: 'toolNotCalled', params: { model } }] };
   },
 
   async browser(clinic, settings) {
@@ -71,7 +72,7 @@ const EXAMINERS: Record<ExamSubject, Examiner> = {
 
   async keys({ canKeepKeys, env }) {
     if (canKeepKeys) return (await canKeepKeys()) ? {} : { problems: [{ code: 'noKeyring' }] };
-    return { found: Object.keys(env).filter((name) => /^(OPENAI|ANTHROPIC)_API_KEY$/.test(name) && env[name]) };
+    return { found: PROVIDER_KEY_VARIABLES.filter((name) => env[name]) };
   },
 };
 
@@ -81,5 +82,10 @@ export async function examine(clinic: Clinic, subject: ExamSubject, workspace?: 
     .then((settings) => EXAMINERS[subject](clinic, settings, workspace))
     .catch((error: unknown): Findings => ({ problems: [problemOf(error)] }));
   const { found = [], problems = [] } = findings;
-  return { subject, found, problems, state: problems.length === 0 ? 'sound' : subject === 'model' ? 'fault' : 'lack' };
+  return {
+    subject,
+    found,
+    problems,
+    state: problems.length === 0 ? 'sound' : subject === 'model' && found.length === 0 ? 'fault' : 'lack',
+  };
 }

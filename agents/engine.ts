@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Engine, EndpointTrial, ModelStatus } from '../shared/engine-api.ts';
+import type { Engine } from '../shared/engine-api.ts';
 import type { AnyEvent } from '../shared/events.ts';
-import { problemOf } from '../shared/problems.ts';
-import { OPENAI_URL, type Settings } from '../shared/settings.ts';
 import type { Job } from '../shared/tasks/api.ts';
 import { createTasks } from './background/api.ts';
 import { createLogins } from './browser/login-api.ts';
@@ -26,7 +24,8 @@ import { loadKnowledge } from './knowledge/load.ts';
 import { createMcpApi } from './mcp/api.ts';
 import { loadServers } from './mcp/config.ts';
 import { Pool } from './mcp/pool.ts';
-import { configuredUrl, type Endpoint, type KeySources, modelFor, resolveEndpoint } from './models/endpoint.ts';
+import { createModelApi, type ModelDesk } from './models/api.ts';
+import type { KeySources } from './models/endpoint.ts';
 import { titleOf } from './orchestrator/drafts.ts';
 import { admitGuest } from './orchestrator/guest.ts';
 import { Orchestrator } from './orchestrator/orchestrator.ts';
@@ -39,7 +38,7 @@ import { Store } from './store/store.ts';
 import { createTeams } from './teams/api.ts';
 import { createSearchApi } from './web/api.ts';
 
-export interface EngineOptions extends KeySources {
+export interface EngineOptions extends KeySources, Pick<ModelDesk, 'storeKey'> {
   /** Whether somebody answers requests. If not, a call that needs approval is refused. */
   interactive: boolean;
   /** For while an agent has the user's own desktop. */
@@ -77,11 +76,6 @@ export function createEngine(options: EngineOptions): Engine {
     return job?.endedAt === undefined ? job : undefined;
   }
 
-  async function endpointFor(trial: Omit<EndpointTrial, 'model'>): Promise<[Endpoint, Settings]> {
-    const settings = await loadSettings(env, home);
-    return [await resolveEndpoint(options, settings, trial), settings];
-  }
-
   const engine: Engine = {
     examine: async (...args) => (await import('./doctor.ts')).examine({ ...services, engine }, ...args),
     ...createUndo(services, orchestrator),
@@ -94,6 +88,7 @@ export function createEngine(options: EngineOptions): Engine {
     ...createKnowledge(services),
     ...createLogins(services),
     ...createMcpApi(services),
+    ...createModelApi(services),
     ...createSearchApi(services),
     ...createProfiles({ ...services, createEngine }, (runId) => orchestrator.read(runId)),
     ...createPagesApi((runId) => orchestrator.run(runId)),
@@ -144,22 +139,11 @@ export function createEngine(options: EngineOptions): Engine {
       const { patchSettings } = await import('./definitions/settings-file.ts');
       await patchSettings(home, settingsFile(home), patch);
     },
-    modelStatus: () => modelStatus(options, home),
     sandboxProblem: async () => sandboxProblem(env, await loadSettings(env, home)),
     async languageServers(folder) {
       const project = at(folder);
       const settings = await loadSettings(env, home, project);
       return resources.get(Servers).statuses({ settings, env, home, project, workspace: project.path });
-    },
-    async listModels(trial) {
-      const { Provider } = await import('./models/provider.ts');
-      return new Provider(...(await endpointFor(trial))).listModels();
-    },
-    async testEndpoint(trial) {
-      const { tryModel } = await import('./models/trial.ts');
-      const [endpoint, settings] = await endpointFor(trial);
-      await tryModel(endpoint, settings, trial.model.trim());
-      return endpoint.baseUrl;
     },
 
     listRuns: (workspace) => store.listRuns(workspace),
@@ -200,23 +184,4 @@ export function createEngine(options: EngineOptions): Engine {
     },
   };
   return engine;
-}
-
-async function modelStatus(sources: KeySources, home: string): Promise<ModelStatus> {
-  const { env } = sources;
-  const status: ModelStatus = {
-    baseUrl: OPENAI_URL,
-    hasKey: false,
-    fromEnvironment: Boolean(env['OPENAI_BASE_URL'] || env['CADRE_MODEL']),
-  };
-  try {
-    const settings = await loadSettings(env, home);
-    Object.assign(status, { baseUrl: configuredUrl(env, settings), model: settings.models.main });
-    const { baseUrl, key } = await resolveEndpoint(sources, settings);
-    Object.assign(status, { baseUrl, hasKey: key !== undefined });
-    modelFor(settings);
-    return status;
-  } catch (error) {
-    return { ...status, problem: problemOf(error) };
-  }
 }

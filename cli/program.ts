@@ -6,6 +6,7 @@ import type { CheckFlags } from './checks.ts';
 import { WRONG_USAGE } from './exit-codes.ts';
 import { login, logins } from './logins.ts';
 import { addMemoryCommand } from './memory.ts';
+import { addModelsCommand } from './models.ts';
 import { addHost, autonomyOption, collect, count, cwdOption } from './options.ts';
 import { addProfileCommand } from './profile-command.ts';
 import { addProofCommand } from './proof.ts';
@@ -23,6 +24,7 @@ function withRunOptions(command: Command): Command {
     .addOption(autonomyOption())
     .option('--json', 'print one event a line')
     .option('--agent <name>', 'the agent to talk to')
+    .option('--model <name>', 'in place of the main model, such as claude-opus-5-5@anthropic')
     .option('--check <command>', 'a command that must pass before the job counts as done')
     .option('--max-turns <n>', 'the most steps that an agent may take', count)
     .option('--parallel <n>', 'the most subagents at work at once', count)
@@ -179,6 +181,7 @@ export async function main(argv: string[]): Promise<number> {
   addTeamsCommand(program, (code) => (exitCode = code));
   addTasksCommand(program, (code) => (exitCode = code));
   addMemoryCommand(program, (code) => (exitCode = code));
+  addModelsCommand(program, (code) => (exitCode = code));
   addProfileCommand(program, (code) => (exitCode = code));
   addProofCommand(program, (code) => (exitCode = code));
   addRunsCommands(program, (code) => (exitCode = code));

@@ -103,6 +103,11 @@ export class Progress {
         const wait = words.say('retrying', { seconds: Math.ceil(event.waitMs / 1000) });
         return this.#log(event.agentId, [paint('yellow', `↻ ${wait} ${inert(words.problem(event.problem))}`)]);
       }
+      case 'model.switched': {
+        this.#endStream();
+        const news = words.ofModels('switched', { from: event.from, to: event.to });
+        return this.#log(event.agentId, [paint('yellow', inert(`⇄ ${news}: ${words.problem(event.problem)}`))]);
+      }
       case 'agent.assigned': {
         const parentId = this.#view.agents[event.agentId]?.parentId;
         const item = parentId && this.#call(parentId, event.callId);

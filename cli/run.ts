@@ -18,6 +18,7 @@ export interface RunFlags {
   autonomy?: Autonomy;
   json?: true;
   agent?: string;
+  model?: string;
   team?: string;
   input?: string[];
   from?: string;
@@ -139,12 +140,13 @@ export async function perform(flags: RunFlags, prepare: (engine: Engine) => Job 
 }
 
 function optionsFrom({ maxTurns, allowHost, subagents, ...flags }: RunFlags): TurnOptions {
-  const { autonomy, agent, check, parallel, allowUnsandboxed } = flags;
+  const { autonomy, agent, model, check, parallel, allowUnsandboxed } = flags;
   // Only what was said, so that a resumed turn keeps the rest.
   const noSubagents = subagents === false ? { subagents } : {};
   return {
     autonomy,
     agent,
+    model,
     check,
     parallel,
     allowUnsandboxed,

@@ -4,6 +4,8 @@ import zh from '../resources/locales/zh-CN/cli.json';
 import zhUndo from '../resources/locales/zh-CN/cli-undo.json';
 import enContext from '../resources/locales/en/context.json';
 import zhContext from '../resources/locales/zh-CN/context.json';
+import enModels from '../resources/locales/en/models.json';
+import zhModels from '../resources/locales/zh-CN/models.json';
 import enRuns from '../resources/locales/en/cli-runs.json';
 import zhRuns from '../resources/locales/zh-CN/cli-runs.json';
 import enTeams from '../resources/locales/en/team-runs.json';
@@ -14,6 +16,7 @@ import enTasks from '../resources/locales/en/tasks.json';
 import zhTasks from '../resources/locales/zh-CN/tasks.json';
 import type { Engine } from '../shared/engine-api.ts';
 import { chooseLanguage, systemLocale } from '../shared/language.ts';
+import type { SayOfModels } from '../shared/model-words.ts';
 import { type Say, sayWith } from '../shared/page-words.ts';
 import type { Problem } from '../shared/problems.ts';
 import type { SayOfProfiles } from '../shared/profiles/words.ts';
@@ -27,6 +30,7 @@ export interface Words {
   ): string;
   problem(problem: Problem): string;
   ofContext(key: string, params?: Record<string, string>): string;
+  ofModels: SayOfModels;
   ofPages: Say;
   ofProfiles: SayOfProfiles;
   ofTasks: SayOfTasks;
@@ -39,13 +43,32 @@ export async function loadWords(engine: Engine): Promise<Words> {
   const settings = await engine.readSettings().catch(() => undefined);
   const language = chooseLanguage(settings?.language ?? 'system', systemLocale(process.env));
   const translator = createTranslator(language, {
-    en: { ...en, ...enUndo, ...enRuns, ...enTeams, context: enContext, profiles: enProfiles, tasks: enTasks },
-    'zh-CN': { ...zh, ...zhUndo, ...zhRuns, ...zhTeams, context: zhContext, profiles: zhProfiles, tasks: zhTasks },
+    en: {
+      ...en,
+      ...enUndo,
+      ...enRuns,
+      ...enTeams,
+      context: enContext,
+      models: enModels,
+      profiles: enProfiles,
+      tasks: enTasks,
+    },
+    'zh-CN': {
+      ...zh,
+      ...zhUndo,
+      ...zhRuns,
+      ...zhTeams,
+      context: zhContext,
+      models: zhModels,
+      profiles: zhProfiles,
+      tasks: zhTasks,
+    },
   });
   return {
     say: (key, params) => translator.t(key, { replace: params }),
     problem: (problem) => describeProblem(translator, problem),
     ofContext: (key, params) => translator.t(`context.${key}`, { replace: params }),
+    ofModels: (key, params) => translator.t(`models.${key}`, { replace: params }),
     ofPages: sayWith(translator),
     ofProfiles: (key, params) =>
       translator.t(`profiles.${key}`, { replace: params, count: Number(params?.['count'] ?? 0) }),

@@ -2,9 +2,11 @@ import { dirname, join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
 import type { Engine } from '../shared/engine-api.ts';
 import type { Arrival } from '../shared/ipc.ts';
+import { MODEL_CALLS } from '../shared/models.ts';
 import { proofFileName } from '../shared/proof.ts';
 import { applyInOrder } from '../shared/proposals.ts';
 import { editorHandlers } from './editor-handlers.ts';
+import { engineCalls } from './engine-calls.ts';
 import type { Handlers, Page } from './ipc.ts';
 import type { KeyStore } from './keys.ts';
 import { memoryHandlers } from './memory-handlers.ts';
@@ -48,6 +50,7 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
   });
 
   return {
+    ...engineCalls(engine, MODEL_CALLS),
     ...taskHandlers(engine),
     ...memoryHandlers(engine),
     ...teamHandlers(engine),
@@ -82,14 +85,7 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
 
     readPreferences: (workspace) => loadPreferences(engine, workspace),
     savePreferences: (patch) => savePreferences(engine, patch),
-    modelStatus: () => engine.modelStatus(),
     canKeepKeys: () => keys.canKeep(),
-    listModels: (trial) => engine.listModels(trial),
-    async connectModel(trial) {
-      const baseUrl = await engine.testEndpoint(trial);
-      if (trial.key) await keys.set(baseUrl, trial.key);
-      await engine.updateSettings({ endpoint: { baseUrl }, models: { main: trial.model } });
-    },
 
     sandboxProblem: () => engine.sandboxProblem(),
     examine: (subject, workspace) => engine.examine(subject, workspace),
@@ -117,8 +113,8 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
     async send(runId, draft, choices) {
       await engine.send(runId, draft, choices);
     },
-    async resume(runId, autonomy) {
-      await engine.resume(runId, { autonomy });
+    async resume(runId, choices) {
+      await engine.resume(runId, choices);
     },
     steer: (runId, agentId, draft) => engine.steer(runId, agentId, draft),
     stop: (runId, agentId) => engine.stop(runId, agentId),

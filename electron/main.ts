@@ -11,6 +11,7 @@ import { closeEngineOnQuit, showFatal } from './lifecycle.ts';
 import { adoptLoginPath } from './login-path.ts';
 import { installMenu } from './menu.ts';
 import { loadPreferences } from './preferences.ts';
+import { systemProxy } from './system-proxy.ts';
 import { registerScheme, serveApp } from './protocol.ts';
 import { translator } from './texts.ts';
 import { isLoginLaunch } from './tray/login-item.ts';
@@ -29,6 +30,8 @@ async function start(): Promise<void> {
     env: process.env,
     interactive: true,
     storedKey: (baseUrl) => keys.get(baseUrl),
+    storeKey: (baseUrl, key) => keys.set(baseUrl, key),
+    systemProxy,
     canKeepKeys: () => keys.canKeep(),
     openBanner,
   });

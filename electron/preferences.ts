@@ -16,16 +16,15 @@ export async function loadPreferences(engine: Engine, workspace?: string): Promi
       return engine.readSettings();
     })
     .catch(() => settingsSchema.parse({}));
-  const { language, theme, autonomy, singleAgent, models } = settings;
+  const { language, theme, autonomy, singleAgent } = settings;
   const spoken = chooseLanguage(language, app.getPreferredSystemLanguages()[0] ?? app.getLocale());
   nativeTheme.themeSource = theme;
   if (translator.language !== spoken) await translator.changeLanguage(spoken);
-  return { language, theme, autonomy, singleAgent, spoken, visionModel: models.vision ?? '', problem };
+  return { language, theme, autonomy, singleAgent, spoken, problem };
 }
 
-export function savePreferences(engine: Engine, { visionModel, shortcut, ...looks }: PreferencesPatch): Promise<void> {
+export function savePreferences(engine: Engine, { shortcut, ...looks }: PreferencesPatch): Promise<void> {
   const patch: SettingsPatch = looks;
-  if (visionModel !== undefined) patch.models = { vision: visionModel.trim() };
   if (shortcut !== undefined) patch.tray = { shortcut };
   return engine.updateSettings(patch);
 }

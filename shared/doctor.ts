@@ -17,6 +17,6 @@ export interface Exam {
 export const DOCTOR_CALLS = { examine: z.tuple([z.enum(EXAM_SUBJECTS), z.string().optional()]) };
 
 export interface DoctorApi {
-  /** Tries the thing for real, which for the model is one small request. Never rejects. */
+  /** Tries the thing for real, which for the model is two small requests. Never rejects. */
   examine(subject: ExamSubject, workspace?: string): Promise<Exam>;
 }

@@ -10,6 +10,7 @@ import type { KnowledgeApi } from './knowledge.ts';
 import type { LoginApi } from './logins.ts';
 import type { MemoryApi } from './memory.ts';
 import type { McpApi } from './mcp.ts';
+import type { ModelApi } from './models.ts';
 import type { PagesApi } from './pages.ts';
 import type { Problem } from './problems.ts';
 import type { ProfileApi } from './profiles/api.ts';
@@ -40,6 +41,8 @@ const turnOptionsSchema = z.object({
   autonomy: autonomySchema.optional(),
   /** The agent that a new run talks to. A run keeps its agent. */
   agent: z.string().optional(),
+  /** Takes the place of the main model, unless empty. */
+  model: z.string().optional(),
   maxSteps: z.int().positive().optional(),
   parallel: z.int().positive().optional(),
   subagents: z.boolean().optional(),
@@ -60,24 +63,6 @@ export type TurnOptions = z.infer<typeof turnOptionsSchema>;
 /** What a person typed and pasted. `@path` or `@"a path"` in the text attaches that file of the workspace. */
 export const draftSchema = z.object({ text: z.string(), images: z.array(z.instanceof(Uint8Array)).optional() });
 export type Draft = z.infer<typeof draftSchema>;
-
-export const endpointTrialSchema = z.object({
-  baseUrl: z.string(),
-  /** When absent, the key already known for this endpoint, if any. */
-  key: z.string().optional(),
-  model: z.string(),
-});
-export type EndpointTrial = z.infer<typeof endpointTrialSchema>;
-
-export interface ModelStatus {
-  baseUrl: string;
-  model?: string;
-  /** Whether the environment sets the endpoint or model, and so overrides the settings. */
-  fromEnvironment: boolean;
-  hasKey: boolean;
-  /** What stands in the way of a first request. */
-  problem?: Problem;
-}
 
 export interface Trust {
   trusted: boolean;
@@ -118,6 +103,7 @@ export interface Engine
     LoginApi,
     MemoryApi,
     McpApi,
+    ModelApi,
     SearchApi,
     ProfileApi,
     TeamApi,
@@ -146,15 +132,10 @@ export interface Engine
   readSettings(workspace?: string): Promise<Settings>;
   /** Writes to the home's `settings.jsonc`, keeping its comments and all that the patch leaves out. */
   updateSettings(patch: SettingsPatch): Promise<void>;
-  modelStatus(): Promise<ModelStatus>;
   /** Why commands cannot be confined on this machine; nothing when they can. */
   sandboxProblem(): Promise<Problem | undefined>;
   /** For each language that the folder holds. */
   languageServers(workspace: string): Promise<ServerStatus[]>;
-  /** The names that an endpoint lists. */
-  listModels(trial: Omit<EndpointTrial, 'model'>): Promise<string[]>;
-  /** Makes one small real request. Resolves to the tidied base URL, which is what should be saved. */
-  testEndpoint(trial: EndpointTrial): Promise<string>;
 
   /** Latest first. */
   listRuns(workspace: string): RunSummary[];

@@ -44,6 +44,17 @@ export interface AgentCreated {
 }
 
 /** What is stored. A run is an append-only list of these; everything else is a fold over it. */
+/** Who was asked, and what it takes to rebuild the request. */
+export interface ModelStamp {
+  model: string;
+  /** Present when it is not the one that the agent started with. */
+  setup?: string;
+  /** Images went as words. */
+  blind?: true;
+}
+
+type Stamped = Omit<ModelStamp, 'model'>;
+
 export type EventBody =
   /** `options` are kept so that a resumed turn goes on under the same. */
   | { type: 'turn.started'; autonomy: Autonomy; options: TurnOptions }
@@ -63,8 +74,10 @@ export type EventBody =
   | { type: 'message.queued'; agentId: string; messageId: string; message: UserMessage }
   | { type: 'message.added'; agentId: string; messageId?: string; sender: Sender; message: UserMessage }
   | { type: 'model.retrying'; agentId: string; attempt: number; waitMs: number; problem: Problem }
+  /** The fallback takes over for the rest of the turn. */
+  | { type: 'model.switched'; agentId: string; from: string; to: string; problem: Problem }
   /** `cost` is in US dollars, and absent when the price is unknown. */
-  | {
+  | (Stamped & {
       type: 'model.replied';
       agentId: string;
       message: AssistantMessage;
@@ -72,11 +85,11 @@ export type EventBody =
       usage?: Usage;
       cost?: number;
       wordsOnly?: true;
-    }
+    })
   /** A request for its next reply that came to nothing, retries and all. */
-  | { type: 'model.failed'; agentId: string; model: string; problem: Problem; wordsOnly?: true }
+  | (Stamped & { type: 'model.failed'; agentId: string; model: string; problem: Problem; wordsOnly?: true })
   /** A request on its behalf that is no part of its history, such as the drafting of an agent. */
-  | {
+  | (Stamped & {
       type: 'model.consulted';
       agentId: string;
       model: string;
@@ -84,9 +97,11 @@ export type EventBody =
       cost?: number;
       request?: { system: string; messages: readonly Message[] };
       answer?: string;
-    }
+      /** The id of the image that `answer` stands for. */
+      describes?: string;
+    })
   /** From here on its model is sent `message` and then the last `keep` messages. */
-  | {
+  | (Stamped & {
       type: 'history.compacted';
       agentId: string;
       message: UserMessage;
@@ -97,7 +112,7 @@ export type EventBody =
       /** With the messages that it replaces, this gives the request for the summary. */
       asked?: { system: string; length: number };
       answer?: string;
-    }
+    })
   /** The user applied the proposal whose item has this `key`. */
   | { type: 'proposal.applied'; agentId: string; key: string; result: ToolResult }
   /** A call that Cadre makes for a team's step, with no model. */

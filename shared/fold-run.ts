@@ -158,7 +158,15 @@ function apply(run: RunView, edit: Editor, event: AnyEvent): void {
       calls.forEach((call, index) => items.push({ kind: 'tool', key: `${key}.${index}`, call }));
       return;
     }
+    case 'model.switched': {
+      const { agentId, from, to, problem } = event;
+      Object.assign(edit.agent(agentId), { draft: NO_DRAFT, retry: undefined });
+      edit.items(agentId).push({ kind: 'fallback', key, from, to, problem });
+      return;
+    }
     case 'model.consulted':
+      if (event.describes)
+        edit.items(event.agentId).push({ kind: 'description', key, model: event.model, text: event.answer ?? '' });
       return charge(run, edit.agent(event.agentId), event);
     case 'history.compacted':
       charge(run, edit.agent(event.agentId), event);

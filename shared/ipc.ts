@@ -5,13 +5,14 @@ import type { CheckApi, SavedCheck } from './checks.ts';
 import type { Command } from './commands.ts';
 import { DOCTOR_CALLS, type DoctorApi } from './doctor.ts';
 import { DOCUMENT_CALLS, type DocumentApi } from './documents.ts';
-import { draftSchema, endpointTrialSchema, type ModelStatus, type RunSummary, type Trust } from './engine-api.ts';
+import { draftSchema, type RunSummary, type Trust } from './engine-api.ts';
 import type { AnyEvent } from './events.ts';
 import type { ServerStatus } from './language-servers.ts';
 import { KNOWLEDGE_CALLS, type KnowledgeApi } from './knowledge.ts';
 import type { BrowserStatus, Login } from './logins.ts';
 import { MEMORY_CALLS, type MemoryApi } from './memory.ts';
 import { MCP_CALLS, type ServerList } from './mcp.ts';
+import { MODEL_CALLS, type ModelApi } from './models.ts';
 import { pageInputSchema, type PageNews } from './pages.ts';
 import type { Problem } from './problems.ts';
 import { PROFILE_CALLS, type ProfileApi } from './profiles/api.ts';
@@ -28,8 +29,6 @@ import type { UndoApi } from './undo.ts';
 const preferencesPatchSchema = z.strictObject({
   language: settingsSchema.shape.language.unwrap().optional(),
   theme: settingsSchema.shape.theme.unwrap().optional(),
-  /** Empty means the main model. */
-  visionModel: z.string().optional(),
   shortcut: z.string().optional(),
 });
 export type PreferencesPatch = z.infer<typeof preferencesPatchSchema>;
@@ -37,7 +36,6 @@ export type PreferencesPatch = z.infer<typeof preferencesPatchSchema>;
 export interface Preferences extends Pick<Settings, 'language' | 'theme' | 'autonomy' | 'singleAgent'> {
   /** `language`, with `system` resolved. */
   spoken: Language;
-  visionModel: string;
   /** Why a settings file could not be read. The other fields then come from what could. */
   problem?: Problem;
 }
@@ -62,6 +60,7 @@ const id = z.string();
 const path = z.string();
 const turnChoices = z.strictObject({
   autonomy: autonomySchema,
+  model: z.string().optional(),
   check: z.string().optional(),
   subagents: z.boolean().optional(),
   team: teamChoiceSchema.optional(),
@@ -80,6 +79,7 @@ export const CALL_ARGUMENTS = {
   ...TEAM_CALLS,
   ...KNOWLEDGE_CALLS,
   ...MCP_CALLS,
+  ...MODEL_CALLS,
   ...SEARCH_CALLS,
   ...RECORD_CALLS,
   ...DOCTOR_CALLS,
@@ -100,10 +100,7 @@ export const CALL_ARGUMENTS = {
 
   readPreferences: z.tuple([path.optional()]),
   savePreferences: z.tuple([preferencesPatchSchema]),
-  modelStatus: z.tuple([]),
   canKeepKeys: z.tuple([]),
-  listModels: z.tuple([endpointTrialSchema.omit({ model: true })]),
-  connectModel: z.tuple([endpointTrialSchema]),
 
   sandboxProblem: z.tuple([]),
   languageServers: z.tuple([path]),
@@ -125,7 +122,7 @@ export const CALL_ARGUMENTS = {
   deleteRun: z.tuple([id]),
   start: z.tuple([path, draftSchema, turnChoices]),
   send: z.tuple([id, draftSchema, turnChoices]),
-  resume: z.tuple([id, autonomySchema]),
+  resume: z.tuple([id, turnChoices.pick({ autonomy: true, model: true })]),
   steer: z.tuple([id, id, draftSchema]),
   stop: z.tuple([id, id.optional()]),
   stopProcess: z.tuple([id, z.int()]),
@@ -160,6 +157,7 @@ interface Results extends ResultsOf<
     TaskDesk &
     DoctorApi &
     MemoryApi &
+    ModelApi &
     KnowledgeApi &
     RecordCalls &
     DocumentApi &
@@ -176,9 +174,7 @@ interface Results extends ResultsOf<
   findFiles: string[];
   listAgents: AgentCatalog;
   readPreferences: Preferences;
-  modelStatus: ModelStatus;
   canKeepKeys: boolean;
-  listModels: string[];
   sandboxProblem: Problem | undefined;
   languageServers: ServerStatus[];
   exportMemory: string | undefined;

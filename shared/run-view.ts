@@ -46,6 +46,9 @@ export type Item =
   | { kind: 'compaction'; key: string; summary: string }
   /** The end of a turn that changed files. `turn` is the `seq` of its `turn.started`. */
   | { kind: 'changed'; key: string; turn: number; checked: NonNullable<Outcome['checked']> }
+  /** An image in words, for a model that takes none. */
+  | { kind: 'description'; key: string; model: string; text: string }
+  | { kind: 'fallback'; key: string; from: string; to: string; problem: Problem }
   | { kind: 'team'; key: string; teamId: string }
   /** An ending other than `done`. */
   | { kind: 'ending'; key: string; status: EndStatus; problem?: Problem };

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { lspSettingsSchema } from './language-servers.ts';
 import { memorySettingsSchema } from './memory.ts';
+import { modelsSchema, priceSchema, providersSchema } from './model-settings.ts';
+import { APIS } from './providers.ts';
 import { sandboxSettingsSchema } from './sandbox.ts';
 import { searchServiceSchema } from './search.ts';
 
@@ -12,12 +14,9 @@ export type Autonomy = z.infer<typeof autonomySchema>;
 const LANGUAGES = ['en', 'zh-CN'] as const;
 export type Language = (typeof LANGUAGES)[number];
 
-export const OPENAI_URL = 'https://api.openai.com/v1';
-
 const count = z.int().positive();
 // A day, which keeps clear of the longest delay that a timer takes.
 const seconds = z.number().positive().max(86_400);
-const dollarsPerMillion = z.number().nonnegative();
 
 const limitsSchema = z.strictObject({
   steps: count.default(50),
@@ -39,13 +38,6 @@ const ruleList = z.array(z.string().trim().min(1)).default([]);
 export const commandRulesSchema = z.strictObject({ allow: ruleList, ask: ruleList, deny: ruleList });
 export type CommandRules = z.infer<typeof commandRulesSchema>;
 
-const priceSchema = z.strictObject({
-  input: dollarsPerMillion,
-  output: dollarsPerMillion,
-  cachedInput: dollarsPerMillion.optional(),
-});
-export type Price = z.infer<typeof priceSchema>;
-
 /** What is absent sets no limit. */
 export const retentionSchema = z.strictObject({
   /** Runs that have been idle for longer are deleted. */
@@ -57,22 +49,9 @@ export type Retention = z.infer<typeof retentionSchema>;
 
 export const settingsSchema = z.strictObject({
   $schema: z.string().optional(),
-  endpoint: z
-    .strictObject({ baseUrl: z.string().optional(), api: z.enum(['chat', 'responses']).optional() })
-    .prefault({}),
-  models: z
-    .strictObject({
-      main: z.string().optional(),
-      vision: z.string().optional(),
-      /** A cheap one, for exploring and comparing. */
-      fast: z.string().optional(),
-      /** For searching memory by meaning. */
-      embedding: z.string().optional(),
-      /** Whether each model, by name, takes images. */
-      images: z.record(z.string(), z.boolean()).optional(),
-      coordinates: z.enum(['pixels', 'grid']).optional(),
-    })
-    .prefault({}),
+  endpoint: z.strictObject({ baseUrl: z.string().optional(), api: z.enum(APIS).optional() }).prefault({}),
+  providers: providersSchema.default({}),
+  models: modelsSchema.prefault({}),
   prices: z.record(z.string(), priceSchema).default({}),
   autonomy: autonomySchema.default('ask'),
   /** Has every chat and task done by one agent, with no subagents. */

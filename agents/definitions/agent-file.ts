@@ -1,10 +1,10 @@
+import { MODEL_ROLES } from '../../shared/model-settings.ts';
 import type { z } from 'zod';
 import { fieldKey } from '../../shared/agent-keys.ts';
 import { type AgentDefinition, BY_NAME_ONLY } from '../../shared/agent.ts';
 import { agentSchema } from './agent-schema.ts';
 import { type Document, originOf } from './document.ts';
 import { faultsIn, Fields } from './fields.ts';
-import { MODEL_ROLES } from './imported-model.ts';
 import { CLAUDE, deniedBy } from './imports/tool-tables.ts';
 import { apparentName, isError, type Reading, rejected, stemOf } from './reading.ts';
 import { respelt } from './spelling.ts';

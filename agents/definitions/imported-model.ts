@@ -1,22 +1,14 @@
-import type { Settings } from '../../shared/settings.ts';
 import type { Note, Reading } from './reading.ts';
 
-export const MODEL_ROLES = ['main', 'vision', 'fast'] as const;
 const FAMILIES = ['sonnet', 'opus', 'haiku'];
 
-/** `anthropic/claude-sonnet-4-5` and `Claude Sonnet 4.5 (copilot)` come to the same. */
+/** `anthropic/claude-sonnet-4-5`, `claude-sonnet-4-5@anthropic` and `Claude Sonnet 4.5 (copilot)` come to the same. */
 const bare = (model: string): string =>
   model
     .toLowerCase()
     .replace(/^\[.*\]\((.*)\)$/, '$1')
-    .replace(/^.*\/| ?\(.*\)$/g, '')
+    .replace(/^.*\/| ?\(.*\)$|@[a-z][^@]*$/g, '')
     .replace(/[^a-z\d]+/g, '-');
-
-/** The models that the settings name, and which the endpoint can thus be taken to have. */
-export const configuredModels = ({ models, prices }: Settings): string[] => [
-  ...MODEL_ROLES.flatMap((role) => models[role] || []),
-  ...Object.keys({ ...models.images, ...prices }),
-];
 
 function configuredAs(written: string, configured: string[]): string | undefined {
   const name = bare(written);

@@ -1,10 +1,9 @@
+import { MODEL_ROLES, splitModel } from '../../shared/model-settings.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { configuredModels, MODEL_ROLES } from './imported-model.ts';
+import { TEXT_ONLY } from '../models/facts.ts';
+import { configuredModels } from '../models/roles.ts';
 import { nearest } from './nearest.ts';
 import type { Note, Reading } from './reading.ts';
-
-// Their makers say so. Of any other model Cadre knows only what a configuration tells it.
-const TEXT_ONLY = /^(.*\/)?(gpt-3\.5|gpt-oss|o1-mini|o3-mini)/i;
 
 async function isOnPriceList(model: string): Promise<boolean> {
   const { calcPrice } = await import('@pydantic/genai-prices');
@@ -24,7 +23,10 @@ export async function modelNotes(
   const problems: Note['problem'][] = [];
 
   const known = [...MODEL_ROLES, ...configuredModels(settings)];
-  if (!known.includes(wanted) && !(await isOnPriceList(wanted))) {
+  const { model: own, provider } = splitModel(wanted, settings.providers);
+  if (provider && !Object.hasOwn(settings.providers, provider))
+    problems.push({ code: 'providerNotChosen', params: { model: wanted, provider } });
+  else if (!known.includes(wanted) && !(await isOnPriceList(own))) {
     const near = nearest(wanted, known);
     problems.push({
       code: near ? 'agentMisspeltModel' : 'agentUnknownModel',

@@ -39,16 +39,17 @@ export function parseSettings(file: string, text: string): SettingsPatch {
   return data;
 }
 
-/** Sets each value in `patch`, and removes each that it gives as undefined. Comments and layout stay. */
-export const patchSettings = (home: string, file: string, patch: SettingsPatch): Promise<void> =>
-  keeping(home, [file], () => applyPatch(file, patch));
+/** Sets each value in each patch, and removes each that it gives as undefined. Comments and layout stay. */
+export const patchSettings = (home: string, file: string, ...patches: SettingsPatch[]): Promise<void> =>
+  keeping(home, [file], () => applyPatches(file, patches));
 
-async function applyPatch(file: string, patch: SettingsPatch): Promise<void> {
+async function applyPatches(file: string, patches: SettingsPatch[]): Promise<void> {
   let text = (await readDefinitionFile(file)) ?? '{}\n';
   parseSettings(file, text);
-  for (const [wanted, value] of leaves(patch)) {
+  for (const [wanted, value] of patches.flatMap((patch) => leaves(patch))) {
     const path = writtenPath(scanJsonc(text).data, wanted);
-    if (value === undefined && !hasValue(text, path)) continue;
+    // An empty object only makes sure that there is one.
+    if (hasValue(text, path) ? isEmptyObject(value) : value === undefined) continue;
     const edits = jsonc.modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } });
     text = jsonc.applyEdits(text, edits);
   }
@@ -63,7 +64,10 @@ function hasValue(text: string, path: Path): boolean {
   return tree !== undefined && jsonc.findNodeAtLocation(tree, path) !== undefined;
 }
 
+const isEmptyObject = (value: unknown): boolean => JSON.stringify(value) === '{}';
+
 function leaves(value: unknown, path: string[] = []): [string[], unknown][] {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return [[path, value]];
+  if (Object.keys(value).length === 0 && path.length > 1) return [[path, value]];
   return Object.entries(value).flatMap(([key, inner]) => leaves(inner, [...path, key]));
 }

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import type { Trust } from '../../shared/engine-api.ts';
+import { withProvidersOf } from '../../shared/model-settings.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { type CommandRules, type Settings, type SettingsPatch, settingsSchema } from '../../shared/settings.ts';
+import { configuredModels } from '../models/roles.ts';
 import { readSteadily } from '../profiles/steady.ts';
 import { readDefinitionFile } from './definition-file.ts';
 import { CADRE_FOLDER } from './home.ts';
@@ -12,6 +14,7 @@ export const settingsFile = (folder: string): string => join(folder, 'settings.j
 // Not even a trusted repository may redirect the key, name a program to run, loosen the sandbox, or delete runs.
 export const HOME_ONLY = [
   'endpoint',
+  'providers',
   'prices',
   'browser',
   'search',
@@ -42,7 +45,9 @@ export async function loadLayers(
   home: string,
   workspace?: Workspace,
 ): Promise<{ settings: Settings; waiting: Trust['waiting'] }> {
-  const base = settingsSchema.parse(await readSteadily(home, () => readLayer(home)));
+  const written = settingsSchema.parse(await readSteadily(home, () => readLayer(home)));
+  const chosen = [written, withEnvironment(written, env)].flatMap(configuredModels);
+  const base = { ...written, providers: withProvidersOf(chosen, written.providers) };
   const own = workspace && join(workspace.path, CADRE_FOLDER);
   if (!own || own === home) return { settings: withEnvironment(base, env), waiting: [] };
 
@@ -71,7 +76,15 @@ function overlay(base: Settings, layer: SettingsPatch): Settings {
     allowedHosts: [...base.allowedHosts, ...(layer.allowedHosts ?? [])],
     disabledAgents: [...base.disabledAgents, ...(layer.disabledAgents ?? [])],
     permissions: joinRules(base.permissions, layer.permissions),
-    models: { ...base.models, ...layer.models },
+    models: {
+      ...base.models,
+      ...layer.models,
+      ...(layer.models?.images && { images: { ...base.models.images, ...layer.models.images } }),
+      ...(layer.models?.options && { options: { ...base.models.options, ...layer.models.options } }),
+      ...(layer.models?.contextTokens && {
+        contextTokens: { ...base.models.contextTokens, ...layer.models.contextTokens },
+      }),
+    },
     limits: { ...base.limits, ...layer.limits },
   };
 }

@@ -10,7 +10,7 @@ import { loadKnowledge } from '../knowledge/load.ts';
 import { openingFor } from '../knowledge/opening.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
 import { serversNote } from '../mcp/note.ts';
-import { modelFor } from '../models/endpoint.ts';
+import { modelFor } from '../models/roles.ts';
 import { delegatesAmong } from '../orchestrator/delegates.ts';
 import { rosterOf } from '../orchestrator/listing.ts';
 import { loadTerms, planTurn, workspaceAt } from '../orchestrator/plan.ts';
@@ -79,13 +79,13 @@ export function createEditor(services: Services): AgentEditorApi & DocumentApi {
     },
 
     async draftAgent(workspace, request, signal) {
-      const { provider, settings, agents } = await planTurn(services, at(workspace).path, {});
+      const { models, settings, agents } = await planTurn(services, at(workspace).path, {});
       const { draftAgent } = await import('./draft.ts');
       const watcher = { signal, delta: () => {}, retrying: () => {} };
       return draftAgent(request, {
         names: agents.map(({ name }) => name),
         async callModel(asked) {
-          const reply = await provider.call(
+          const reply = await models.call(
             { ...asked, model: modelFor(settings), tools: [], imageUrl: String },
             watcher,
           );

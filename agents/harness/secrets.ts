@@ -1,3 +1,5 @@
+import { PROVIDER_KEY_VARIABLES } from '../../shared/providers.ts';
+
 export const KEY_PLACEHOLDER = '[hidden model key]';
 
 // Anything shorter is a stand-in such as "ollama", and hiding it would mangle ordinary text.
@@ -12,6 +14,8 @@ export class Secrets {
 
   constructor(env: NodeJS.ProcessEnv) {
     for (const name of KEY_VARIABLES) this.add(env[name]?.trim());
+    // The project may need these itself. One that Cadre comes to use is withheld as well.
+    for (const name of PROVIDER_KEY_VARIABLES) this.hide(env[name]?.trim());
   }
 
   add(key: string | undefined): void {

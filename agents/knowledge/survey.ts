@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import { ROOT_AGENT } from '../../shared/events.ts';
 import type { Finding } from '../../shared/findings.ts';
-import { isLoopback } from '../../shared/hosts.ts';
+import { splitModel } from '../../shared/model-settings.ts';
 import { type GuideEntry, type GuideList, type Layer, LAYERS } from '../../shared/knowledge.ts';
 import { withoutUndone } from '../../shared/undo.ts';
 import { loadAgents } from '../definitions/agents.ts';
@@ -12,7 +12,8 @@ import { TokenCounter } from '../editing/token-counter.ts';
 import { ripgrep } from '../files/ripgrep.ts';
 import { TOKENS_AN_IMAGE } from '../loop/compaction.ts';
 import { History } from '../loop/history.ts';
-import { configuredUrl, type KeySources } from '../models/endpoint.ts';
+import { type KeySources, placeOf } from '../models/endpoint.ts';
+import { knownFacts, tuningFor } from '../models/facts.ts';
 import { planTurn } from '../orchestrator/plan.ts';
 import { firstRequestOf } from '../orchestrator/roster.ts';
 import type { Services } from '../orchestrator/run.ts';
@@ -80,9 +81,9 @@ export async function measureContext(
 
 export async function contextWindow({ env, home }: Homes, workspace: Workspace): Promise<number | undefined> {
   const settings = await loadSettings(env, home, workspace);
-  const { limits, models } = settings;
-  const url = URL.parse(configuredUrl(env, settings));
-  if (limits.contextTokens || !models.main || !url || isLoopback(url.hostname)) return limits.contextTokens;
-  const { calcPrice } = await import('@pydantic/genai-prices');
-  return calcPrice({}, models.main, { providerApiUrl: url.href })?.model.context_window;
+  const { limits, models, providers } = settings;
+  if (limits.contextTokens || !models.main) return limits.contextTokens;
+  const { model, provider } = splitModel(models.main, providers);
+  const own = tuningFor(settings, models.main).contextTokens;
+  return own ?? (await knownFacts(model, placeOf(env, settings, { provider }))).contextTokens;
 }

@@ -12,6 +12,8 @@ export class History {
   messages: Message[] = [];
   /** What compactions have taken out, oldest first. */
   readonly dropped: Message[] = [];
+  /** Images in words, by their ids, for a model that takes none. */
+  readonly descriptions = new Map<string, string>();
   /** The ids of the screenshots that it is still sent, oldest first. */
   readonly #screenshots: string[] = [];
   /** The provider's own count, and how many of the messages it covers. */
@@ -35,6 +37,9 @@ export class History {
           this.#measured = { tokens: event.usage.input + event.usage.output, messages: this.messages.length };
         // Only now, so that none goes unseen.
         if (this.#screenshots.length >= MOST_SCREENSHOTS) this.#dropScreenshots();
+        return;
+      case 'model.consulted':
+        if (event.describes && event.answer) this.descriptions.set(event.describes, event.answer);
         return;
       case 'tool.ended':
         if (event.result.view?.kind === 'screen' || event.result.view?.kind === 'page')

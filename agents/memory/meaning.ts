@@ -1,8 +1,9 @@
+import { splitModel } from '../../shared/model-settings.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { createClient } from '../models/client.ts';
-import { type KeySources, resolveEndpoint } from '../models/endpoint.ts';
+import { clientOf } from '../models/client.ts';
 import { classify } from '../models/failures.ts';
+import { Models, type ModelServices } from '../models/models.ts';
 import type { Services } from '../orchestrator/run.ts';
 import { type Near, Vectors } from './vectors.ts';
 
@@ -10,7 +11,7 @@ const BATCH = 32;
 const LONGEST_TEXT = 1000;
 const BATCH_MS = 60_000;
 
-type Around = Pick<Services, 'store' | 'secrets'> & KeySources;
+type Around = Pick<Services, 'store'> & ModelServices;
 
 /** Has the endpoint's embedding model turn queries and entries into vectors. */
 export class Meanings implements AsyncDisposable {
@@ -21,8 +22,7 @@ export class Meanings implements AsyncDisposable {
   /** The latest entries that lack a vector go with the query, and any others follow in the background. */
   async near(around: Around, settings: Settings, project: string, query: string, patienceMs: number): Promise<Near[]> {
     const { embedding: model = '' } = settings.models;
-    const endpoint = await resolveEndpoint(around, settings);
-    around.secrets.add(endpoint.key);
+    const { endpoint } = await new Models(around, settings).providerOf(model);
     const vectors = this.#vectors.get(model) ?? new Vectors(around.store.connection, model);
     this.#vectors.set(model, vectors);
 
@@ -34,8 +34,11 @@ export class Meanings implements AsyncDisposable {
       if (input.length === 0) return { count: 0 };
       const signal = AbortSignal.any([this.#closing.signal, AbortSignal.timeout(ms)]);
       // Not every server knows the package's default, base64.
-      const reply = await createClient(endpoint)
-        .embeddings.create({ model, input, encoding_format: 'float' }, { signal })
+      const reply = await clientOf(endpoint)
+        .embeddings.create(
+          { model: splitModel(model, settings.providers).model, input, encoding_format: 'float' },
+          { signal },
+        )
         .catch((error: unknown) => {
           const { code, params } = signal.aborted
             ? { code: 'embeddingSlow' as const, params: { model } }

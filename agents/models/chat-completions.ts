@@ -5,32 +5,44 @@ import type {
 } from 'openai/resources/chat/completions';
 import type { AssistantMessage, ImageRef, Message } from '../../shared/messages.ts';
 import { ProblemError } from '../../shared/problems.ts';
+import { type Quirks, quirksOf } from '../../shared/providers.ts';
 import { ChatAccumulator, type ChatChunk, type ChatReplay } from './chat-accumulator.ts';
+import { clientOf } from './client.ts';
 import { notAReply, unstreamed } from './failures.ts';
+import { leakedCall } from './leaked-calls.ts';
+import { plainSchema } from './plain-schema.ts';
 import { bodyWith, encodeItems, encodeMessage } from './request-body.ts';
-import { type Encoded, type ModelRequest, originOf, tuningOf, userText, validArguments, type Wire } from './wire.ts';
+import { chatTuning } from './tuning.ts';
+import { type Encoded, type ModelRequest, type Target, targetOf, userText, validArguments, type Wire } from './wire.ts';
 
 // Gemini refuses a call without its signature, except with this stand-in for one that another model made.
 const FOREIGN_SIGNATURE = { google: { thought_signature: 'skip_thought_signature_validator' } };
 
-export function chatRequest(request: ModelRequest, origin: string): Encoded<ChatCompletionCreateParamsStreaming> {
-  const tools = request.tools.map((spec) => ({ type: 'function' as const, function: spec }));
+export function chatRequest(
+  request: ModelRequest,
+  { origin, preset }: Target,
+): Encoded<ChatCompletionCreateParamsStreaming> {
+  const quirks = quirksOf(preset);
+  const tools = request.tools.map((spec) => ({
+    type: 'function' as const,
+    function: quirks.plainSchemas ? { ...spec, parameters: plainSchema(spec.parameters) } : spec,
+  }));
   const params: ChatCompletionCreateParamsStreaming = {
-    ...tuningOf(request, ['temperature', 'top_p', 'reasoning_effort', 'thinking', 'enable_thinking']),
+    ...chatTuning(request, quirks, preset === 'openai' || preset === 'azure'),
     model: request.model,
     messages: [],
     ...(tools.length > 0 && { tools, tool_choice: request.wordsOnly ? 'none' : undefined }),
     stream: true,
     stream_options: { include_usage: true },
   };
-  return { params, options: bodyWith(params, 'messages', encodeMessages(request, origin)) };
+  return { params, options: bodyWith(params, 'messages', encodeMessages(request, origin, quirks)) };
 }
 
-export const chatCompletions: Wire = async (client, request, watcher) => {
-  const origin = originOf('chat', client, request.model);
-  const { params, options } = chatRequest(request, origin);
-  const { data: stream, response } = await client.chat.completions
-    .create(params, { ...options, signal: watcher.signal })
+export const chatCompletions: Wire = async (endpoint, request, watcher) => {
+  const target = targetOf(endpoint, request.model);
+  const { params, options } = chatRequest(request, target);
+  const { data: stream, response } = await clientOf(endpoint)
+    .chat.completions.create(params, { ...options, signal: watcher.signal })
     .withResponse();
   const whole = await unstreamed(response);
 
@@ -49,12 +61,19 @@ export const chatCompletions: Wire = async (client, request, watcher) => {
   const cutOff = finishReason === 'length';
   const data = reply.replay();
   const calls = cutOff ? [] : reply.calls();
+  const mayLeak = quirksOf(target.preset).leaksCalls && !cutOff && calls.length === 0;
+  const leaked = mayLeak
+    ? leakedCall(
+        text,
+        request.tools.map(({ name }) => name),
+      )
+    : undefined;
   const message: AssistantMessage = {
     role: 'assistant',
-    text,
+    text: leaked?.text ?? text,
     reasoning: reasoning || undefined,
-    calls,
-    replay: data && { origin, data },
+    calls: leaked ? [leaked.call] : calls,
+    replay: data && { origin: target.origin, data },
   };
   return { message, usage, cost, cutOff };
 };
@@ -65,7 +84,7 @@ function asChunk(whole: object): ChatChunk {
   return { ...whole, choices: whole.choices.map((choice) => ({ ...choice, delta: choice.message })) };
 }
 
-function encodeMessages({ system, messages, imageUrl }: ModelRequest, origin: string): Buffer[] {
+function encodeMessages({ system, messages, imageUrl }: ModelRequest, origin: string, quirks: Quirks): Buffer[] {
   const withImages = (text: string, images: ImageRef[] = []): string | ChatCompletionContentPart[] =>
     images.length === 0
       ? text
@@ -76,7 +95,7 @@ function encodeMessages({ system, messages, imageUrl }: ModelRequest, origin: st
 
   function convert(message: Message): ChatCompletionMessageParam {
     if (message.role === 'user') return { role: 'user', content: withImages(userText(message), message.images) };
-    if (message.role === 'assistant') return toAssistant(message, origin);
+    if (message.role === 'assistant') return toAssistant(message, origin, quirks);
     return { role: 'tool', tool_call_id: message.callId, content: message.text };
   }
 
@@ -94,9 +113,13 @@ function encodeMessages({ system, messages, imageUrl }: ModelRequest, origin: st
   return encoded;
 }
 
-function toAssistant({ text, reasoning, calls, replay }: AssistantMessage, origin: string): ChatCompletionMessageParam {
+function toAssistant(
+  { text, reasoning, calls, replay }: AssistantMessage,
+  origin: string,
+  quirks: Quirks,
+): ChatCompletionMessageParam {
   const own = replay?.origin === origin ? (replay.data as ChatReplay) : undefined;
-  const standIn = !own && origin.includes('//generativelanguage.googleapis.com/') ? FOREIGN_SIGNATURE : undefined;
+  const standIn = !own && quirks.wantsSignatures ? FOREIGN_SIGNATURE : undefined;
   const toolCalls = calls.map(({ id, name, arguments: json }, index) => ({
     id,
     type: 'function' as const,
@@ -107,6 +130,8 @@ function toAssistant({ text, reasoning, calls, replay }: AssistantMessage, origi
     role: 'assistant',
     content: text || (calls.length > 0 ? null : ''),
     ...(calls.length > 0 && { tool_calls: toolCalls }),
+    // Another model's reasoning is not passed off as this one's, and an empty text counts as none.
+    ...(quirks.wantsReasoning && { reasoning_content: ' ' }),
     ...(own?.reasoningDetails
       ? { reasoning_details: own.reasoningDetails }
       : own?.reasoningField && { [own.reasoningField]: reasoning }),

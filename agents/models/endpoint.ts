@@ -1,63 +1,94 @@
+import { entryFor, type Providers } from '../../shared/model-settings.ts';
+import type { ProviderTrial } from '../../shared/models.ts';
 import { ProblemError } from '../../shared/problems.ts';
-import { OPENAI_URL, type Settings } from '../../shared/settings.ts';
+import { type Api, isPreset, presetAt, type PresetId, PRESETS } from '../../shared/providers.ts';
+import type { Settings } from '../../shared/settings.ts';
+import { environmentUrl, isSameUrl, tidyUrl } from './address.ts';
 
-export interface Endpoint {
+export interface Place {
   baseUrl: string;
-  api: 'chat' | 'responses';
+  api: Api;
+  preset?: PresetId;
+  keyVariable?: string;
+  requestsPerMinute?: number;
+}
+
+export interface Endpoint extends Place {
   /** Absent for a server that needs none. */
   key?: string;
-  /** Whether the `OPENAI_*` variables are meant for this address. No other may be sent them. */
-  ownsEnvironment: boolean;
+  /** The providers whose variables are meant for this address. No other may be sent them. */
+  owns: PresetId[];
+  proxy?: string;
 }
 
 export interface KeySources {
   env: NodeJS.ProcessEnv;
   storedKey?: (baseUrl: string) => Promise<string | undefined>;
+  /** For a host that can ask the system: the HTTP proxy for an address. */
+  systemProxy?: (url: string) => Promise<string | undefined>;
 }
 
-/** The address as the client needs it, from what people paste: with spaces, a final slash, or a whole route. */
-function tidyUrl(typed: string): string {
-  const url = URL.parse(typed.trim());
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
-    throw new ProblemError('badUrl', { baseUrl: typed.replace(/\/\/.*@/, '//…@') });
-  }
-  return url.origin + url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '') + url.search;
-}
+const [OPENAI_URL = ''] = PRESETS.openai.urls;
 
-export const configuredUrl = (env: NodeJS.ProcessEnv, settings: Settings): string =>
+/** Where the models are whose names say no provider. */
+export const defaultUrl = (env: NodeJS.ProcessEnv, settings: Settings): string =>
   env['OPENAI_BASE_URL']?.trim() || settings.endpoint.baseUrl || OPENAI_URL;
 
-/** The endpoint in use or, given `trial`, one that the user is trying out. */
+function entryOf(env: NodeJS.ProcessEnv, settings: Settings, provider: string | undefined): Providers[string] {
+  if (provider === undefined) return settings.endpoint;
+  const {
+    baseUrl,
+    preset = isPreset(provider) ? provider : undefined,
+    ...rest
+  } = entryFor(settings.providers, provider) ?? {};
+  return { ...rest, preset, baseUrl: baseUrl ?? (preset && (environmentUrl(env, preset) ?? PRESETS[preset].urls[0])) };
+}
+
+/** Where a provider is and how it is spoken to: as the settings have it, or at an address that is being tried. */
+export function placeOf(
+  env: NodeJS.ProcessEnv,
+  settings: Settings,
+  { provider, baseUrl: tried }: ProviderTrial,
+): Place {
+  const entry = entryOf(env, settings, provider);
+  const typed = tried ?? (provider === undefined ? defaultUrl(env, settings) : entry.baseUrl);
+  if (typed === undefined || typed.includes('//NAME.'))
+    throw new ProblemError('providerNeedsUrl', { provider: provider ?? '' });
+  const baseUrl = tidyUrl(typed);
+  // What was set for one address does not hold for another.
+  const own = isSameUrl(baseUrl, entry.baseUrl ?? baseUrl) ? entry : {};
+  const preset = entry.preset ?? presetAt(baseUrl);
+  return { ...own, baseUrl, preset, api: own.api ?? (preset && PRESETS[preset].api) ?? 'chat' };
+}
+
+function ownersOf(env: NodeJS.ProcessEnv, { baseUrl, preset }: Place): PresetId[] {
+  return [...new Set<PresetId>(['openai', preset ?? 'openai'])].filter((id) => {
+    const named = environmentUrl(env, id);
+    return named ? isSameUrl(baseUrl, named) : presetAt(baseUrl) === id && baseUrl.startsWith('https:');
+  });
+}
+
 export async function resolveEndpoint(
   { env, storedKey }: KeySources,
   settings: Settings,
-  trial?: { baseUrl: string; key?: string },
+  trial: ProviderTrial = {},
 ): Promise<Endpoint> {
-  const baseUrl = tidyUrl(trial?.baseUrl ?? configuredUrl(env, settings));
-  const { hostname } = new URL(baseUrl);
-  const isOpenAi = hostname === 'api.openai.com' || hostname.endsWith('.openai.azure.com');
-
-  const ownsEnvironment = isSameUrl(baseUrl, env['OPENAI_BASE_URL']?.trim() || OPENAI_URL);
-  const fromEnvironment = ownsEnvironment ? env['OPENAI_API_KEY']?.trim() : undefined;
-  const key = trial?.key?.trim() || fromEnvironment || (await storedKey?.(baseUrl))?.trim() || undefined;
-  if (!key && isOpenAi) throw new ProblemError('noKey', { baseUrl });
+  const place = placeOf(env, settings, trial);
+  const { baseUrl, keyVariable } = place;
+  const owns = ownersOf(env, place);
+  const variables = keyVariable ? [keyVariable] : owns.flatMap((id) => PRESETS[id].keyVariables ?? []);
+  const fromEnvironment = variables.map((name) => env[name]?.trim()).find(Boolean);
+  const key = trial.key?.trim() || fromEnvironment || (await storedKey?.(baseUrl))?.trim() || undefined;
   if (key && /[^\x21-\x7e]/.test(key)) throw new ProblemError('badKey');
 
-  const chosenApi = isSameUrl(baseUrl, settings.endpoint.baseUrl ?? baseUrl) ? settings.endpoint.api : undefined;
-  return { baseUrl, api: chosenApi ?? (isOpenAi ? 'responses' : 'chat'), key, ownsEnvironment };
+  const endpoint = { ...place, key, owns };
+  const service = presetAt(baseUrl);
+  if (!key && service && PRESETS[service].keyVariables) throw new ProblemError('noKey', keyHints(endpoint));
+  return endpoint;
 }
 
-function isSameUrl(tidy: string, typed: string): boolean {
-  try {
-    return tidy === tidyUrl(typed);
-  } catch {
-    return false;
-  }
-}
-
-/** The model behind an agent's `model`, which is a role or a model's own name. */
-export function modelFor({ models }: Settings, wanted?: string): string {
-  if (!models.main) throw new ProblemError('noModel');
-  if (wanted === 'vision' || wanted === 'fast') return models[wanted] || models.main;
-  return !wanted || wanted === 'main' ? models.main : wanted;
+/** For the sentences that say where a key goes. */
+export function keyHints({ baseUrl, keyVariable, owns }: Endpoint): { baseUrl: string; variable: string } {
+  const [own] = owns.flatMap((id) => PRESETS[id].keyVariables ?? []);
+  return { baseUrl, variable: keyVariable ?? own ?? 'OPENAI_API_KEY, OPENAI_BASE_URL' };
 }

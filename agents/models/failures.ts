@@ -1,16 +1,21 @@
 import { APIConnectionError, APIError } from 'openai';
 import { messageOf, type Problem, type ProblemCode, ProblemError } from '../../shared/problems.ts';
+import { quirksOf } from '../../shared/providers.ts';
 import { errorCode } from '../files/real-path.ts';
-import type { Endpoint } from './endpoint.ts';
+import { type Endpoint, keyHints } from './endpoint.ts';
+import { PASSING } from './passing.ts';
 
 const OVERFLOW =
   /context_length_exceeded|exceed_context_size|model_context_window_exceeded|exceeds the context window|prompt is too long|maximum context length|input token count.*exceeds|range of input length|exceeded model token limit|prompt exceeds max length|greater than the context length/i;
 const NO_MONEY =
-  /insufficient_quota|credit_balance_exhausted|spend_limit|usage_limit_exceeded|credit balance is too low|insufficient balance|usage limit|per ?day/i;
+  /insufficient_quota|credit_balance_exhausted|spend_limit|usage_limit_exceeded|credit balance is too low|insufficient balance|usage limit|per ?day|arrearage|余额不足|欠费/i;
+const NO_TOOLS = /--jinja|--enable-auto-tool-choice|--tool-call-parser|does not support tools|support tool use/i;
+const NO_IMAGES = /image input is not supported|support image input/i;
+const MUST_THINK =
+  /thinking.*(cannot|can't|not be|not support|only).*(disable|enable|off)|(cannot|can't) disable thinking/i;
 const BAD_KEY = /invalid_api_key|api key not valid|valid api key/i;
-const UNKNOWN_MODEL = /model_not_found|model.*(not found|not exist)|(unknown|invalid|no such) model/i;
-
-const PASSING: ProblemCode[] = ['unreachable', 'rateLimited', 'serverFailed', 'modelStalled', 'replyCut', 'replyEmpty'];
+const UNKNOWN_MODEL =
+  /model_not_found|model.*(not found|not exist)|(unknown|invalid|no such) model|^404 model:|DeploymentNotFound/i;
 
 export interface Failure {
   problem: Problem;
@@ -46,7 +51,7 @@ export const notAReply = (body: object): ProblemError =>
 
 export function classify(error: unknown, endpoint: Endpoint, model = ''): Failure {
   const { code, params } = problemFor(error, endpoint);
-  const problem = { code, params: { baseUrl: endpoint.baseUrl, model, ...params } };
+  const problem = { code, params: { ...keyHints(endpoint), model, ...params } };
   return {
     problem,
     passing: PASSING.includes(code),
@@ -54,35 +59,48 @@ export function classify(error: unknown, endpoint: Endpoint, model = ''): Failur
   };
 }
 
-function problemFor(error: unknown, { key }: Endpoint): Problem {
+function problemFor(error: unknown, endpoint: Endpoint): Problem {
+  const { key } = endpoint;
   if (error instanceof ProblemError) return error.problem;
   if (error instanceof APIConnectionError) {
-    return { code: 'unreachable', params: { detail: errorCode(error.cause) ?? messageOf(error.cause ?? error) } };
+    const detail = errorCode(error.cause) ?? messageOf(error.cause ?? error);
+    return { code: /CERT|SIGNATURE/.test(detail) ? 'untrustedCertificate' : 'unreachable', params: { detail } };
   }
   if (error instanceof TypeError) return { code: 'notAnEndpoint', params: { detail: error.message } };
   if (!(error instanceof APIError)) return { code: 'replyCut', params: { detail: messageOf(error) } };
   // Servers quote the key that they refuse, and gateways answer with whole pages.
-  const said = key ? error.message.replaceAll(key, '…') : error.message;
+  const said = key ? wordsOf(error).replaceAll(key, '…') : wordsOf(error);
   const detail = said
     .replace(/<(!doctype|html)[^]*/i, '')
     .replace(/\s+/g, ' ')
     .trim()
     .slice(0, 300);
-  return { code: codeFor(error, key !== undefined), params: { detail } };
+  return { code: codeFor(error, endpoint), params: { detail } };
+}
+
+/** Gemini wraps its error in a list, which the package prints whole. */
+function wordsOf({ error, status, message }: APIError): string {
+  const inner: unknown = Array.isArray(error) && error[0]?.error?.message;
+  return typeof inner === 'string' ? `${status} ${inner}` : message;
 }
 
 /** The status alone cannot tell "wait" from "pay", so the body is read first. */
-function codeFor(error: APIError, hasKey: boolean): ProblemCode {
-  const body = `${error.code} ${error.type} ${error.message}`;
+function codeFor(error: APIError, { key, preset }: Endpoint): ProblemCode {
+  // Gemini names the quota only in the details.
+  const body = `${error.message} ${JSON.stringify(error.error)}`;
   // An error inside a stream has no status of its own, though some servers put one in its code.
   const status = error.status ?? (Number(error.code) || (/invalid/.test(`${error.code} ${error.type}`) ? 400 : 500));
   // Some providers say so of a request that is larger than their limit a minute, which compacting also mends.
   if (status === 413 || OVERFLOW.test(body)) return 'contextFull';
   if (status === 402 || NO_MONEY.test(body)) return 'outOfCredit';
-  if (status === 401 || BAD_KEY.test(body)) return hasKey ? 'keyRefused' : 'noKey';
+  if (status === 401 || BAD_KEY.test(body)) return key ? 'keyRefused' : 'noKey';
   if (status === 429 || /rate_limit|slow_down/.test(body)) return 'rateLimited';
+  // llama.cpp gives these the status of a passing fault.
+  if (NO_TOOLS.test(body)) return 'toolsRefused';
+  if (NO_IMAGES.test(body)) return 'requestRejected';
+  if (status === 400 && MUST_THINK.test(body)) return 'mustThink';
   if (status === 408 || status === 409 || (status >= 500 && status !== 501)) return 'serverFailed';
-  if (status === 403) return 'forbidden';
+  if (status === 403) return quirksOf(preset).forbidsWhenUnpaid ? 'outOfCredit' : 'forbidden';
   if (UNKNOWN_MODEL.test(body)) return 'modelMissing';
   return status < 400 || [404, 405, 501].includes(status) ? 'notAnEndpoint' : 'requestRejected';
 }

@@ -5,19 +5,38 @@ import { errorCode } from '../files/real-path.ts';
 // How long a response that is no longer read gets to end by itself, so that its connection can be used again.
 const DRAIN_MS = 1000;
 
+type Fetch = (address: string | URL | Request, init?: RequestInit) => Promise<Response>;
+
 const agents = new Map<string, http.Agent>();
+let secure: Promise<typeof import('node:https')> | undefined;
+
+/** Node trusts only its own list, and a company's proxy signs with an authority that is only in the system's. */
+async function loadHttps(): Promise<typeof import('node:https')> {
+  const tls = await import('node:tls');
+  tls.setDefaultCACertificates([...tls.getCACertificates('default'), ...tls.getCACertificates('system')]);
+  return import('node:https');
+}
 
 /**
- * As much of `fetch` as the `openai` package uses, on `node:http`. It takes less time and memory a request than
+ * As much of `fetch` as the providers' packages use, on `node:http`. It takes less time and memory a request than
  * Node's own, has no idle limit to compete with the watchdog, and follows no redirect, so a key goes nowhere else.
+ * `proxy` is the system's, which one in the environment overrides.
  */
-export async function httpFetch(address: string | URL | Request, init: RequestInit = {}): Promise<Response> {
-  const url = new URL(address instanceof Request ? address.url : address);
-  const { Agent, request: send } = url.protocol === 'https:' ? await import('node:https') : http;
+export const fetchThrough =
+  (proxy?: string): Fetch =>
+  (address, init = {}) =>
+    httpFetch(new URL(address instanceof Request ? address.url : address), init, proxy);
+
+async function httpFetch(url: URL, init: RequestInit, proxy = ''): Promise<Response> {
+  const { Agent, request: send } = url.protocol === 'https:' ? await (secure ??= loadHttps()) : http;
+  const route = `${url.origin} ${proxy}`;
   const agent =
-    agents.get(url.origin) ??
-    new Agent({ keepAlive: true, proxyEnv: isLoopback(url.hostname) ? undefined : process.env });
-  agents.set(url.origin, agent);
+    agents.get(route) ??
+    new Agent({
+      keepAlive: true,
+      proxyEnv: isLoopback(url.hostname) ? undefined : { HTTP_PROXY: proxy, HTTPS_PROXY: proxy, ...process.env },
+    });
+  agents.set(route, agent);
 
   const given = init.headers instanceof Headers ? init.headers : new Headers(init.headers);
   // These describe the user's machine to whoever runs the endpoint, and no API needs them.
@@ -30,7 +49,7 @@ export async function httpFetch(address: string | URL | Request, init: RequestIn
     return toResponse(incoming);
   } catch (error) {
     // The server had closed the idle connection before the request reached it.
-    if (request.reusedSocket && errorCode(error) === 'ECONNRESET') return httpFetch(address, init);
+    if (request.reusedSocket && errorCode(error) === 'ECONNRESET') return httpFetch(url, init, proxy);
     throw error;
   }
 }

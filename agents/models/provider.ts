@@ -1,116 +1,99 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { OpenAI } from 'openai';
 import { type Problem, ProblemError } from '../../shared/problems.ts';
-import type { Settings } from '../../shared/settings.ts';
+import type { Api } from '../../shared/providers.ts';
+import type { Limits } from '../../shared/settings.ts';
 import { chatCompletions } from './chat-completions.ts';
-import { createClient } from './client.ts';
 import type { Endpoint } from './endpoint.ts';
 import { classify, type Failure } from './failures.ts';
-import { costOf } from './prices.ts';
+import type { RateLimiter } from './rate-limiter.ts';
 import { responses } from './responses.ts';
-import { hasImages, sendable } from './sendable.ts';
+import { sendable } from './sendable.ts';
 import { Watchdog } from './watchdog.ts';
-import {
-  type ModelReply,
-  type ModelRequest,
-  originOf,
-  type Setup,
-  type StreamWatcher,
-  type ToolSpec,
-  type Wire,
-} from './wire.ts';
+import type { ModelReply, ModelRequest, StreamWatcher, Wire } from './wire.ts';
 
-const WIRES: Record<Endpoint['api'], Wire> = { chat: chatCompletions, responses };
+const WIRES: Record<Api, Wire> = {
+  chat: chatCompletions,
+  responses,
+  messages: async (...args) => (await import('./anthropic.ts')).messages(...args),
+};
 
 const FIRST_WAIT_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
 const LONGEST_REQUESTED_WAIT_MS = 15 * 60_000;
 const EMPTY_RETRIES = 2;
-const LISTING_MS = 15_000;
+const RETRIES_BEFORE_FALLBACK = 2;
 
 export interface CallWatcher {
   signal: AbortSignal;
   delta: StreamWatcher['delta'];
   /** The attempt failed, and what it streamed is void. */
   retrying(attempt: number, waitMs: number, problem: Problem): void;
+  /** Another model can take over, so this one is given up on sooner. */
+  hasFallback?: boolean;
 }
 
 /** One endpoint, with Cadre's own retries and watchdog. What it throws is a `ProblemError`, unless stopped. */
 export class Provider {
-  readonly #endpoint: Endpoint;
-  readonly #settings: Settings;
-  readonly #client: OpenAI;
-  readonly #textOnly = new Set<string>();
+  readonly endpoint: Endpoint;
+  readonly #limits: Limits;
+  readonly #limiter: RateLimiter;
   #hasAnswered = false;
 
-  constructor(endpoint: Endpoint, settings: Settings) {
-    this.#endpoint = endpoint;
-    this.#settings = settings;
-    this.#client = createClient(endpoint);
+  constructor(endpoint: Endpoint, limits: Limits, limiter: RateLimiter) {
+    this.endpoint = endpoint;
+    this.#limits = limits;
+    this.#limiter = limiter;
   }
 
-  async call(request: ModelRequest, watcher: CallWatcher): Promise<ModelReply> {
+  async call(asked: ModelRequest, watcher: CallWatcher): Promise<ModelReply> {
+    const { signal, hasFallback } = watcher;
+    const longestWaitMs = hasFallback ? LONGEST_BACKOFF_MS : LONGEST_REQUESTED_WAIT_MS;
+    const { hold } = this.#limiter;
+    if (hold && hold.waitMs > longestWaitMs) throw new ProblemError(hold.problem.code, hold.problem.params);
+    if (hold) watcher.retrying(1, hold.waitMs, hold.problem);
+
+    let request = sendable(asked);
     for (let attempt = 1; ; attempt++) {
-      watcher.signal.throwIfAborted();
+      signal.throwIfAborted();
+      await this.#limiter.admit(signal, this.endpoint.requestsPerMinute);
       try {
-        return await this.#attempt(this.#sendable(request), watcher);
+        return await this.#attempt(request, watcher);
       } catch (error) {
-        watcher.signal.throwIfAborted();
-        const failure = classify(error, this.#endpoint, request.model);
-        if (failure.problem.code === 'requestRejected' && this.#sendable(request).messages.some(hasImages)) {
-          if (request.needsImages)
-            throw new ProblemError('noVisionModel', { ...failure.problem.params, model: request.model });
-          // An image stays in the history, so otherwise one would fail every later request of the chat.
-          this.#textOnly.add(request.model);
-          watcher.retrying(attempt, 0, { code: 'imagesRefused', params: { model: request.model } });
+        signal.throwIfAborted();
+        const failure = classify(error, this.endpoint, request.model);
+        const { problem, waitMs = backoff(attempt) } = failure;
+        // Which models cannot stop thinking changes monthly.
+        if (problem.code === 'mustThink' && request.options?.['thinking'] === false) {
+          request = { ...request, options: { ...request.options, thinking: undefined } };
           continue;
         }
-        if (attempt > this.#retriesFor(failure)) throw new ProblemError(failure.problem.code, failure.problem.params);
-        const waitMs = failure.waitMs ?? backoff(attempt);
-        watcher.retrying(attempt, waitMs, failure.problem);
-        await sleep(waitMs, undefined, { signal: watcher.signal });
+        if (problem.code === 'rateLimited' && waitMs <= LONGEST_REQUESTED_WAIT_MS)
+          this.#limiter.noteRefusal(waitMs, problem);
+        if (waitMs > longestWaitMs || attempt > this.#retriesFor(failure, hasFallback))
+          throw new ProblemError(problem.code, problem.params);
+        watcher.retrying(attempt, waitMs, problem);
+        await sleep(waitMs, undefined, { signal });
       }
     }
   }
 
-  async listModels(): Promise<string[]> {
-    try {
-      const { data } = await this.#client.models.list({ timeout: LISTING_MS });
-      return data.map(({ id }) => id).sort();
-    } catch (error) {
-      const { code, params } = classify(error, this.#endpoint).problem;
-      throw new ProblemError(code === 'replyCut' ? 'notAnEndpoint' : code, params);
-    }
-  }
-
-  setupFor(model: string, tools: ToolSpec[]): Setup {
-    const { api } = this.#endpoint;
-    return { api, origin: originOf(api, this.#client, model), tools };
-  }
-
-  #sendable(request: ModelRequest): ModelRequest {
-    return sendable(request, this.#textOnly.has(request.model));
-  }
-
   async #attempt(request: ModelRequest, { signal, delta }: CallWatcher): Promise<ModelReply> {
-    const { api, baseUrl } = this.#endpoint;
-    using watchdog = new Watchdog(this.#settings.limits, signal);
+    using watchdog = new Watchdog(this.#limits, signal);
     const watcher: StreamWatcher = { signal: watchdog.signal, progress: (phase) => watchdog.progress(phase), delta };
-    const reply = await WIRES[api](this.#client, request, watcher).catch((error: unknown) => {
+    const reply = await WIRES[this.endpoint.api](this.endpoint, request, watcher).catch((error: unknown) => {
       // The package ends an aborted stream quietly, or with an error of its own.
       throw watchdog.signal.aborted ? watchdog.signal.reason : error;
     });
     this.#hasAnswered = true;
-    const { message, usage, cutOff } = reply;
+    this.#limiter.noteSuccess();
+    const { message, cutOff } = reply;
     if (!message.text.trim() && message.calls.length === 0 && !cutOff) throw new ProblemError('replyEmpty');
-    const cost =
-      reply.cost ?? (usage && (await costOf(usage, request.model, baseUrl, this.#settings.prices[request.model])));
-    return { ...reply, cost };
+    return reply;
   }
 
-  #retriesFor({ passing, problem, waitMs = 0 }: Failure): number {
-    const { retries } = this.#settings.limits;
-    if (!passing || waitMs > LONGEST_REQUESTED_WAIT_MS) return 0;
+  #retriesFor({ passing, problem }: Failure, hasFallback = false): number {
+    const retries = Math.min(this.#limits.retries, hasFallback ? RETRIES_BEFORE_FALLBACK : Infinity);
+    if (!passing) return 0;
     // An address that has never answered is more likely wrong than down, and the user is waiting to hear so.
     if (problem.code === 'unreachable' && !this.#hasAnswered) return Math.min(retries, 1);
     return problem.code === 'replyEmpty' ? Math.min(retries, EMPTY_RETRIES) : retries;

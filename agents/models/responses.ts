@@ -8,22 +8,28 @@ import type {
 } from 'openai/resources/responses/responses';
 import type { AssistantMessage, ImageRef, Message } from '../../shared/messages.ts';
 import { ProblemError } from '../../shared/problems.ts';
+import { quirksOf } from '../../shared/providers.ts';
+import { clientOf } from './client.ts';
 import { notAReply, streamError, unstreamed } from './failures.ts';
 import { bodyWith, encodeMessage } from './request-body.ts';
+import { responsesTuning } from './tuning.ts';
 import {
   type Encoded,
   type ModelReply,
   type ModelRequest,
-  originOf,
-  tuningOf,
+  type Target,
+  targetOf,
   userText,
   validArguments,
   type Wire,
 } from './wire.ts';
 
-export function responsesRequest(request: ModelRequest, origin: string): Encoded<ResponseCreateParamsStreaming> {
+export function responsesRequest(
+  request: ModelRequest,
+  { origin, preset }: Target,
+): Encoded<ResponseCreateParamsStreaming> {
   const params: ResponseCreateParamsStreaming = {
-    ...tuningOf(request, ['temperature', 'top_p']),
+    ...responsesTuning(request, quirksOf(preset)),
     model: request.model,
     instructions: request.system,
     // Left unsaid, `strict` would make every optional argument required.
@@ -39,11 +45,11 @@ export function responsesRequest(request: ModelRequest, origin: string): Encoded
   return { params, options: bodyWith(params, 'input', input) };
 }
 
-export const responses: Wire = async (client, request, watcher) => {
-  const origin = originOf('responses', client, request.model);
-  const { params, options } = responsesRequest(request, origin);
-  const { data: stream, response } = await client.responses
-    .create(params, { ...options, signal: watcher.signal })
+export const responses: Wire = async (endpoint, request, watcher) => {
+  const target = targetOf(endpoint, request.model);
+  const { params, options } = responsesRequest(request, target);
+  const { data: stream, response } = await clientOf(endpoint)
+    .responses.create(params, { ...options, signal: watcher.signal })
     .withResponse();
   const whole = await unstreamed(response);
   if (whole) throw notAReply(whole);
@@ -73,7 +79,7 @@ export const responses: Wire = async (client, request, watcher) => {
         break;
       case 'response.completed':
       case 'response.incomplete':
-        return toReply(event.response, items, streamedText, origin);
+        return toReply(event.response, items, streamedText, target.origin);
       case 'response.failed':
         throw streamError(event.response.error ?? { message: 'The response failed.' });
       case 'error':

@@ -1,5 +1,6 @@
-import type { OpenAI } from 'openai';
 import type { AssistantMessage, ImageRef, Message, Usage } from '../../shared/messages.ts';
+import type { Api, PresetId } from '../../shared/providers.ts';
+import type { Endpoint, Place } from './endpoint.ts';
 
 export interface ToolSpec {
   name: string;
@@ -7,11 +8,21 @@ export interface ToolSpec {
   parameters: Record<string, unknown>;
 }
 
-/** What an agent's requests are made with that neither its events nor its definition tell. */
-export interface Setup {
-  api: 'chat' | 'responses';
+/** Whom a request is encoded for. */
+export interface Target {
+  /** Who may be sent a reply's provider state again: the same model, by the same API, at the same address. */
   origin: string;
+  preset?: PresetId;
+}
+
+/** What an agent's requests are made with that neither its events nor its definition tell. */
+export interface Setup extends Target {
+  api: Api;
   tools: ToolSpec[];
+  /** The name at the provider, where the settings have another. */
+  model?: string;
+  /** Those that the settings give the model. */
+  options?: ModelRequest['options'];
 }
 
 /** A request in one API's form. `options.body` is all of it, as it is sent. */
@@ -22,15 +33,15 @@ export interface Encoded<Params> {
 
 export interface ModelRequest {
   model: string;
-  /** An agent's own, such as the temperature. */
+  /** The model's own, then the agent's, such as the temperature. */
   options?: Record<string, unknown>;
   system: string;
   tools: ToolSpec[];
   messages: readonly Message[];
   /** The tools stay listed, for the cache's sake, but may not be called. */
   wordsOnly?: boolean;
-  /** The work is pointless without them, so a model that refuses images fails instead of going on blind. */
-  needsImages?: boolean;
+  /** Present for a model that takes no images: what is sent instead of each, by its id. */
+  descriptions?: ReadonlyMap<string, string>;
   /** The same for all requests that share a history. */
   cacheKey?: string;
   imageUrl: (image: ImageRef) => string;
@@ -53,10 +64,12 @@ export interface StreamWatcher {
 }
 
 /** One attempt at a request, in one API's format. It throws unless the reply reached its end. */
-export type Wire = (client: OpenAI, request: ModelRequest, watcher: StreamWatcher) => Promise<ModelReply>;
+export type Wire = (endpoint: Endpoint, request: ModelRequest, watcher: StreamWatcher) => Promise<ModelReply>;
 
-/** Who may be sent a reply's provider state again: the same model, by the same API, at the same address. */
-export const originOf = (api: string, client: OpenAI, model: string): string => `${api} ${client.baseURL} ${model}`;
+export const targetOf = ({ api, baseUrl, preset }: Place, model: string): Target => ({
+  origin: `${api} ${baseUrl} ${model}`,
+  preset,
+});
 
 export const userText = ({ text, attached }: { text: string; attached?: string }): string =>
   attached ? `${text}\n\n${attached}` : text;
@@ -69,12 +82,4 @@ export function validArguments(json: string): string {
   } catch {
     return '{}';
   }
-}
-
-/** Only options that tune a reply are sent. Any other could change what is asked, or be refused. */
-export function tuningOf({ options = {} }: ModelRequest, names: string[]): object {
-  const entries = Object.entries(options).map(
-    ([key, value]) => [key.replace(/[A-Z]/g, '_$&').toLowerCase(), value] as const,
-  );
-  return Object.fromEntries(entries.filter(([key]) => names.includes(key)));
 }

@@ -13,11 +13,11 @@ import {
   transcriptOf,
 } from '../loop/compaction.ts';
 import type { History } from '../loop/history.ts';
-import { modelFor } from '../models/endpoint.ts';
-import type { ModelReply, ModelRequest } from '../models/wire.ts';
+import type { ModelReply } from '../models/wire.ts';
 import { prompt } from '../prompts.ts';
 import { factsBlock } from './briefing.ts';
 import type { Journal } from './journal.ts';
+import type { Answer, Voice } from './voice.ts';
 
 // The rest of the window is left for the reply.
 const SHARE_OF_WINDOW = 0.8;
@@ -27,31 +27,30 @@ const SHORTEST_TRANSCRIPT = 4000;
 const MOST_TASK_CHARACTERS = 8000;
 const OVERFLOW_TRIES = 2;
 
-const isOverflow = (error: unknown): boolean => error instanceof ProblemError && error.problem.code === 'contextFull';
+const isOverflow = (error: unknown): boolean =>
+  error instanceof ProblemError && ['contextFull', 'serverContextFull'].includes(error.problem.code);
 
 /** Keeps one agent's history within its limits, by putting a summary in place of the older part. */
 export class Compactor {
   readonly #journal: Journal;
   readonly #caller: Caller;
   readonly #history: History;
-  readonly #ask: (request: Pick<ModelRequest, 'system' | 'messages'>) => Promise<ModelReply>;
+  readonly #voice: Voice;
   #mostTokens: number;
 
-  constructor(
-    journal: Journal,
-    caller: Caller,
-    ask: (request: Pick<ModelRequest, 'system' | 'messages'>) => Promise<ModelReply>,
-  ) {
+  constructor(journal: Journal, caller: Caller, voice: Voice) {
     this.#journal = journal;
     this.#caller = caller;
     this.#history = journal.historyOf(caller.agentId);
-    this.#ask = ask;
-    const window = caller.settings.limits.contextTokens ?? Infinity;
-    this.#mostTokens = Math.min(caller.definition.summaryWindowToken ?? Infinity, window * SHARE_OF_WINDOW);
+    this.#voice = voice;
+    this.#mostTokens = caller.definition.summaryWindowToken ?? Infinity;
   }
 
   /** Makes a request, compacting first if the history is over a limit, and again if the provider says that it is. */
   async around(request: () => Promise<ModelReply>): Promise<ModelReply> {
+    // Until then there is nothing to compact, and finding the size out may take a request.
+    const window = this.#history.messages.length > 2 ? await this.#voice.contextTokens() : undefined;
+    this.#mostTokens = Math.min(this.#mostTokens, (window ?? Infinity) * SHARE_OF_WINDOW);
     if (this.#isOver()) await this.#compact(this.#mostTokens * SHARE_KEPT);
     for (let tries = 0; ; tries++) {
       try {
@@ -80,7 +79,7 @@ export class Compactor {
       messages: Math.floor((definition.summaryWindowSize ?? Infinity) / 2),
     });
     const older = messages.slice(0, messages.length - keep);
-    const { message, usage, cost, asked } = await this.#summarise(older);
+    const { message, usage, cost, asked, stamp } = await this.#summarise(older);
 
     const file = join(this.#caller.scratch(), 'history.txt');
     writeFileSync(file, transcriptOf([...dropped, ...older]));
@@ -96,19 +95,19 @@ export class Compactor {
       usage,
       cost,
       asked,
-      model: modelFor(this.#caller.settings, definition.model),
+      ...stamp,
       answer: message.text,
       message: { role: 'user', text: text.trim() },
     });
   }
 
-  async #summarise(messages: Message[]): Promise<ModelReply & { asked: { system: string; length: number } }> {
+  async #summarise(messages: Message[]): Promise<Answer & { asked: { system: string; length: number } }> {
     const whole = briefTranscriptOf(messages);
     const first = Math.min(whole.length, this.#mostTokens * SHARE_SUMMARISED * BYTES_A_TOKEN);
     for (let length = Math.max(first, SHORTEST_TRANSCRIPT); ; length /= 2) {
       try {
         const asked = { system: prompt('prompts/summarise'), length };
-        return { ...(await this.#ask(summaryRequest(messages, asked))), asked };
+        return { ...(await this.#voice.ask(summaryRequest(messages, asked), 'fast')), asked };
       } catch (error) {
         if (!isOverflow(error) || length <= SHORTEST_TRANSCRIPT) throw error;
       }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { AgentDefinition } from '../../shared/agent.ts';
 import type { TurnOptions } from '../../shared/engine-api.ts';
+import { withProvidersOf } from '../../shared/model-settings.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import type { Autonomy, Settings } from '../../shared/settings.ts';
 import { loadAgents } from '../definitions/agents.ts';
@@ -10,8 +11,8 @@ import { realPath } from '../files/real-path.ts';
 import type { Knowledge } from '../knowledge/knowledge.ts';
 import { loadKnowledge } from '../knowledge/load.ts';
 import { loadServers, type Servers } from '../mcp/config.ts';
-import { modelFor, resolveEndpoint } from '../models/endpoint.ts';
-import type { Provider } from '../models/provider.ts';
+import { Models } from '../models/models.ts';
+import { modelFor } from '../models/roles.ts';
 import { linkedByProfiles } from '../profiles/links.ts';
 import { readSteadily } from '../profiles/steady.ts';
 import { ownTeamFiles } from '../teams/files/places.ts';
@@ -37,7 +38,7 @@ export interface Plan extends Terms {
   knowledge: Knowledge;
   /** The user's own, which an agent can hand work to as to another agent. */
   teams: Listed[];
-  provider: Pick<Provider, 'call'> & Partial<Pick<Provider, 'setupFor'>>;
+  models: Models;
   /** The unsaved agent that a new run talks to. */
   trial?: AgentDefinition;
 }
@@ -53,6 +54,8 @@ export async function loadTerms(
   const { dollars = saved.limits.dollars, minutes = saved.limits.minutes, allowedCommands } = options.task ?? {};
   const settings: Settings = {
     ...saved,
+    models: { ...saved.models, main: options.model?.trim() || saved.models.main },
+    providers: withProvidersOf([options.model?.trim()], saved.providers),
     // A run keeps its level, unless the settings have since been turned down to the lowest.
     autonomy: options.autonomy ?? (saved.autonomy === 'suggest' ? undefined : lastAutonomy) ?? saved.autonomy,
     allowedHosts: [...saved.allowedHosts, ...(options.allowedHosts ?? [])],
@@ -83,8 +86,9 @@ async function readPlan(
   const { home, secrets } = services;
   if (options.check?.trim() === '') throw new ProblemError('emptyCheck');
   const terms = await loadTerms(services, path, options, lastAutonomy);
-  const [provider, { agents }, knowledge] = await Promise.all([
-    needsModel ? providerFor(services, terms.settings) : NO_PROVIDER,
+  const models = new Models(services, terms.settings);
+  const [, { agents }, knowledge] = await Promise.all([
+    needsModel && models.providerOf(modelFor(terms.settings)),
     loadAgents(services, workspaceAt(services, path)),
     loadKnowledge(services, workspaceAt(services, path)),
   ]);
@@ -98,19 +102,9 @@ async function readPlan(
     knowledge,
     teams,
     trial,
-    provider,
+    models,
     env: secrets.withoutKeys(terms.env),
   };
-}
-
-const NO_PROVIDER: Plan['provider'] = { call: () => Promise.reject(new ProblemError('noModel')) };
-
-async function providerFor(services: Services, settings: Settings): Promise<Provider> {
-  const endpoint = await resolveEndpoint(services, settings);
-  services.secrets.add(endpoint.key);
-  modelFor(settings);
-  const { Provider } = await import('../models/provider.ts');
-  return new Provider(endpoint, settings);
 }
 
 async function trialAgent(

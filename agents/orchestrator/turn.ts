@@ -21,6 +21,7 @@ import { Journal } from './journal.ts';
 import { lineFor } from './listing.ts';
 import { closeCalls, looseEnds } from './loose-ends.ts';
 import { deliverMail, receive, tell } from './mail.ts';
+import { nameChat } from './naming.ts';
 import { Owners } from './owners.ts';
 import type { Plan } from './plan.ts';
 import { applyProposal, type ProposalRef } from './proposals.ts';
@@ -169,7 +170,7 @@ export class ActiveTurn {
         if (task) return (await import('../background/duty.ts')).carryOut(task, this.#stage, this.#crew, worker);
         await withOwnCopy(this.#stage, (copy) => copy.open(worker.signal));
         const teamId = this.#openTeam();
-        if (teamId === undefined) return worker.work();
+        if (teamId === undefined) return (await Promise.all([nameChat(this.#stage, worker), worker.work()]))[1];
         return (await import('../teams/run/lead.ts')).leadTeam(await this.#crew.conductor(), teamId, worker);
       },
       check: options.check,
@@ -225,7 +226,9 @@ export class ActiveTurn {
   }
 
   #awaitsReply(): boolean {
-    const last = this.journal.viewOf(ROOT_AGENT).items.findLast(({ kind }) => kind !== 'ending' && kind !== 'changed');
+    const last = this.journal
+      .viewOf(ROOT_AGENT)
+      .items.findLast(({ kind }) => !['ending', 'changed', 'description', 'fallback'].includes(kind));
     return last?.kind === 'message' && last.sender === 'user';
   }
 

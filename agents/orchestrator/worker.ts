@@ -1,5 +1,5 @@
-import type { AgentCreated, Outcome } from '../../shared/events.ts';
-import type { AssistantMessage, ImageRef } from '../../shared/messages.ts';
+import type { AgentCreated, ModelStamp, Outcome } from '../../shared/events.ts';
+import type { AssistantMessage } from '../../shared/messages.ts';
 import { problemOf } from '../../shared/problems.ts';
 import type { AgentView } from '../../shared/run-view.ts';
 import { Harness, type Supervisor } from '../harness/harness.ts';
@@ -7,15 +7,15 @@ import type { Caller } from '../harness/tool.ts';
 import { runLoop } from '../loop/loop.ts';
 import { lateErrors } from '../lsp/edits.ts';
 import { warmServers } from '../lsp/servers.ts';
-import { modelFor } from '../models/endpoint.ts';
-import type { ModelReply, ModelRequest, StreamWatcher } from '../models/wire.ts';
+import type { ModelReply } from '../models/wire.ts';
 import { specOf } from '../tools/registry.ts';
-import { cacheKeyOf, needsImages } from './agent-request.ts';
+import { cacheKeyOf } from './agent-request.ts';
 import { isBudgetProblem } from './budget.ts';
 import { Compactor } from './compactor.ts';
 import { openCalls } from './loose-ends.ts';
 import { deliverMail, tell } from './mail.ts';
 import type { Stage } from './stage.ts';
+import { type Question, Voice } from './voice.ts';
 
 /** One agent doing one piece of work: its loop, joined to the model, the harness and the journal. */
 export class Worker {
@@ -23,6 +23,7 @@ export class Worker {
   readonly maxSteps: number;
   readonly supervisor: Supervisor;
   readonly #stage: Stage;
+  readonly #voice: Voice;
   readonly #compactor: Compactor;
 
   constructor(stage: Stage, agent: AgentCreated, maxSteps: number, supervisor: Supervisor) {
@@ -30,9 +31,8 @@ export class Worker {
     this.agent = agent;
     this.maxSteps = maxSteps;
     this.supervisor = supervisor;
-    this.#compactor = new Compactor(stage.journal, supervisor.caller, (request) =>
-      this.#request({ ...request, tools: [] }, () => {}),
-    );
+    this.#voice = new Voice(stage, agent, supervisor.signal);
+    this.#compactor = new Compactor(stage.journal, supervisor.caller, this.#voice);
   }
 
   get caller(): Caller {
@@ -69,24 +69,16 @@ export class Worker {
   }
 
   /** One request outside its history, at its cost. */
-  async consult(request: Pick<ModelRequest, 'system' | 'messages'>): Promise<string> {
-    const { message, usage, cost } = await this.#request({ ...request, tools: [] }, () => {});
-    this.#stage.journal.record({
-      type: 'model.consulted',
-      agentId: this.agent.agentId,
-      model: this.#model,
-      usage,
-      cost,
-      request,
-      answer: message.text,
-    });
-    return message.text;
+  consult(question: Question): Promise<string> {
+    return this.#voice.consult(question);
   }
 
   /** Returns the id by which its requests can be rebuilt after the tools' wording or the endpoint has changed. */
   saveSetup(): string | undefined {
     const { run, plan } = this.#stage;
-    const setup = plan.provider.setupFor?.(this.#model, this.supervisor.tools.map(specOf));
+    const setup = plan.settings.models.main
+      ? plan.models.setupFor(this.#voice.ownModel, this.supervisor.tools.map(specOf))
+      : undefined;
     return setup && run.services.store.saveSetup(setup);
   }
 
@@ -108,8 +100,8 @@ export class Worker {
     return this.#stage.journal.viewOf(this.agent.agentId);
   }
 
-  get #model(): string {
-    return modelFor(this.#stage.plan.settings, this.agent.definition.model);
+  get #stamp(): ModelStamp {
+    return this.#voice.stamp ?? { model: this.#voice.ownModel };
   }
 
   /** Only after a crash does work begin with a reply that nothing has followed, or whose calls are open. */
@@ -128,15 +120,16 @@ export class Worker {
     const tools = this.supervisor.tools.map(specOf);
     const cacheKey = cacheKeyOf(run.id, [...journal.agents.keys()].indexOf(agentId));
     const reply = await this.#compactor.around(() =>
-      this.#request(
-        { system, tools, wordsOnly, cacheKey, messages: journal.historyOf(agentId).messages },
-        (part, text) => journal.show({ type: 'model.delta', agentId, part, text }),
-      ).catch((error: unknown) => {
-        const problem = problemOf(error);
-        if (!this.signal.aborted && !isBudgetProblem(problem))
-          journal.record({ type: 'model.failed', agentId, model: this.#model, problem, wordsOnly });
-        throw error;
-      }),
+      this.#voice
+        .step({ system, tools, wordsOnly, cacheKey, messages: journal.historyOf(agentId).messages }, (part, text) =>
+          journal.show({ type: 'model.delta', agentId, part, text }),
+        )
+        .catch((error: unknown) => {
+          const problem = problemOf(error);
+          if (!this.signal.aborted && !isBudgetProblem(problem))
+            journal.record({ type: 'model.failed', agentId, ...this.#stamp, problem, wordsOnly });
+          throw error;
+        }),
     );
     // Not every server honours the request for words only.
     const ignored = wordsOnly && reply.message.calls.length > 0;
@@ -145,7 +138,7 @@ export class Worker {
       type: 'model.replied',
       agentId,
       message,
-      model: this.#model,
+      ...this.#stamp,
       usage: reply.usage,
       cost: reply.cost,
       wordsOnly,
@@ -153,37 +146,11 @@ export class Worker {
     return { ...reply, message };
   }
 
-  async #request(
-    request: Omit<ModelRequest, 'model' | 'imageUrl'>,
-    delta: StreamWatcher['delta'],
-  ): Promise<ModelReply> {
-    const { run, journal, plan, budget } = this.#stage;
-    const { agentId, definition } = this.agent;
-    const imageUrl = ({ id, mediaType }: ImageRef): string =>
-      `data:${mediaType};base64,${Buffer.from(run.services.store.readImage(id)?.bytes ?? []).toString('base64')}`;
-    await budget.require(this.signal);
-    return plan.provider.call(
-      {
-        ...request,
-        imageUrl,
-        model: this.#model,
-        needsImages: needsImages(definition),
-        options: definition.modelOptions,
-      },
-      {
-        delta,
-        signal: this.signal,
-        retrying: (attempt, waitMs, problem) =>
-          journal.record({ type: 'model.retrying', agentId, attempt, waitMs, problem }),
-      },
-    );
-  }
-
   /** What the user saw streaming in when they stopped it stays in the transcript. */
   #keepDraft(): string {
     const { id: agentId, draft } = this.#view;
     const message: AssistantMessage = { role: 'assistant', text: draft.text, calls: [] };
-    if (draft.text.trim()) this.#stage.journal.record({ type: 'model.replied', agentId, message, model: this.#model });
+    if (draft.text.trim()) this.#stage.journal.record({ type: 'model.replied', agentId, message, ...this.#stamp });
     return draft.text;
   }
 }

@@ -5,6 +5,7 @@ import { withoutUndone } from '../../shared/undo.ts';
 import { summaryRequest } from '../loop/compaction.ts';
 import { History } from '../loop/history.ts';
 import { chatRequest } from '../models/chat-completions.ts';
+import { messagesRequest } from '../models/messages-request.ts';
 import { responsesRequest } from '../models/responses.ts';
 import { sendable } from '../models/sendable.ts';
 import { type ModelRequest, type Setup, userText } from '../models/wire.ts';
@@ -17,7 +18,11 @@ export type ModelEvent = Extract<
   { type: 'model.replied' | 'model.failed' | 'model.consulted' | 'history.compacted' }
 >;
 
-const ENCODERS = { chat: chatRequest, responses: responsesRequest };
+const ENCODERS: Record<Setup['api'], (request: ModelRequest, target: Setup) => string> = {
+  chat: (...args) => chatRequest(...args).options.body.toString(),
+  responses: (...args) => responsesRequest(...args).options.body.toString(),
+  messages: (...args) => JSON.stringify(messagesRequest(...args).params),
+};
 
 /** Nothing for a summary or a draft from before their requests were recorded. */
 export function sentFor(event: ModelEvent, all: RunEvent[], store: Store): SentRequest | undefined {
@@ -27,46 +32,44 @@ export function sentFor(event: ModelEvent, all: RunEvent[], store: Store): SentR
   const agent = agents.find(({ agentId }) => agentId === event.agentId);
   if (!agent) return undefined;
   const own = events.filter((each) => 'agentId' in each && each.agentId === event.agentId);
-  const setupId = own.findLast((each) => each.type === 'agent.started')?.setup;
+  const setupId = event.setup ?? own.findLast((each) => each.type === 'agent.started')?.setup;
   const stored = setupId === undefined ? undefined : store.readSetup(setupId);
   const setup = stored ?? guessSetup(agent, event);
   const cacheKey = cacheKeyOf(event.runId, agents.indexOf(agent));
-  const asked = askedBy(event, own, { system: agent.system, tools: setup.tools, cacheKey });
+  const history = new History();
+  for (const each of own) history.add(each);
+  const asked = askedBy(event, history, { system: agent.system, tools: setup.tools, cacheKey });
   if (!asked) return undefined;
 
   const model = event.model ?? '';
-  const request = sendable(
-    {
-      ...asked,
-      model,
-      options: agent.definition.modelOptions,
-      needsImages: needsImages(agent.definition),
-      imageUrl: ({ id }) => `cadre:image/${id}`,
-    },
-    refusesImages(model, events),
-  );
+  const isStep = event.type === 'model.replied' || event.type === 'model.failed';
+  const isBlind = isStep && (event.blind || (refusesImages(model, events) && !needsImages(agent.definition)));
+  const request = sendable({
+    ...asked,
+    model: setup.model ?? model,
+    options: { ...setup.options, ...(!event.setup && agent.definition.modelOptions) },
+    descriptions: isBlind ? history.descriptions : undefined,
+    imageUrl: ({ id }) => `cadre:image/${id}`,
+  });
   const messages = request.messages.map((message) =>
     message.role === 'user'
       ? { ...message, text: userText(message), attached: undefined }
       : { ...message, replay: undefined },
   );
-  const body = ENCODERS[setup.api](request, setup.origin).options.body.toString();
+  const body = ENCODERS[setup.api](request, setup);
   return { model, system: request.system, tools: request.tools, messages, body, exact: stored !== undefined };
 }
 
 type Asked = Pick<ModelRequest, 'system' | 'tools' | 'messages' | 'wordsOnly' | 'cacheKey'>;
 
-function askedBy(event: ModelEvent, own: RunEvent[], usual: Omit<Asked, 'messages'>): Asked | undefined {
+function askedBy(event: ModelEvent, { messages }: History, usual: Omit<Asked, 'messages'>): Asked | undefined {
   if (event.type === 'model.consulted') return event.request && { ...event.request, tools: [] };
-  const history = new History();
-  for (const each of own) history.add(each);
-  const { messages } = history;
   if (event.type !== 'history.compacted') return { ...usual, messages, wordsOnly: event.wordsOnly };
   const older = messages.slice(0, messages.length - event.keep);
   return event.asked && { ...summaryRequest(older, event.asked), tools: [] };
 }
 
-/** A refusal holds for the rest of its turn. */
+/** For steps recorded without `blind`. A refusal holds for the rest of its turn. */
 function refusesImages(model: string, events: RunEvent[]): boolean {
   return events
     .slice(events.findLastIndex(({ type }) => type === 'turn.started'))

@@ -6,9 +6,11 @@ import { fieldKey } from '../../shared/agent-keys.ts';
 import { readAgentFields, setAgentField } from '../../shared/agent-fields.ts';
 import type { AgentDefinition } from '../../shared/agent.ts';
 import type { Finding } from '../../shared/findings.ts';
+import { MODEL_ROLES } from '../../shared/model-settings.ts';
 import type { Problem } from '../../shared/problems.ts';
 import { place } from '../app/focus.ts';
 import { editDocument, type OpenDocument } from '../state/documents.ts';
+import { useOwnModels } from '../state/models.ts';
 import { Button } from '../ui/Button.tsx';
 import { ProblemNote } from '../ui/ProblemNote.tsx';
 import { type FieldName, type Form, FormContext, isAt, labelKey, valueAt } from './form-context.ts';
@@ -84,14 +86,23 @@ export function AgentForm(props: Props): ReactNode {
 function MainFields(): ReactNode {
   const { t } = useTranslation();
   const roles = useId();
+  const models = useOwnModels();
   return (
     <>
       <div className="grid gap-4 @md:grid-cols-[3fr_2fr]">
         <TextField {...place('agentName')} name="name" as="needed" placeholder={t('agents.sample.name')} />
         <TextField name="model" list={roles} placeholder={t('agents.sample.model')} />
         <datalist id={roles}>
-          <option value="fast">{t('agents.fast')}</option>
-          <option value="vision">{t('agents.vision')}</option>
+          {MODEL_ROLES.map((role) => (
+            <option key={role} value={role}>
+              {t(`models.${role}Hint`)}
+            </option>
+          ))}
+          {models?.map(({ name, place }) => (
+            <option key={name} value={name}>
+              {place}
+            </option>
+          ))}
         </datalist>
       </div>
       <TextField name="description" as="needed" rows={2} placeholder={t('agents.sample.description')} />

@@ -6,14 +6,16 @@ import { Choice } from '../ui/Choice.tsx';
 import { Welcome } from '../ui/Page.tsx';
 import { ProblemNote } from '../ui/ProblemNote.tsx';
 import { LANGUAGE_NAMES } from './language-names.ts';
-import { ModelForm } from './ModelForm.tsx';
+import { firstTrial } from './models/first-trial.ts';
+import { ModelForm } from './models/ModelForm.tsx';
 
 const leave = (): void => showScreen('chat');
 
 export default function SetupScreen(): ReactNode {
   const { t } = useTranslation();
   const spoken = useApp((app) => app.preferences.spoken);
-  const problem = useApp((app) => app.model?.problem);
+  const status = useApp((app) => app.model);
+  const problem = status?.problem;
   // A missing key or model is what this screen is for, and needs no warning.
   const isMistake = problem && problem.code !== 'noKey' && problem.code !== 'noModel';
   return (
@@ -28,7 +30,7 @@ export default function SetupScreen(): ReactNode {
       </div>
       <Welcome title={t('setup.title')} lead={t('setup.lead')}>
         {isMistake && <ProblemNote problem={problem} tone="warn" />}
-        <ModelForm onConnected={leave}>
+        <ModelForm first={firstTrial(status)} onAdded={leave}>
           <Button look="quiet" onClick={leave}>
             {t('setup.later')}
           </Button>

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { AgentCatalog } from '../../shared/agent.ts';
-import type { ModelStatus } from '../../shared/engine-api.ts';
 import type { Preferences, PreferencesPatch } from '../../shared/ipc.ts';
+import type { ModelStatus } from '../../shared/models.ts';
 import { problemOf } from '../../shared/problems.ts';
 import { call } from './main-process.ts';
 import { translator } from './texts.ts';
@@ -25,6 +25,8 @@ interface AppState {
   recent: string[];
   preferences: Preferences;
   model?: ModelStatus;
+  /** How often the settings have been read. */
+  settingsRead: number;
   catalog: AgentCatalog;
 }
 
@@ -40,8 +42,8 @@ export const useApp = create<AppState>(() => ({
     theme: 'system',
     autonomy: 'ask',
     singleAgent: false,
-    visionModel: '',
   },
+  settingsRead: 0,
   catalog: NO_AGENTS,
 }));
 
@@ -55,7 +57,7 @@ export async function refreshSettings(): Promise<void> {
   ]);
   if (translator.language !== preferences.spoken) await translator.changeLanguage(preferences.spoken);
   document.documentElement.lang = preferences.spoken;
-  useApp.setState({ preferences, model });
+  useApp.setState(({ settingsRead }) => ({ preferences, model, settingsRead: settingsRead + 1 }));
 }
 
 export async function savePreferences(patch: PreferencesPatch): Promise<void> {

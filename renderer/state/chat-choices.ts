@@ -4,6 +4,8 @@ import type { TeamChoice } from '../../shared/teams/api.ts';
 
 interface ChatChoices {
   noSubagents?: boolean;
+  /** In place of the main model. */
+  model?: string;
   /** For the next message only. */
   team?: TeamChoice;
 }

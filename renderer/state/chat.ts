@@ -128,6 +128,7 @@ export async function sendMessage(
   const draftKey = draftKeyOf(workspace, runId);
   const choices = {
     autonomy: nextAutonomy(),
+    model: choicesOf(draftKey).model,
     check: draftText(checkKeyOf(draftKey)).trim() || undefined,
     subagents: choicesOf(draftKey).noSubagents ? false : undefined,
     team,
@@ -150,7 +151,8 @@ export function withRun(act: (runId: string) => Promise<void>): void {
   if (runId) void act(runId);
 }
 
-export const resumeRun = (): void => withRun((runId) => call('resume', runId, nextAutonomy()));
+export const resumeRun = (): void =>
+  withRun((runId) => call('resume', runId, { autonomy: nextAutonomy(), model: choicesOf(runId).model ?? '' }));
 
 export function answerRequest(requestId: string, answer: Answer): void {
   const { view, autonomy } = useChat.getState();

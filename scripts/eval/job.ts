@@ -7,7 +7,7 @@ export interface Aftermath {
   answer: string;
   view: RunView;
   /** A file of the folder as it is now; empty if it is gone. */
-  read(path: string): string;
+  read: (path: string) => string;
 }
 
 /** The model is shown the folder and the prompt, and nothing of what judges it. All that is given must hold. */

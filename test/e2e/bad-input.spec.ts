@@ -52,10 +52,9 @@ test('a broken settings file is reported and left alone, and once mended the cha
   expect(readFileSync(join(home, 'settings.jsonc'), 'utf8')).toContain('"theme": ,');
 
   rmSync(join(home, 'settings.jsonc'));
-  await page.getByLabel('Vision model').fill('scripted-vision');
-  await page.getByLabel('Vision model').press('Enter');
+  await page.getByRole('radio', { name: 'Dark' }).click();
   await expect(banner).toBeHidden();
-  expect(readFileSync(join(home, 'settings.jsonc'), 'utf8')).toContain('scripted-vision');
+  expect(readFileSync(join(home, 'settings.jsonc'), 'utf8')).toContain('"dark"');
   await expectAccessible(page);
   await page.keyboard.press('ControlOrMeta+1');
   await composer.press('Enter');

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { findOnPath } from '../../agents/browser/executable.ts';
 import { makeFolders } from '../support/folders.ts';
-import { agents, call } from '../support/model.ts';
+import { agents, call, startModel } from '../support/model.ts';
 import { expect, expectAccessible, test } from './app.ts';
 
 const KEY = 'sk-first-run-5f0c2a9e71d44b38';
@@ -12,9 +12,9 @@ const UNCONFIGURED = { OPENAI_BASE_URL: undefined, OPENAI_API_KEY: undefined, CA
 
 const script = () =>
   agents({
-    *'Say OK'() {
-      yield 'OK';
-    },
+    'Call the tool': () => ({ next: () => ({ value: call('confirm', { word: 'ready' }) }) }),
+    'Name the two colours': () => 'Green and yellow.',
+    Greet: () => 'Hello.',
     *'Show the environment'() {
       // To a file, because results are cleaned of keys before anyone sees them.
       yield call('bash', { command: 'env > env.txt' });
@@ -29,6 +29,7 @@ const filesHolding = (folder, text) =>
     .filter((file) => ['utf8', 'utf16le'].some((encoding) => readFileSync(file).includes(Buffer.from(text, encoding))));
 
 async function connect(page, { endpoint, key }) {
+  await page.getByLabel('Provider').selectOption('');
   await page.getByLabel('Endpoint').fill(endpoint);
   await page.getByLabel('API key').fill(key);
   await page.getByRole('textbox', { name: 'Model' }).fill('scripted');
@@ -60,6 +61,7 @@ test('the first run tests the endpoint for real, and with no keyring writes the 
   expect(model.requests.at(-1).body.model).toBe('scripted-vision');
 
   await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByRole('button', { name: 'Add a model' }).click();
   await expect(page.getByLabel('API key')).toHaveAttribute('placeholder', /keep the current key/);
   expect(await page.content()).not.toContain(KEY);
   await cadre.app.close();
@@ -128,6 +130,47 @@ test('Chinese can be chosen on the first screen, and reaches problems, the menu 
   await second.page.getByRole('button', { name: '稍后设置' }).click();
   await expect(second.page.locator('html')).toHaveAttribute('lang', 'zh-CN');
   await second.send('你好');
-  await expect(second.page.getByRole('alert')).toContainText('还没有 API 密钥');
+  await expect(second.page.getByRole('alert')).toContainText('还没有选择模型');
   await expect(second.composer).toHaveValue('你好');
+});
+
+test('a server that is found gives a first answer in two clicks, and a second model takes over the chat', async ({
+  launch,
+}) => {
+  const server = await startModel(script(), {
+    routes: { '/v1/models': () => ({ data: [{ id: 'small', max_model_len: 32_000 }] }) },
+  });
+  const { page, chat, send, model, home } = await launch(script(), {
+    env: { ...UNCONFIGURED, VLLM_BASE_URL: server.url },
+  });
+  const button = (name) => page.getByRole('button', { name });
+  await button(/vLLM/).click();
+  await expect(page.getByRole('textbox', { name: 'Model' })).toHaveValue('small');
+  await button('Test and save').click();
+  await send('Greet me');
+  await expect(chat).toContainText('Hello.');
+
+  await button('Settings').click();
+  await button('Add a model').click();
+  await connect(page, { endpoint: model.url, key: '' });
+  await expect(page.getByRole('listitem').filter({ hasText: 'scripted' })).toContainText(
+    'tools · images · price unknown',
+  );
+  await page.getByLabel('Fallback').selectOption('scripted');
+  await button('Settings of scripted').click();
+  await page.getByLabel('Input price').fill('2');
+  await page.getByLabel('Output price').fill('8');
+  await page.getByLabel('Effort').selectOption('low');
+  await button('Save').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expectAccessible(page);
+  expect(readFileSync(join(home, 'settings.jsonc'), 'utf8')).toContain('"fallback": "scripted"');
+
+  await page.keyboard.press('ControlOrMeta+1');
+  await button('Model: small').click();
+  await page.getByRole('menuitemradio', { name: /scripted.*\$2 in, \$8 out/ }).click();
+  await send('And again');
+  await expect.poll(() => model.requests.at(-1).body.reasoning_effort).toBe('low');
+  expect(model.requests.at(-1).raw).toContain('Hello.');
+  await server.close();
 });

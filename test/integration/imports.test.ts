@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { Provider } from '../../agents/models/provider.ts';
+import { chatRequest } from '../../agents/models/chat-completions.ts';
 import { markdown } from '../support/agents.ts';
 import { setUpCalls } from '../support/calls.ts';
 import { cadre } from '../support/cli.ts';
@@ -137,15 +137,9 @@ test('validate names every fault with its place, asks no server, and fails only 
   expect(world.model.requests).toEqual([]);
 });
 
-test('only the options that tune a reply reach the model', async () => {
-  const { model, engine } = await setUp(() => 'Done.');
-  const endpoint = { baseUrl: model.env.OPENAI_BASE_URL, api: 'chat', ownsEnvironment: false };
+test('only the options that tune a reply reach the model', () => {
   const options = { topP: 0.5, n: 100, model: 'other' };
   const request = { model: 'mine', system: '', tools: [], messages: [{ role: 'user', text: 'Hi' }], options };
-  await new Provider(endpoint, await engine.readSettings()).call(request, {
-    signal: AbortSignal.timeout(20_000),
-    delta() {},
-  });
-  const { top_p, n, model: name } = model.requests[0].body;
+  const { top_p, n, model: name } = JSON.parse(chatRequest(request, { origin: '' }).options.body);
   expect([top_p, n, name]).toEqual([0.5, undefined, 'mine']);
 });

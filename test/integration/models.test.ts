@@ -18,7 +18,7 @@ async function serve(handler) {
   return { server, url: `http://127.0.0.1:${server.address().port}/v1` };
 }
 
-describe.each(['chat', 'responses'])('over the %s API', (api) => {
+describe.each(['chat', 'responses', 'messages'])('over the %s API', (api) => {
   const start = (script, { limits, settings, ...rest } = {}) =>
     setUp(script, { ...rest, settings: { endpoint: { api }, limits, ...settings } });
 
@@ -36,13 +36,15 @@ describe.each(['chat', 'responses'])('over the %s API', (api) => {
     const { runId, ended } = await engine.start(workspace, { text: 'Look', images: [png] });
     expect((await ended).text).toBe('Seen.');
     const [first, second] = model.requests;
-    expect(first.path).toBe(api === 'chat' ? '/v1/chat/completions' : '/v1/responses');
+    expect(first.path).toBe(api === 'chat' ? '/v1/chat/completions' : `/v1/${api}`);
     expect([first.images, second.images]).toEqual([
       [expect.stringMatching(/^data:image\/png;base64,iVBOR/)],
       first.images,
     ]);
     expect(second.results).toEqual(['The image a.png.', 'bee']);
-    expect(Object.keys(first.body).filter((key) => /temperature|top_p|max_/.test(key))).toEqual([]);
+    expect(Object.keys(first.body).filter((key) => /temperature|top_p|max_/.test(key))).toEqual(
+      api === 'messages' ? ['max_tokens'] : [],
+    );
     expect(view(runId).spend).toMatchObject({
       input: 2000,
       cacheRead: 800,
@@ -55,7 +57,11 @@ describe.each(['chat', 'responses'])('over the %s API', (api) => {
   test('reasoning goes back only to the model that made it', async () => {
     const { run, engine, model, env } = await start(inOrder({ reasoning: 'Hmm, list it.', ...call('list') }, 'Done.'));
     const { runId } = await run('Look');
-    const sign = api === 'chat' ? '"reasoning_content":"Hmm, list it."' : '"encrypted_content":"sealed"';
+    const sign = {
+      chat: '"reasoning_content":"Hmm, list it."',
+      responses: '"encrypted_content":"sealed"',
+      messages: '"signature":"signed"',
+    }[api];
     expect(model.requests[1].raw).toContain(sign);
     env.CADRE_MODEL = 'another';
     expect((await (await engine.send(runId, { text: 'More' })).ended).status).toBe('done');
@@ -184,8 +190,7 @@ test('a wrong address is told apart from a passing fault', async () => {
   const moved = await serve((_, response) =>
     response.writeHead(307, { location: `${model.url}/chat/completions` }).end(),
   );
-  const problemAt = (baseUrl) =>
-    engine.testEndpoint({ baseUrl, model: 'scripted' }).catch((error) => error.problem.code);
+  const problemAt = (baseUrl) => engine.addModel({ baseUrl, model: 'scripted' }).catch((error) => error.problem.code);
 
   expect(await problemAt('api.example')).toBe('badUrl');
   expect(await problemAt(closed.url)).toBe('unreachable');
@@ -193,14 +198,14 @@ test('a wrong address is told apart from a passing fault', async () => {
   expect(await problemAt(moved.url)).toBe('notAnEndpoint');
   expect(await problemAt(model.url.replace('/v1', ''))).toBe('notAnEndpoint');
   expect(model.requests).toEqual([]);
-  expect(await problemAt(` ${model.url}/chat/completions/ `)).toBe(model.url);
-  expect(await engine.listModels({ baseUrl: model.url })).toEqual(['scripted', 'scripted-vision']);
+  expect(await problemAt(` ${model.url}/chat/completions/ `)).toMatchObject({ baseUrl: model.url });
+  expect(await engine.listModels({ baseUrl: model.url })).toEqual([{ name: 'scripted' }, { name: 'scripted-vision' }]);
 });
 
 test('with no key or no model, nothing starts', async () => {
   const { engine, workspace, env, model } = await setUp(() => 'Unused.', { env: { CADRE_MODEL: '' } });
   await expect(engine.start(workspace, { text: 'Hi' })).rejects.toMatchObject({ problem: { code: 'noModel' } });
-  Object.assign(env, { OPENAI_BASE_URL: '', OPENAI_API_KEY: '' });
+  Object.assign(env, { OPENAI_BASE_URL: '', OPENAI_API_KEY: '', CADRE_MODEL: 'any' });
   expect(await engine.modelStatus()).toMatchObject({ hasKey: false, problem: { code: 'noKey' } });
   expect(model.requests).toEqual([]);
 });
@@ -212,7 +217,7 @@ test("the environment's key and headers go to no other endpoint", async () => {
   const { engine, model } = await setUp(() => 'OK');
   const other = await startModel(() => 'OK');
   onTestFinished(() => other.close());
-  for (const { url } of [model, other]) await engine.testEndpoint({ baseUrl: url, model: 'scripted' });
+  for (const { url } of [model, other]) await engine.addModel({ baseUrl: url, model: 'scripted' });
   const sent = ({ requests: [{ headers }] }) => [
     headers.authorization,
     headers['openai-organization'],

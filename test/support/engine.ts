@@ -9,13 +9,17 @@ import { startModel } from './model.ts';
 
 /**
  * A real engine on a throwaway workspace, with `script` as its model. Everything is closed with the test.
- * `respond(request, event)` plays the user; without it there is nobody to ask.
+ * `respond(request, event)` plays the user; without it there is nobody to ask. `settings` may be a function of the model.
  */
-export async function setUp(script, { files, homeFiles = {}, userFiles = {}, settings, env, respond, key } = {}) {
+export async function setUp(
+  script,
+  { files, homeFiles = {}, userFiles = {}, settings, env, respond, key, routes } = {},
+) {
   const { root, workspace, home, user, remove } = makeFolders(files);
   writeFiles(user, userFiles);
-  writeFiles(home, settings ? { ...homeFiles, 'settings.jsonc': JSON.stringify(settings) } : homeFiles);
-  const model = await startModel(script, { key });
+  const model = await startModel(script, { key, routes });
+  const saved = typeof settings === 'function' ? settings(model) : settings;
+  writeFiles(home, saved ? { ...homeFiles, 'settings.jsonc': JSON.stringify(saved) } : homeFiles);
   const fullEnv = { ...cleanEnv(user), ...model.env, CADRE_HOME: home, ...env };
   const engine = createEngine({ env: fullEnv, interactive: Boolean(respond) });
   onTestFinished(async () => {

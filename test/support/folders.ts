@@ -33,7 +33,8 @@ function sharedHome() {
 
 /** This process's environment, less all that could point Cadre at a real model, home or proxy, or at the user's agents. */
 export function cleanEnv(HOME = sharedHome()) {
-  const unwanted = /^(OPENAI_|CADRE_|LC_|LANG|XDG_CONFIG_HOME|CODEX_HOME|CLAUDE_CONFIG_DIR)|_proxy$/i;
+  const unwanted =
+    /^(OPENAI_|ANTHROPIC_|AZURE_|OLLAMA_|CADRE_|LC_|LANG|XDG_CONFIG_HOME|CODEX_HOME|CLAUDE_CONFIG_DIR)|_(proxy|API_KEY|BASE_URL)$/i;
   const kept = Object.entries(process.env).filter(([name]) => !unwanted.test(name));
-  return { ...Object.fromEntries(kept), HOME };
+  return { ...Object.fromEntries(kept), HOME, CADRE_FIND_SERVERS: '0' };
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { chatEvents, readChat } from './chat-wire.ts';
+import { messagesEvents, readMessages } from './messages-wire.ts';
 import { readResponses, responsesEvents } from './responses-wire.ts';
 
 /** A reply that calls one tool. A string for `args` is sent as it is. */
@@ -42,18 +43,21 @@ export function inOrder(...replies) {
  * A request has `body`, `raw`, `headers`, `path`, `tools` (names), `system`, `messages`
  * (`{ role, text, images, calls, callId }`), `task` (the first user message), `results` (the texts of the
  * latest tool results), `result` (the last of those) and `images` (data URLs since the last reply).
+ *
+ * `routes` answers other paths, each with a function from the request's body to JSON.
  */
-export async function startModel(script, { key } = {}) {
+export async function startModel(script, { key, routes = {} } = {}) {
   const requests = [];
   const errors = [];
 
   async function answer(incoming, response) {
-    if (key && incoming.headers.authorization !== `Bearer ${key}`) {
+    if (key && incoming.headers.authorization !== `Bearer ${key}` && incoming.headers['x-api-key'] !== key) {
       return fail(response, httpError(401, { message: 'Incorrect API key provided.', code: 'invalid_api_key' }));
     }
-    if (incoming.url === '/v1/models') {
-      response.writeHead(200, { 'content-type': 'application/json' });
-      return response.end(JSON.stringify({ object: 'list', data: [{ id: 'scripted' }, { id: 'scripted-vision' }] }));
+    const route = { '/v1/models': () => LISTING, ...routes }[incoming.url.split('?')[0]];
+    if (route) {
+      const body = await route(incoming.method === 'POST' ? await json(incoming) : undefined);
+      return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     }
     const wire = WIRES[incoming.url];
     if (!wire) return fail(response, httpError(404, { message: 'No such route.' }));
@@ -99,7 +103,10 @@ export async function startModel(script, { key } = {}) {
   };
 }
 
+const LISTING = { object: 'list', data: [{ id: 'scripted' }, { id: 'scripted-vision' }] };
+
 const WIRES = {
+  '/v1/messages': { read: readMessages, write: messagesEvents },
   '/v1/chat/completions': { read: readChat, write: chatEvents },
   '/v1/responses': { read: readResponses, write: responsesEvents },
 };
@@ -134,9 +141,13 @@ function checkHistory(messages) {
 }
 
 const asStream = (events) =>
-  events.map((event) => `data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`).join('');
+  events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}${lineOf(event)}\n\n`).join('');
 
-function fail(response, { status, error, headers }) {
+/** A text that begins with a colon is a comment. */
+const lineOf = (event) =>
+  typeof event !== 'string' ? `data: ${JSON.stringify(event)}` : event.startsWith(':') ? event : `data: ${event}`;
+
+function fail(response, { status, error, headers, body }) {
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  response.end(JSON.stringify({ error: { message: `Status ${status}`, ...error } }));
+  response.end(JSON.stringify(body ?? { error: { message: `Status ${status}`, ...error } }));
 }

@@ -3,22 +3,21 @@ import { type ReactNode, useRef } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Draft } from '../../../shared/engine-api.ts';
 import { ProblemError } from '../../../shared/problems.ts';
-import { showScreen, useApp } from '../../state/app.ts';
 import { useChoices } from '../../state/chat-choices.ts';
 import { draftKeyOf, sendMessage, stopAgent, useChat } from '../../state/chat.ts';
 import { attachImages, IMAGE_TYPES } from '../../state/drafts.ts';
-import { Button, IconButton, StopButton } from '../../ui/Button.tsx';
+import { IconButton, StopButton } from '../../ui/Button.tsx';
 import { givenInputs, missingInputs } from '../../ui/TeamInputs.tsx';
 import { AutonomyPicker } from './AutonomyPicker.tsx';
 import { CheckButton, CheckLine } from './CheckCommand.tsx';
 import { Composer } from './Composer.tsx';
+import { ModelPicker } from './ModelPicker.tsx';
 import { SubagentSwitch, TeamLine, TeamPicker, useTeams } from './Recipient.tsx';
 
 export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
   const { t } = useTranslation();
   const runId = useChat((chat) => chat.runId);
   const working = useChat((chat) => chat.view.working);
-  const model = useApp((app) => app.model?.model);
   const picker = useRef<HTMLInputElement>(null);
   const draftKey = draftKeyOf(workspace, runId);
   const teams = useTeams(workspace);
@@ -62,14 +61,7 @@ export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
       <CheckButton draftKey={draftKey} />
       <SubagentSwitch draftKey={draftKey} />
       {teams.length > 0 && !working && <TeamPicker draftKey={draftKey} teams={teams} />}
-      <Button
-        look="quiet"
-        title={t('settings.model')}
-        className="ml-auto max-w-44 min-w-0 shrink! text-xs"
-        onClick={() => showScreen('settings')}
-      >
-        <span className="truncate">{model ?? t('model.none')}</span>
-      </Button>
+      <ModelPicker draftKey={draftKey} />
       {working && <StopButton label={t('command.stop')} onClick={() => stopAgent()} />}
     </Composer>
   );

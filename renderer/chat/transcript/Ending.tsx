@@ -19,6 +19,11 @@ const MENDED_IN_SETTINGS = new Set<ProblemCode>([
   'keyRefused',
   'modelMissing',
   'outOfCredit',
+  'toolsRefused',
+  'providerNeedsUrl',
+  'providerNotChosen',
+  'noVisionModel',
+  'modelTakesNoImages',
 ]);
 
 interface Props {

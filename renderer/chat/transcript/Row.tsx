@@ -1,9 +1,10 @@
-import { FoldVertical, ListChecks } from 'lucide-react';
+import { Eye, FoldVertical, ListChecks } from 'lucide-react';
 import { lazy, memo, type ReactNode, Suspense } from 'react';
 import { useTranslation } from 'react-i18next';
 import { ROOT_AGENT } from '../../../shared/events.ts';
 import type { Item } from '../../../shared/run-view.ts';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
+import { ProblemNote } from '../../ui/ProblemNote.tsx';
 import { TurnResult, UndoFromHere } from '../undo/TurnResult.tsx';
 import { Ending } from './Ending.tsx';
 import { Fold } from './Fold.tsx';
@@ -76,6 +77,20 @@ function RowBody({ agentId, item, last }: Props): ReactNode {
         >
           <Output text={item.summary} />
         </Fold>
+      );
+    case 'description':
+      return (
+        <Fold id={id} icon={<Eye />} label={t('models.described')} subject={item.model}>
+          <Output text={item.text} />
+        </Fold>
+      );
+    case 'fallback':
+      return (
+        <ProblemNote
+          tone="warn"
+          title={t('models.switched', { from: item.from, to: item.to })}
+          problem={item.problem}
+        />
       );
     case 'team':
       return (

@@ -1,0 +1,111 @@
+import { MODEL_USES, splitModel, withProvidersOf } from '../../shared/model-settings.ts';
+import type { ModelApi, ModelStatus, ModelTuning, OwnModel } from '../../shared/models.ts';
+import { ProblemError, problemOf } from '../../shared/problems.ts';
+import { isPreset, PRESETS } from '../../shared/providers.ts';
+import type { Settings, SettingsPatch } from '../../shared/settings.ts';
+import { loadSettings, settingsFile } from '../definitions/settings.ts';
+import { defaultUrl, placeOf, resolveEndpoint } from './endpoint.ts';
+import { knownFacts, mergeFacts, tuningFor } from './facts.ts';
+import { type ModelServices, openEndpoint } from './models.ts';
+import { configuredModels, modelFor } from './roles.ts';
+
+export interface ModelDesk extends ModelServices {
+  home: string;
+  /** For a host that can keep keys. */
+  storeKey?: (baseUrl: string, key: string) => Promise<void>;
+}
+
+export function createModelApi(desk: ModelDesk): ModelApi {
+  const { env, home } = desk;
+  const settings = (): Promise<Settings> => loadSettings(env, home);
+  const save = async (...patches: SettingsPatch[]): Promise<void> =>
+    (await import('../definitions/settings-file.ts')).patchSettings(home, settingsFile(home), ...patches);
+
+  return {
+    modelStatus: () => statusOf(desk),
+    findProviders: async () => (await import('./discovery.ts')).findProviders(env),
+    knowsKey: async (trial) =>
+      resolveEndpoint(desk, await settings(), trial).then(
+        ({ key }) => key !== undefined,
+        () => false,
+      ),
+    listModels: async (trial) =>
+      (await import('./listing.ts')).listModels(await openEndpoint(desk, await settings(), trial)),
+
+    async addModel(trial) {
+      const { admitModel } = await import('./adding.ts');
+      const { tested, patch } = await admitModel(desk, await settings(), trial, !(await statusOf(desk)).problem);
+      if (trial.key?.trim()) await desk.storeKey?.(tested.baseUrl, trial.key.trim());
+      await save(patch);
+      return tested;
+    },
+    async ownModels() {
+      const saved = await settings();
+      return Promise.all(configuredModels(saved).map((name) => ownModel(env, saved, name)));
+    },
+    async testModel(name) {
+      const saved = await settings();
+      const providers = withProvidersOf([name], saved.providers);
+      return (await import('./trial.ts')).tryModel(desk, { ...saved, providers }, name);
+    },
+
+    async useModel(use, name) {
+      const saved = await settings();
+      const before = saved.models[use];
+      // A model that loses its only role stays among the user's own.
+      const isBare =
+        before && !configuredModels({ ...saved, models: { ...saved.models, [use]: name } }).includes(before);
+      await save({ models: { [use]: name, ...(isBare && { options: { [before]: {} } }) } });
+    },
+    tuneModel: (name, { options = {}, ...tuning }) =>
+      save(entriesOf(name, {}), entriesOf(name, { ...tuning, options })),
+    async removeModel(name) {
+      const saved = await settings();
+      if (!configuredModels(saved).includes(name)) throw new ProblemError('modelNotOwn', { model: name });
+      const heir = configuredModels(saved).find((other) => other !== name && other !== saved.models.embedding);
+      const uses = MODEL_USES.filter((use) => saved.models[use] === name);
+      await save(entriesOf(name, {}), {
+        models: Object.fromEntries(uses.map((use) => [use, use === 'main' ? heir : undefined])),
+      });
+    },
+  };
+}
+
+/** What is undefined is removed. */
+function entriesOf(name: string, { images, contextTokens, options, price }: ModelTuning): SettingsPatch {
+  const entry = <Value>(value: Value | undefined): Record<string, Value> => ({ [name]: value as Value });
+  return {
+    models: { images: entry(images), contextTokens: entry(contextTokens), options: entry(options) },
+    prices: entry(price),
+  };
+}
+
+async function ownModel(env: NodeJS.ProcessEnv, settings: Settings, name: string): Promise<OwnModel> {
+  const { model, provider } = splitModel(name, settings.providers);
+  const tuning = tuningFor(settings, name);
+  const { images, contextTokens, price } = tuning;
+  const own = { name, model, tuning, uses: MODEL_USES.filter((use) => settings.models[use] === name) };
+  try {
+    const at = placeOf(env, settings, { provider });
+    const place = isPreset(provider) ? PRESETS[provider].label : (provider ?? new URL(at.baseUrl).host);
+    return { ...own, place, ...mergeFacts(await knownFacts(model, at), { images, contextTokens, price }) };
+  } catch {
+    // It stays in the list, where it can be removed, and testing it tells what is wrong.
+    return { ...own, place: provider ?? '' };
+  }
+}
+
+async function statusOf(desk: ModelDesk): Promise<ModelStatus> {
+  const { env, home } = desk;
+  const fromEnvironment = Boolean(env['OPENAI_BASE_URL'] || env['CADRE_MODEL']);
+  const status: ModelStatus = { baseUrl: '', hasKey: false, fromEnvironment };
+  try {
+    const settings = await loadSettings(env, home);
+    Object.assign(status, { baseUrl: defaultUrl(env, settings), model: settings.models.main });
+    const { provider } = splitModel(modelFor(settings), settings.providers);
+    status.baseUrl = placeOf(env, settings, { provider }).baseUrl;
+    return { ...status, hasKey: (await resolveEndpoint(desk, settings, { provider })).key !== undefined };
+  } catch (error) {
+    return { ...status, problem: problemOf(error) };
+  }
+}

@@ -1,0 +1,29 @@
+import { cutMiddle } from '../loop/compaction.ts';
+import { prompt } from '../prompts.ts';
+import { titleOf } from './drafts.ts';
+import type { Stage } from './stage.ts';
+import { Voice } from './voice.ts';
+import type { Worker } from './worker.ts';
+
+const PATIENCE_MS = 8000;
+const MOST_CHARACTERS = 2000;
+
+/** Has the fast model name a new chat whose first message is too long to be its title. Never rejects. */
+export async function nameChat(stage: Stage, { agent, signal }: Worker): Promise<void> {
+  const { run, journal, plan } = stage;
+  const { store, secrets } = run.services;
+  const [first, second] = journal.historyOf(agent.agentId).messages;
+  if (!plan.settings.models.fast || !first || second) return;
+  const text = secrets.redact(first.text).trim();
+  const isUnnamed = (): boolean => store.getRun(run.id).title === titleOf(text);
+  try {
+    if (!isUnnamed() || text.replace(/\s+/g, ' ') === titleOf(text)) return;
+    const voice = new Voice(stage, agent, AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]));
+    const messages = [{ role: 'user' as const, text: cutMiddle(text, MOST_CHARACTERS) }];
+    const title = await voice.consult({ system: prompt('prompts/title'), messages }, 'fast');
+    const [line = ''] = title.trim().split('\n');
+    if (isUnnamed()) store.renameRun(run.id, titleOf(line.replace(/^[#*"“「\s]+|[*"”」.。\s]+$/g, '') || text));
+  } catch {
+    // The start of the message will do.
+  }
+}

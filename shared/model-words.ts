@@ -1,0 +1,28 @@
+// What the window and the CLI both say of models.
+import type en from '../resources/locales/en/models.json';
+import type { FoundProvider, ModelFacts, TestedModel } from './models.ts';
+
+export type SayOfModels = (key: keyof typeof en, params?: Record<string, string | number>) => string;
+
+const TOKENS = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** What is not known is left out, but for the price, which might otherwise be taken for none. */
+export function factsLine({ contextTokens, images, tools, price }: ModelFacts, say: SayOfModels): string {
+  const cost = price && (price.input + price.output > 0 ? say('price', price) : say('free'));
+  return [
+    contextTokens && say('context', { tokens: TOKENS.format(contextTokens) }),
+    tools !== undefined && say(tools ? 'tools' : 'noTools'),
+    images !== undefined && say(images ? 'images' : 'textOnly'),
+    cost ?? say('priceUnknown'),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export const testedLine = (tested: TestedModel, say: SayOfModels): string =>
+  `${say('answered', { seconds: (tested.milliseconds / 1000).toFixed(1) })} · ${factsLine(tested, say)}`;
+
+export const hostOf = (baseUrl: string): string => URL.parse(baseUrl)?.host ?? baseUrl;
+
+export const foundLine = ({ keyVariable, baseUrl }: FoundProvider, say: SayOfModels): string =>
+  keyVariable ? say('foundKey', { variable: keyVariable }) : say('foundServer', { host: hostOf(baseUrl) });
