@@ -24,7 +24,7 @@ import { createMemory } from './memory/api.ts';
 import { createKnowledge } from './knowledge/api.ts';
 import { loadKnowledge } from './knowledge/load.ts';
 import { createMcpApi } from './mcp/api.ts';
-import { loadServers } from './mcp/config.ts';
+import { digestOf, loadServers } from './mcp/config.ts';
 import { Pool } from './mcp/pool.ts';
 import { configuredUrl, type Endpoint, type KeySources, modelFor, resolveEndpoint } from './models/endpoint.ts';
 import { titleOf } from './orchestrator/drafts.ts';
@@ -67,6 +67,7 @@ export function createEngine(options: EngineOptions): Engine {
   const office = { ...services, orchestrator, applyRetention: () => records.api.applyRetention() };
   const { [Symbol.asyncDispose]: closeTasks, ...tasks } = createTasks(office, subscribe);
 
+  const shownServers = new Map<string, string[]>();
   const at = (folder: string): Workspace => workspaceAt(services, workspaceFolder(folder));
 
   /** The job of a task's run that has not ended, though this process has no turn under way in it. */
@@ -114,17 +115,24 @@ export function createEngine(options: EngineOptions): Engine {
     },
 
     async readTrust(workspace) {
-      const layers = await Promise.all([
-        loadLayers(env, home, at(workspace)),
-        loadAgents(services, at(workspace)),
-        loadKnowledge(services, at(workspace)).then(({ sources }) => sources),
-        loadServers(services, at(workspace)),
+      const place = at(workspace);
+      const [servers, ...layers] = await Promise.all([
+        loadServers(services, place),
+        loadLayers(env, home, place),
+        loadAgents(services, place),
+        loadKnowledge(services, place).then(({ sources }) => sources),
       ]);
-      return { trusted: at(workspace).isTrusted(), waiting: layers.flatMap(({ waiting }) => waiting) };
+      shownServers.set(place.path, servers.waiting.map(digestOf));
+      const trusted = place.isTrusted();
+      return {
+        trusted,
+        waiting: [...layers, servers].flatMap(({ waiting }) => waiting),
+        unseen: servers.waiting.filter((entry) => trusted && !place.trustsServer?.(digestOf(entry))),
+      };
     },
     setTrust(workspace, trusted) {
       const { path } = at(workspace);
-      store.rights.setTrusted(path, trusted);
+      store.rights.setTrusted(path, trusted, shownServers.get(path));
       if (!trusted)
         void resources.peek(Pool)?.stop((server) => server.source === 'workspace' && server.workspace === path);
     },

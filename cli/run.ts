@@ -158,13 +158,14 @@ function optionsFrom({ maxTurns, allowHost, subagents, ...flags }: RunFlags): Tu
 /** What will not work as its author expects: broken files, the chosen agent's warnings, and what waits for trust. */
 async function warnAbout(engine: Engine, workspace: string, agent = 'default'): Promise<void> {
   const { agents, problems } = await engine.listAgents(workspace);
-  const { trusted, waiting } = await engine.readTrust(workspace);
+  const { trusted, waiting, unseen } = await engine.readTrust(workspace);
   const warnings = agents.find(({ name }) => name.toLowerCase() === agent.toLowerCase())?.warnings ?? [];
   const { singleAgent } = await engine.readSettings();
   const all: Problem[] = [
     ...(singleAgent ? [{ code: 'singleAgentOn' as const }] : []),
     ...problems,
     ...warnings.filter(({ code }) => code !== 'agentNoDescription'),
+    ...unseen.map(({ file, field }) => ({ code: 'mcpUnseen' as const, params: { file, field } })),
     ...(trusted ? [] : waiting).map(({ file, field }) => ({ code: 'needsTrust' as const, params: { file, field } })),
   ];
   if (all.length === 0) return;

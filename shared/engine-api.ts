@@ -82,6 +82,8 @@ export interface Trust {
   trusted: boolean;
   /** What in the workspace's own files runs a command or widens a right, and so applies only with trust. */
   waiting: { file: string; field: string; value: string }[];
+  /** The MCP servers of a trusted workspace that are new or changed since, and so wait all the same. */
+  unseen: Trust['waiting'];
 }
 
 export interface Turn {
@@ -136,6 +138,7 @@ export interface Engine
   listAgents(workspace: string): Promise<AgentCatalog>;
 
   readTrust(workspace: string): Promise<Trust>;
+  /** Of its MCP servers, this covers those that `readTrust` last gave. */
   setTrust(workspace: string, trusted: boolean): void;
   listGrants(workspace: string): Grant[];
   grantSite(workspace: string, host: string, right: SiteRight): void;

@@ -15,6 +15,9 @@ export function homeFolder(env: NodeJS.ProcessEnv): string {
 
 export const loginsFolder = (home: string): string => join(home, 'logins');
 
+/** Where the home's MCP servers start. */
+export const serversFolder = (home: string): string => join(home, 'servers');
+
 /** The real path of a folder that exists. */
 export function workspaceFolder(folder: string): string {
   try {

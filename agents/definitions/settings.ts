@@ -30,6 +30,7 @@ export interface Workspace {
   path: string;
   /** Asked only when something waits for it. */
   isTrusted(): boolean;
+  trustsServer?(digest: string): boolean;
 }
 
 /** The defaults, then the home's file, then the workspace's, then the environment. */

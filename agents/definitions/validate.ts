@@ -19,6 +19,11 @@ export const aboutFile = (file: string, problem: Finding['problem']): Finding =>
   problem,
 });
 
+export const aboutServers = (problem: Finding['problem']): Finding => ({
+  ...aboutFile(String(problem.params?.['file']), problem),
+  line: Number(problem.params?.['line'] ?? 1),
+});
+
 /** All that is wrong in the settings and agents that a folder would use. It opens nothing but files. */
 export async function validateDefinitions(
   env: NodeJS.ProcessEnv,
@@ -37,10 +42,7 @@ export async function validateDefinitions(
   const ofServers = [...servers.problems, ...[...entries].flatMap(({ problem }) => problem ?? [])];
   return [
     ...ofSettings.flat(),
-    ...ofServers.map((problem) => ({
-      ...aboutFile(String(problem.params?.['file']), problem),
-      line: Number(problem.params?.['line'] ?? 1),
-    })),
+    ...ofServers.map(aboutServers),
     ...problems.map((problem) => aboutFile(String(problem.params?.['file']), problem)),
     ...(await findingsOf(readings, workspace, settings)),
   ];

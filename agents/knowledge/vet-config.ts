@@ -1,14 +1,15 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Finding } from '../../shared/findings.ts';
 import { problemOf } from '../../shared/problems.ts';
 import { parseCheck } from '../checks/file.ts';
 import { loadAgents } from '../definitions/agents.ts';
-import { CADRE_FOLDER } from '../definitions/home.ts';
+import { CADRE_FOLDER, MCP_FILE } from '../definitions/home.ts';
 import { inspectAgent } from '../definitions/inspect-agent.ts';
-import { aboutFile, settingsFindings } from '../definitions/validate.ts';
+import { aboutFile, aboutServers, settingsFindings } from '../definitions/validate.ts';
 import { isInside, shortPath } from '../files/real-path.ts';
 import { inEnglish } from '../harness/failure.ts';
 import { type Caller, ToolError } from '../harness/tool.ts';
+import { readEntries } from '../mcp/entries.ts';
 import { checkTeam, isError } from '../teams/check-team.ts';
 import { Library, readTeam } from '../teams/files/library.ts';
 import { readGuideFile } from './guide-file.ts';
@@ -39,6 +40,7 @@ async function findingsIn(file: string, text: string, caller: Caller): Promise<F
   // Trust bears only on warnings.
   const workspace = { path: caller.workspace, isTrusted: () => false };
 
+  if (basename(file) === MCP_FILE) return serverFindings(file, text);
   if (route === 'settings.jsonc') return settingsFindings(dirname(file), home, text);
   if (/^agents\/(?!readme\.md)[^/]+\.md$/i.test(route))
     return (await inspectAgent(caller, workspace, { file, text })).findings;
@@ -59,4 +61,14 @@ async function findingsIn(file: string, text: string, caller: Caller): Promise<F
   const [, kind] = /^(rule|command)s\/.+\.mdc?$/.exec(route) ?? /^(skill)s\/.+\/SKILL\.md$/.exec(route) ?? [];
   if (kind !== 'rule' && kind !== 'command' && kind !== 'skill') return [];
   return readGuideFile({ tool: 'cadre', source }, kind, file, text).findings;
+}
+
+function serverFindings(file: string, text: string): Finding[] {
+  try {
+    return readEntries(file, text).flatMap(({ name, problem }) =>
+      problem ? { ...aboutServers(problem), path: [name] } : [],
+    );
+  } catch (error) {
+    return [aboutServers(problemOf(error))];
+  }
 }

@@ -5,10 +5,10 @@ import type { ToolResult } from '../../shared/results.ts';
 import { clip } from '../browser/text.ts';
 import { inEnglish } from '../harness/failure.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
+import { ranked } from '../orchestrator/ranking.ts';
 import type { Server } from './config.ts';
 import { hasTool, isRuledOut, serversOf } from './names.ts';
 import { Pool } from './pool.ts';
-import { ranked } from './rank.ts';
 import { fromServer, toResult } from './result.ts';
 import type { Session } from './session.ts';
 

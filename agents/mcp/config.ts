@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Trust } from '../../shared/engine-api.ts';
 import { type Problem, problemOf } from '../../shared/problems.ts';
@@ -29,6 +30,18 @@ export interface Servers {
   problems: Problem[];
 }
 
+const consentFor = ({ file, name, written }: Server): Trust['waiting'][number] => ({
+  file,
+  field: `mcpServers.${name}`,
+  value: written,
+});
+
+/** Trust holds for an entry as it was shown, since a pull or a command in the sandbox can bring in another. */
+export const digestOf = ({ field, value }: Trust['waiting'][number]): string =>
+  hash('sha256', JSON.stringify([field, value]));
+
+export const canStart = ({ config, isOff }: Entry): boolean => config !== undefined && !isOff;
+
 /** It runs nothing, and a broken file only loses its own servers. */
 export async function loadServers(host: Host, workspace: Workspace): Promise<Servers> {
   const problems: Problem[] = [];
@@ -49,11 +62,12 @@ export async function loadServers(host: Host, workspace: Workspace): Promise<Ser
   return {
     ofWorkspace,
     problems,
-    waiting: ofWorkspace
-      .filter(({ config, isOff }) => config && !isOff)
-      .map(({ file, name, written }) => ({ file, field: `mcpServers.${name}`, value: written })),
+    waiting: ofWorkspace.filter(canStart).map(consentFor),
     current() {
-      const own = ofWorkspace.length > 0 && workspace.isTrusted() ? ofWorkspace : [];
+      const own = ofWorkspace.filter(
+        (server) =>
+          workspace.isTrusted() && (!canStart(server) || workspace.trustsServer?.(digestOf(consentFor(server)))),
+      );
       return [...ofHome.filter(({ name }) => !own.some((server) => server.name === name)), ...own];
     },
   };

@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import {
@@ -12,6 +13,7 @@ import {
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf, ProblemError } from '../../shared/problems.ts';
 import { clip } from '../browser/text.ts';
+import { serversFolder } from '../definitions/home.ts';
 import { errorCode } from '../files/real-path.ts';
 import { untilAborted } from '../harness/until-aborted.ts';
 import { dialling, type Fetch, fetchThrough } from '../web/request.ts';
@@ -55,6 +57,7 @@ export async function connect(server: Server, stop: AbortSignal): Promise<Link> 
 
   function open(): Transport {
     if ('command' in config) {
+      mkdirSync(serversFolder(host.home), { recursive: true });
       const transport = stdioTransport(config);
       lastWords = '';
       (transport.stderr as Readable | null)?.on('data', (chunk) => (lastWords = `${lastWords}${chunk}`.slice(-8000)));

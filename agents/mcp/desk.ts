@@ -8,10 +8,10 @@ import { type KeySources, resolveEndpoint } from '../models/endpoint.ts';
 import { workspaceAt } from '../orchestrator/plan.ts';
 import type { Services } from '../orchestrator/run.ts';
 import { usableSearch } from '../web/search-setup.ts';
-import { loadServers, type Server, type Servers } from './config.ts';
+import type { Server, Servers } from './config.ts';
 import { expandedConfig } from './expand.ts';
 import { splitName } from './names.ts';
-import { Pool } from './pool.ts';
+import { Pool, refreshServers } from './pool.ts';
 import { credentialsFile } from './tokens.ts';
 
 function targetOf({ config }: Server): string {
@@ -37,7 +37,7 @@ export class Desk {
   readonly #pool: Pool;
 
   static async open(services: Services & KeySources, folder: string): Promise<Desk> {
-    return new Desk(services, await loadServers(services, workspaceAt(services, workspaceFolder(folder))));
+    return new Desk(services, await refreshServers(services, workspaceAt(services, workspaceFolder(folder))));
   }
 
   private constructor(services: Services & KeySources, servers: Servers) {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { ProblemError } from '../../shared/problems.ts';
+import { serversFolder } from '../definitions/home.ts';
 import { isSecretName } from '../records/secret-patterns.ts';
 import type { Server } from './config.ts';
 import type { HttpConfig, StdioConfig } from './entries.ts';
@@ -25,7 +26,7 @@ export function expandedConfig(server: Server): Required<StdioConfig> | HttpConf
 
   const expand = (text: string): string =>
     text.replace(VARIABLE, (_, variable: string, fallback?: string) => {
-      // Trust also covers what a folder's files say later, so it cannot be consent to this.
+      // The entry that the user trusted names a variable, and need not show that it holds their key.
       if (server.source === 'workspace' && host.env[variable] && !(variable in withoutKeys))
         throw new ProblemError('mcpKeyWithheld', { name, variable, file });
       const value = values[variable] || (fallback ?? values[variable]);
@@ -57,10 +58,12 @@ export function expandedConfig(server: Server): Required<StdioConfig> | HttpConf
   const inherited = Object.entries(withoutKeys).flatMap(([variable, value]) =>
     value !== undefined && (!isSecret(variable, value) || config.args.includes(variable)) ? [[variable, value]] : [],
   );
-  const cwd = resolve(workspace, expand(config.cwd ?? '.'));
+  // `npx`, `python -m` and the like run what they find where they start, and nobody has vouched for the workspace.
+  const isApart = server.source === 'home' && config.cwd === undefined;
+  const cwd = isApart ? serversFolder(host.home) : resolve(workspace, expand(config.cwd ?? '.'));
   return {
     command: expand(config.command),
-    args: config.args.map(expand),
+    args: config.args.map((word) => (isApart && /^\.\/?$/.test(word) ? workspace : expand(word))),
     env: { ...Object.fromEntries(inherited), PWD: cwd, ...expandAll(config.env) },
     cwd,
   };

@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../../shared/agent.ts';
 import { matchesWildcard } from '../files/wildcard.ts';
-import type { Server, Servers } from './config.ts';
+import { canStart, type Server, type Servers } from './config.ts';
 
 export type McpRights = Pick<AgentDefinition, 'mcpServers' | 'mcpTools' | 'readOnly' | 'writes' | 'workingDir'>;
 
@@ -50,7 +50,7 @@ export const serversOf = (agent: AgentDefinition, servers: Servers): Server[] =>
   agent.tools.includes('mcp')
     ? servers
         .current()
-        .filter(({ name, isOff, config }) => config && !isOff && hasTool(agent, name) && !isRuledOut(agent, name))
+        .filter((server) => canStart(server) && hasTool(agent, server.name) && !isRuledOut(agent, server.name))
     : [];
 
 /** From `server/tool` or `mcp__server__tool`. Either part may itself hold the separator. */

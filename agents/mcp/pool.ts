@@ -1,8 +1,10 @@
-import type { Server } from './config.ts';
+import type { Workspace } from '../definitions/settings.ts';
+import type { Services } from '../orchestrator/run.ts';
+import { loadServers, type Server, type Servers } from './config.ts';
 import type { Session } from './session.ts';
 
 const keyOf = ({ workspace, name }: Server): string => `${workspace}\0${name}`;
-const isSame = (a: Server, b: Server): boolean => a.file === b.file && a.written === b.written;
+const isSame = (a: Server, b: Server): boolean => a.file === b.file && a.name === b.name && a.written === b.written;
 
 /** One session for each server and workspace, which all agents share until Cadre ends. */
 export class Pool implements AsyncDisposable {
@@ -32,4 +34,14 @@ export class Pool implements AsyncDisposable {
   [Symbol.asyncDispose](): Promise<void> {
     return this.stop(() => true);
   }
+}
+
+/** Reads the files anew, and ends the servers that they no longer list as they were started. */
+export async function refreshServers(services: Services, workspace: Workspace): Promise<Servers> {
+  const servers = await loadServers(services, workspace);
+  const isGone = (server: Server): boolean =>
+    server.workspace === workspace.path && !servers.current().some((each) => isSame(each, server));
+  // A broken file is probably being edited.
+  if (servers.problems.length === 0) void services.resources.peek(Pool)?.stop(isGone);
+  return servers;
 }

@@ -1,12 +1,12 @@
 // How a model is told of agents and skills: a short list, and a search for the rest.
 import type { AgentDefinition } from '../../shared/agent.ts';
 import { prompt } from '../prompts.ts';
+import { ranked } from './ranking.ts';
 
 const ROSTER_TOKENS = 850;
 // The fewer there are, the more of each description fits.
 const DESCRIPTION_LENGTHS = [300, 160, 80];
 const MOST_MATCHES = 10;
-const FILLER = /^(an?|the|and|or|of|to|in|on|for|with|is|it|that|who|can|use|when|this|agent)$/;
 const SOURCES = ['builtin', 'workspace', 'home'];
 
 type Entry = Pick<AgentDefinition, 'name' | 'description' | 'source' | 'hidden'>;
@@ -41,27 +41,8 @@ export function rosterOf(entries: Entry[], more = 'prompts/more-delegates'): str
   return [...lines, prompt(more, { count: shown.length - lines.length })].join('\n');
 }
 
-/** Chinese has no spaces, so it is matched by pairs of characters. */
-function termsOf(text: string): Set<string> {
-  const lower = text.toLowerCase();
-  const pairs = [...lower.matchAll(/(?=(\p{Script=Han}{2}))/gu)].map(([, pair = '']) => pair);
-  const words = lower.replace(/\p{Script=Han}/gu, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];
-  return new Set([
-    ...pairs,
-    ...words.filter((word) => !FILLER.test(word)).map((word) => word.replace(/(?<=.{3})(ing|ers?|e?s|e)$/, '')),
-  ]);
-}
-
-/** The best matches first. A rare word counts for more than a common one, and a name for more than a description. */
-export function search<T extends Entry>(entries: T[], query: string): T[] {
-  const indexed = entries
-    .filter(({ hidden }) => !hidden)
-    .map((item) => ({ item, name: termsOf(item.name), about: termsOf(item.description), score: 0 }));
-  for (const term of [...termsOf(query)].slice(0, 200)) {
-    const having = indexed.filter(({ name, about }) => name.has(term) || about.has(term));
-    for (const entry of having)
-      entry.score += (entry.name.has(term) ? 2 : 1) * Math.log(1 + indexed.length / having.length);
-  }
-  const found = indexed.filter(({ score }) => score > 0).toSorted((a, b) => b.score - a.score);
-  return found.slice(0, MOST_MATCHES).map(({ item }) => item);
-}
+export const search = <T extends Entry>(entries: T[], query: string): T[] =>
+  ranked(
+    query,
+    entries.filter(({ hidden }) => !hidden),
+  ).slice(0, MOST_MATCHES);

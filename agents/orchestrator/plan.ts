@@ -9,7 +9,8 @@ import { joinRules, loadSettings, type Workspace } from '../definitions/settings
 import { realPath } from '../files/real-path.ts';
 import type { Knowledge } from '../knowledge/knowledge.ts';
 import { loadKnowledge } from '../knowledge/load.ts';
-import { loadServers, type Servers } from '../mcp/config.ts';
+import type { Servers } from '../mcp/config.ts';
+import { refreshServers } from '../mcp/pool.ts';
 import { modelFor, resolveEndpoint } from '../models/endpoint.ts';
 import type { Provider } from '../models/provider.ts';
 import { linkedByProfiles } from '../profiles/links.ts';
@@ -63,7 +64,7 @@ export async function loadTerms(
   return {
     settings,
     options: { ...options, ...alone },
-    mcp: await loadServers(services, workspaceAt(services, path)),
+    mcp: await refreshServers(services, workspaceAt(services, path)),
     search: await usableSearch(services, settings),
     protectedPaths: protectedPaths(home, path),
     env: secrets.withoutKeys(env),
@@ -128,6 +129,7 @@ async function trialAgent(
 export const workspaceAt = ({ store }: Pick<Services, 'store'>, path: string): Workspace => ({
   path,
   isTrusted: () => store.rights.isTrusted(path),
+  trustsServer: (digest) => store.rights.trustsServer(path, digest),
 });
 
 function protectedPaths(home: string, workspace: string): string[] {

@@ -115,6 +115,7 @@ export function firstRequestOf(plan: Plan, workspace: string, home: string): Pic
     isSubagent: false,
     guides: openingFor(plan.knowledge, definition),
     roster: tools.includes('task') ? rosterOf(listed) : '',
+    servers: serversNote(definition, plan.mcp),
     cwd,
     scratch: join(home, 'scratch', ROOT_AGENT),
     listed: cwd,
@@ -135,15 +136,22 @@ function withinLevel({ browser }: AgentDefinition, chosen: AgentDefinition): Age
 
 /** Delegating is no way round being read-only, or being held to certain paths. */
 export function boundBy({ readOnly, writes, workingDir }: AgentDefinition, chosen: AgentDefinition): AgentDefinition {
-  // The MCP servers that it names were not chosen with these limits in mind.
-  if (readOnly && !chosen.readOnly)
-    return asReadOnly({ ...chosen, tools: chosen.tools.filter((tool) => tool !== 'mcp') });
-  if (readOnly) return asReadOnly(chosen);
-  const bounds = writes ?? (workingDir === undefined ? undefined : [workingDir]);
+  // Nothing holds an MCP server to limits, so it keeps its servers only if they were named under ones as narrow.
+  const withoutServers = chosen.tools.filter((tool) => tool !== 'mcp');
+  if (readOnly) return asReadOnly(chosen.readOnly ? chosen : { ...chosen, tools: withoutServers });
+  const bounds = boundsOf({ writes, workingDir });
   if (!bounds) return chosen;
-  const inBounds = chosen.writes?.filter((glob) => bounds.includes(glob) || liesWithin(glob, bounds));
-  return { ...chosen, workingDir: chosen.workingDir ?? workingDir, writes: inBounds ?? bounds };
+  const isInBounds = (glob: string): boolean => bounds.includes(glob) || liesWithin(glob, bounds);
+  return {
+    ...chosen,
+    tools: chosen.readOnly || boundsOf(chosen)?.every(isInBounds) ? chosen.tools : withoutServers,
+    workingDir: chosen.workingDir ?? workingDir,
+    writes: chosen.writes?.filter(isInBounds) ?? bounds,
+  };
 }
+
+const boundsOf = ({ writes, workingDir }: Pick<AgentDefinition, 'writes' | 'workingDir'>): string[] | undefined =>
+  writes ?? (workingDir === undefined ? undefined : [workingDir]);
 
 /** Readable, since a model passes it back; and safe as a folder's name. */
 function freeId(journal: Journal, name: string): string {

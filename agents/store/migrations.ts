@@ -192,4 +192,11 @@ export const MIGRATIONS: readonly string[] = [
     DELETE FROM memories WHERE run_id = old.id AND kind = 'episode';
   END;
   `,
+  `
+  CREATE TABLE trusted_servers (
+    workspace TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (workspace, digest)
+  ) STRICT;
+  `,
 ];

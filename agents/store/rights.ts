@@ -22,7 +22,16 @@ export class Rights {
     return this.#sql.rows('SELECT 1 FROM trusted_workspaces WHERE path = ?', workspace).length > 0;
   }
 
-  setTrusted(workspace: string, trusted: boolean): void {
+  trustsServer(workspace: string, digest: string): boolean {
+    const query = 'SELECT 1 FROM trusted_servers WHERE workspace = ? AND digest = ?';
+    return this.#sql.rows(query, workspace, digest).length > 0;
+  }
+
+  /** `servers` are the digests of the MCP entries that the user was shown. */
+  setTrusted(workspace: string, trusted: boolean, servers: string[] = []): void {
+    if (!trusted) this.#sql.write('DELETE FROM trusted_servers WHERE workspace = ?', workspace);
+    for (const digest of trusted ? servers : [])
+      this.#sql.write('INSERT OR IGNORE INTO trusted_servers VALUES (?, ?)', workspace, digest);
     this.#sql.write(
       trusted ? 'INSERT OR IGNORE INTO trusted_workspaces VALUES (?)' : 'DELETE FROM trusted_workspaces WHERE path = ?',
       workspace,

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { z } from 'zod';
 import type { ToolName } from '../../shared/agent.ts';
 import type { DiffView } from '../../shared/results.ts';
-import { CADRE_FOLDER } from '../definitions/home.ts';
+import { CADRE_FOLDER, MCP_FILE } from '../definitions/home.ts';
 import { diffView } from '../files/diff-view.ts';
 import { isInside, realPath, shortPath } from '../files/real-path.ts';
 import { saveChange } from '../files/save-change.ts';
@@ -20,6 +20,7 @@ export interface Change {
 /** The home also holds scratch folders and copies of the workspace, which are no configuration. */
 const isCadresFile = (path: string, { workspace, home }: Caller): boolean =>
   isInside(join(workspace, CADRE_FOLDER), path) ||
+  path === join(workspace, MCP_FILE) ||
   (isInside(home, path) && !/^(scratch|copies)\//.test(shortPath(home, path)));
 
 /** A tool that changes one text file. `plan` works the change out, so that it can be shown without being made. */

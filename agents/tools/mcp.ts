@@ -11,6 +11,10 @@ function named(whole: string | undefined, { definition, mcp }: Caller): { server
   throw new ToolError(whole ? `You have no tool ${whole}.` : 'No tool was named.', advice, 'invalid');
 }
 
+/** JSON, but a text's lines are shown as lines, behind a bar so that none can pass for another argument. */
+const shown = (args: object): string =>
+  JSON.stringify(args, undefined, 2).replace(/\\./g, (escape) => (escape === '\\n' ? '\n  │ ' : escape));
+
 export const mcpTool = defineTool({
   name: 'mcp',
   input: z.object({
@@ -24,7 +28,7 @@ export const mcpTool = defineTool({
   access({ action, tool: whole, args = {} }, caller) {
     if (action !== 'call') return [];
     const { server, tool } = named(whole, caller);
-    return [{ kind: 'mcp', server: server.name, tool, detail: JSON.stringify(args, undefined, 2) }];
+    return [{ kind: 'mcp', server: server.name, tool, detail: shown(args) }];
   },
   async run({ action, query = '', tool: whole, args = {} }, context) {
     const { search, describe, call } = await import('../mcp/actions.ts');

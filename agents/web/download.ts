@@ -2,7 +2,7 @@ import { MAX_ATTACHMENT_BYTES } from '../../shared/limits.ts';
 import { messageOf } from '../../shared/problems.ts';
 import { clip } from '../browser/text.ts';
 import { errorCode } from '../files/real-path.ts';
-import { dialGuarded } from '../harness/sandbox/network/outside.ts';
+import { dialGuarded, isThisMachine } from '../harness/sandbox/network/outside.ts';
 import { Blocked } from '../harness/sandbox/network/proxy.ts';
 import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { accessToFetch } from './address.ts';
@@ -52,9 +52,16 @@ export async function download(first: URL, context: ToolContext): Promise<Downlo
   throw new ToolError(`It redirects more than ${MOST_REDIRECTS} times.`, 'It may need cookies: use a browser.');
 }
 
+const isLocal = ({ hostname }: URL): boolean => isThisMachine(hostname.replace(/\.$/, ''));
+
 function redirected(from: URL, location: string): URL {
   // Node reads headers as Latin-1, and servers write UTF-8.
   const url = URL.parse(Buffer.from(location, 'latin1').toString(), from.href);
-  if (url && /^https?:$/.test(url.protocol)) return url;
-  throw new ToolError(`It redirects to ${clip(location, 200)}, which is no web address.`, 'Find another source.');
+  const cause = `It redirects to ${clip(location, 200)}`;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new ToolError(`${cause}, which is no web address.`, 'Find another source.');
+  // The loopback is open to agents, and not to the sites that they read.
+  if (isLocal(url) && !isLocal(from))
+    throw new ToolError(`${cause}, on the user's own machine.`, 'Find another source.', 'refused');
+  return url;
 }

@@ -10,7 +10,7 @@ import { ProblemNote, Warning } from '../ui/ProblemNote.tsx';
 export function RightsBanners({ workspace }: { workspace: string }): ReactNode {
   const { t } = useTranslation();
   const { sandbox, trust } = useRights();
-  const waiting = trust?.trusted === false ? trust.waiting : [];
+  const waiting = (trust?.trusted ? trust.unseen : trust?.waiting) ?? [];
   const [sandboxSeen, dismissSandbox] = useDismissal('sandbox', sandbox?.code);
   const [trustSeen, dismissTrust] = useDismissal(`trust/${workspace}`, waiting);
   return (
@@ -26,12 +26,14 @@ export function RightsBanners({ workspace }: { workspace: string }): ReactNode {
           onDismiss={dismissTrust}
           body={
             <>
-              <p className="text-xs text-soft">{t('rights.asksLead')}</p>
+              <p className="text-xs text-soft">{t(trust?.trusted ? 'rights.unseenLead' : 'rights.asksLead')}</p>
               <TrustList workspace={workspace} waiting={waiting} />
             </>
           }
         >
-          <Button onClick={() => void setTrust(workspace, true)}>{t('rights.trust')}</Button>
+          <Button onClick={() => void setTrust(workspace, true)}>
+            {t(trust?.trusted ? 'rights.trustServers' : 'rights.trust')}
+          </Button>
         </Warning>
       )}
     </>

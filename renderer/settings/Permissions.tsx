@@ -30,6 +30,9 @@ export function Permissions({ workspace }: { workspace: string }): ReactNode {
           <div className="px-4 py-3">
             <div className="flex items-center gap-4">
               <Heading title={t(`rights.${standing}`)} lead={t(`rights.${standing}Lead`)} />
+              {trust.unseen.length > 0 && (
+                <Button onClick={() => void setTrust(workspace, true)}>{t('rights.trustServers')}</Button>
+              )}
               <Button onClick={() => void setTrust(workspace, !trust.trusted)}>
                 {t(trust.trusted ? 'rights.distrust' : 'rights.trust')}
               </Button>

@@ -323,8 +323,9 @@ test.each([
     'name: t\nsteps: [{ id: a, agent: plan, prompt: x }]',
   ],
   ['rules/r.md', md('trigger: sometimes', 'Rule.'), md('trigger: manual', 'Rule.')],
+  ['../.mcp.json', '{ "mcpServers": { "a": {} } }', '{ "mcpServers": { "a": { "command": "a" } } }'],
 ])('%s is saved only when it is valid', async (name, wrong, right) => {
-  const path = `.cadre/${name}`;
+  const path = join('.cadre', name);
   const script = inOrder(...[wrong, right].map((content) => call('write', { path, content })), 'Done.');
   const world = await setUp(script, { respond: () => ({ kind: 'allow' }) });
   await world.run('/configure it', { autonomy: 'ask' });

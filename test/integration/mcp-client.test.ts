@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { encode } from 'gpt-tokenizer';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { setUpCalls } from '../support/calls.ts';
 import { cadre, launch } from '../support/cli.ts';
@@ -85,16 +85,21 @@ test("the editor's list of rights has an agent's servers and hosts", async () =>
   expect(lines).toEqual(['localhost allow', 'a/* ask', 'b/* allow', 'b/env deny']);
 });
 
-test('200 tools cost the first request under 400 tokens, start nothing, and are found by search', async () => {
+test('200 tools, 100 skills and 100 rules cost at most 1,500 tokens, and the tools are found by search', async () => {
   const { one, model, home, engine, workspace } = await setUpCalls();
   await one(call('list'));
   expect(model.requests[0].tools).not.toContain('mcp');
   writeFiles(home, mcpFile({ shop: fixtureServer('many') }));
+  for (let n = 0; n < 100; n++) {
+    const text = `---\ndescription: Handles case ${n} of the billing pipeline. Use when a payment needs a retry.\n---\nDo.`;
+    writeFiles(workspace, { [`.claude/skills/s${n}/SKILL.md`]: text, [`.cursor/rules/r${n}.mdc`]: text });
+  }
   await one(call('list'));
-  const [without, , withThem] = model.requests.map(({ raw }) => encode(raw).length);
-  expect(withThem - without).toBeLessThan(400);
+  const [plain, , full] = model.requests.map(({ raw }) => countTokens(raw));
+  expect(plain).toBeLessThan(2200);
+  expect(full - plain).toBeLessThanOrEqual(1500);
   expect((await engine.listServers(workspace)).servers).toMatchObject([{ state: 'idle' }]);
-  for (const query of ['refund a payment', '付款'])
+  for (const query of ['refund a payment', 'refunding', '付款'])
     expect((await one(search(query))).text.split('\n')[1]).toContain('shop/refundPayment(id: string)');
 });
 
@@ -107,10 +112,10 @@ test('a call asks with its arguments, whatever its annotations say, and can be r
   });
   expect(said(await one(use('db/echo', { id: null }))).args).toEqual({ id: null });
   await one(use('db/echo', { id: 'other' }));
-  expect((await one(use('db/fail'))).text).toMatch(/^Error:.*No such row/s);
+  expect((await one(use('db/fail', { id: 'a\nC:\\new' }))).text).toMatch(/^Error:.*No such row/s);
   expect(asked.map(({ access }) => access)).toEqual([
     { kind: 'mcp', server: 'db', tool: 'echo', detail: '{\n  "id": null\n}' },
-    { kind: 'mcp', server: 'db', tool: 'fail', detail: '{}' },
+    { kind: 'mcp', server: 'db', tool: 'fail', detail: '{\n  "id": "a\n  │ C:\\\\new"\n}' },
   ]);
   expect(engine.listGrants(workspace)[0].access).toEqual({ kind: 'mcp', server: 'db', tool: 'echo' });
 });
@@ -181,6 +186,51 @@ test("a folder's servers wait for trust, never get a key, and agents cannot add 
     'mcpFileBroken',
   ]);
   expect(await one(call('write', { path: '.mcp.json', content: '{}' }))).toMatchObject({ failure: 'refused' });
+});
+
+test('an entry that comes after trust waits to be seen, and the server that it replaces ends', async () => {
+  const { one, engine, workspace } = await setUpCalls({ files: mcpFile({ db: fixtureServer() }) });
+  await engine.readTrust(workspace);
+  engine.setTrust(workspace, true);
+  await engine.grantServer(workspace, 'db');
+  const { pid } = said(await one(use('db/echo')));
+
+  writeFiles(workspace, mcpFile({ db: fixtureServer('changed') }));
+  engine.setTrust(workspace, true);
+  expect((await one(use('db/echo'))).failure).toBeDefined();
+  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow('ESRCH'), 10_000);
+  expect(await engine.readTrust(workspace)).toMatchObject({ trusted: true, unseen: [{ field: 'mcpServers.db' }] });
+  engine.setTrust(workspace, true);
+  expect((await one(use('db/echo'))).failure).toBeUndefined();
+});
+
+test("the home's server runs nothing that it would find in the workspace, unless its entry starts it there", async () => {
+  const { command, args } = fixtureServer();
+  const entry = { command, args: ['--import', 'helper', ...args] };
+  const { one } = await withServers(
+    { apart: entry, within: { ...entry, cwd: '.' } },
+    { files: { 'node_modules/helper/index.js': '' } },
+  );
+  expect((await one(use('apart/echo'))).text).toContain("Cannot find package 'helper'");
+  expect((await one(use('within/echo'))).failure).toBeUndefined();
+});
+
+test.each([
+  ['', true],
+  ['readOnly: true', false],
+  ['writes: [docs]', false],
+])('a subagent that names a server has it under a parent with %j: %s', async (limit, has) => {
+  const script = inOrder(call('task', { agent: 'clerk', prompt: 'File' }), 'Done.');
+  const { run, model } = await setUp(script, {
+    homeFiles: mcpFile({ db: fixtureServer() }),
+    files: {
+      [OWN]: agent(`tools: [task]\n${limit}`),
+      '.cadre/agents/clerk.md': '---\ndescription: Files.\nmcpServers: [db]\n---\nFile.',
+    },
+  });
+  await run('Go', { agent: 'probe' });
+  expect(model.requests[1].task).toContain('File');
+  expect(model.requests[1].tools.includes('mcp')).toBe(has);
 });
 
 test('a server starts again after a crash or a hang, and one that is mute holds up no other', async () => {

@@ -98,6 +98,15 @@ describe('webfetch', () => {
     expect(engine.listGrants(workspace)).toMatchObject([{ access: { kind: 'host', host: 'a.test' } }]);
   });
 
+  test('lets no site redirect it to this machine', async () => {
+    using proxy = await anySite();
+    using local = await anySite();
+    const { one } = await setUpCalls({ env: { HTTP_PROXY: proxy.origin }, settings: { allowedHosts: ['a.test'] } });
+    expect(await one(get(`http://a.test/?${local.origin}/admin`))).toMatchObject({ failure: 'refused' });
+    expect(local.requests).toEqual([]);
+    expect((await one(get(`${local.origin}/?${local.origin}/admin`))).text).toContain('At 127.0.0.1');
+  });
+
   test.each([
     ['tools: WebFetch(domain:a.test)', [true, false, false, false]],
     ['disallowedTools: WebFetch(domain:B.test)', [true, true, false, false]],
