@@ -49,7 +49,8 @@ export async function loadLayers(
 
   const file = settingsFile(own);
   const layer = await readLayer(own);
-  const key = HOME_ONLY.find((name) => name in layer);
+  // The embedding model is sent the user's personal memory too.
+  const key = layer.models?.embedding === undefined ? HOME_ONLY.find((name) => name in layer) : 'models.embedding';
   if (key) throw new ProblemError('settingNotForWorkspace', { file, key, home: settingsFile(home) });
   const { narrowed, waiting } = splitSettings(file, layer, base);
   return {

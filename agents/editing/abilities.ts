@@ -52,8 +52,10 @@ export async function abilitiesOf(
     .map((kind): Ability => ({ what: kind === 'team' ? 'createTeams' : 'createAgents', verdict: 'ask' }));
   const variables = Object.keys(definition.env ?? {}).join(', ');
   const searches = terms.search && (tools.includes('websearch') || tools.includes('codesearch'));
+  const remembers = settings.memory.enabled && tools.includes('memory');
   return [
     ...probed,
+    ...(remembers ? [{ what: definition.readOnly ? 'searchMemory' : 'memory', verdict: 'allow' } as const] : []),
     ...(searches ? [{ what: 'search', verdict: 'allow' } as const] : []),
     ...(creating.length > 0 ? creating : [{ what: 'create', verdict: 'deny' } as const]),
     ...(variables ? [{ what: 'env', detail: variables, verdict: 'allow' } as const] : []),

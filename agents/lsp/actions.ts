@@ -8,7 +8,8 @@ import { kindFor } from './catalog.ts';
 import { pathOf, uriOf } from './connection.ts';
 import { textOnDisk } from './documents.ts';
 import { serversOf } from './edits.ts';
-import { declarationOf, foundLine, positionOf, searchSymbols } from './locate.ts';
+import { originalOf, type Site } from './launch.ts';
+import { declarationOf, foundLine, nameIn, positionOf, searchSymbols } from './locate.ts';
 import { diagnosticLine } from './new-errors.ts';
 import { applyRename } from './rename.ts';
 import type { Session } from './server.ts';
@@ -28,12 +29,13 @@ function listing(lines: string[], none: string, count = lines.length): ToolResul
 /** Each with its line's text, if the agent may read that file. */
 async function locations(
   found: Location | (Location | LocationLink)[] | null,
+  site: Site,
   context: ToolContext,
 ): Promise<ToolResult> {
   const places = [found ?? []]
     .flat()
     .map((each) => ('uri' in each ? each : { uri: each.targetUri, range: each.targetSelectionRange }))
-    .map(({ uri, range }) => ({ path: pathOf(uri), line: range.start.line }));
+    .map(({ uri, range }) => ({ path: originalOf(site, pathOf(uri)), line: range.start.line }));
   const distinct = [...new Map(places.map((place) => [`${place.path}:${place.line}`, place])).values()];
   const shown = distinct.toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line).slice(0, MOST_LISTED);
   const lines = [];
@@ -116,20 +118,27 @@ export async function runLsp(input: LspInput, context: ToolContext): Promise<Too
   if (action === 'rename' && !definition.tools.includes('edit'))
     throw new ToolError('You may not edit files.', 'Describe the change in your answer.', 'refused');
   const newName = action === 'rename' ? required(input.to, 'the new name in `to`', input) : undefined;
+  // Pyright, for one, would write it into every file.
+  if (newName !== undefined && /[\s.,;:()[\]{}]|^\d/.test(newName))
+    throw new ToolError(`${newName} is not a name.`, 'Give the new name alone in `to`.', 'invalid');
   const declared = given ? undefined : await declarationOf(context, symbol);
   const path = given ?? declared?.path ?? '';
 
   const askedAt = Date.now();
-  const { result, isWhole } = await withFile(context, path, async (session, text) => {
+  const { result, isWhole, site } = await withFile(context, path, async (session, text) => {
     const position = await positionOf(session, path, text, symbol, declared ? declared.line + 1 : input.line);
     const indexed = action === 'hover' || (await session.indexed());
     if (!indexed && action === 'rename')
       throw new ToolError('The server is still indexing, and would miss some uses.', 'Make the call again later.');
     const params = { textDocument: { uri: uriOf(path) }, position, newName, context: { includeDeclaration: true } };
-    return { result: await session.request<unknown>(`textDocument/${action}`, params), isWhole: indexed };
+    return {
+      result: await session.request<unknown>(`textDocument/${action}`, params),
+      isWhole: indexed,
+      site: session.site,
+    };
   });
   if (action === 'hover') return { text: hoverText(result as Hover | null) };
-  if (action === 'rename') return applyRename(context, (result as WorkspaceEdit | null) ?? {}, askedAt);
-  const found = await locations(result as Location[] | null, context);
+  if (action === 'rename') return applyRename(context, (result as WorkspaceEdit | null) ?? {}, nameIn(symbol), askedAt);
+  const found = await locations(result as Location[] | null, site, context);
   return isWhole ? found : { ...found, text: `${found.text}\n[The server is still indexing, so there may be more.]` };
 }

@@ -80,6 +80,13 @@ const KNOWN: ServerKind[] = [
     projectFiles: ['Cargo.toml'],
     commands: [['rust-analyzer']],
     install: 'rustup component add rust-analyzer',
+    options: {
+      // `cargo check` sees only the disk, so its errors could not be told from those before an edit.
+      checkOnSave: false,
+      // Among these is a name that is not defined.
+      diagnostics: { experimental: { enable: true } },
+      workspace: { symbol: { search: { kind: 'all_symbols' } } },
+    },
   },
   {
     name: 'jdtls',
@@ -87,7 +94,8 @@ const KNOWN: ServerKind[] = [
     languageIds: { '.java': 'java' },
     projectFiles: ['pom.xml', 'settings.gradle', 'settings.gradle.kts', 'build.gradle', 'build.gradle.kts'],
     commands: [['jdtls']],
-    install: 'brew install jdtls',
+    install: process.platform === 'darwin' ? 'brew install jdtls' : 'conda install -c conda-forge jdtls',
+    options: { settings: { java: { symbols: { includeSourceMethodDeclarations: true } } } },
   },
 ];
 

@@ -2,18 +2,27 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import {
   type ClientCapabilities,
   type ConfigurationParams,
   createMessageConnection,
   type InitializeResult,
+  LSPErrorCodes,
   type MessageConnection,
   type RegistrationParams,
+  type ResponseError,
 } from 'vscode-languageserver-protocol/node';
 import type { Site } from './launch.ts';
 
+const MOST_TRIES = 20;
+const RETRY_MS = 100;
+const OVERTAKEN: number[] = [LSPErrorCodes.ContentModified, LSPErrorCodes.ServerCancelled];
+
 const CAPABILITIES: ClientCapabilities = {
+  // Between its stages of loading, rust-analyzer reports no progress, and answers as if the project were empty.
+  experimental: { serverStatusNotification: true },
   window: { workDoneProgress: true },
   workspace: {
     configuration: true,
@@ -51,8 +60,12 @@ function settingFor(section: string | undefined, { kind, root }: Site): unknown 
 
 export interface Link {
   rpc: MessageConnection;
+  /** Asks again where the server drops a request because its state changed meanwhile. */
+  request: <Result>(method: string, params: object) => Promise<Result | null>;
   /** Whether diagnostics are asked for, rather than published. A server may say so only after the handshake. */
   pulls: () => boolean;
+  /** Whether it has said that it has yet to load the project. */
+  isLoading: () => boolean;
   /** Whether it is loading or indexing. */
   isBusy: () => boolean;
 }
@@ -62,6 +75,7 @@ export function connect(child: ChildProcessWithoutNullStreams, site: Site): Link
   const workspaceFolders = [{ uri: uriOf(site.root), name: basename(site.root) }];
   const working = new Set<string | number>();
   let pulls = false;
+  let isLoading = site.kind.name === 'rust-analyzer';
 
   rpc.onRequest((method, params) => {
     if (method === 'workspace/configuration')
@@ -75,7 +89,21 @@ export function connect(child: ChildProcessWithoutNullStreams, site: Site): Link
     return null;
   });
   rpc.onUnhandledProgress(({ token, value }) => (value?.kind === 'end' ? working.delete(token) : working.add(token)));
+  rpc.onNotification('experimental/serverStatus', ({ quiescent }: { quiescent: boolean }) => {
+    isLoading = !quiescent;
+  });
   rpc.listen();
+
+  async function request<Result>(method: string, params: object): Promise<Result | null> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await rpc.sendRequest<Result | null>(method, params);
+      } catch (error) {
+        if (tries === MOST_TRIES || !OVERTAKEN.includes((error as ResponseError).code)) throw error;
+        await sleep(RETRY_MS);
+      }
+    }
+  }
 
   async function shakeHands(): Promise<void> {
     const { capabilities } = await rpc.sendRequest<InitializeResult>('initialize', {
@@ -90,5 +118,12 @@ export function connect(child: ChildProcessWithoutNullStreams, site: Site): Link
     pulls ||= capabilities.diagnosticProvider !== undefined;
     await rpc.sendNotification('initialized', {});
   }
-  return { rpc, pulls: () => pulls, isBusy: () => working.size > 0, ready: shakeHands() };
+  return {
+    rpc,
+    request,
+    pulls: () => pulls,
+    isLoading: () => isLoading,
+    isBusy: () => isLoading || working.size > 0,
+    ready: shakeHands(),
+  };
 }

@@ -14,6 +14,7 @@ const POLL_MS = 10;
 const SETTLE_MS = 40;
 // And some say nothing of a file that has none.
 const SILENCE_MS = 8000;
+const LOADING_MS = 60_000;
 
 interface Open {
   text: string;
@@ -91,17 +92,24 @@ export class Documents {
 
   /** Of files that are open, as things stand for the server now. */
   async diagnose(paths: string[]): Promise<Map<string, Diagnostic[]>> {
-    const { rpc, pulls } = this.#link;
+    const { request, pulls } = this.#link;
+    await this.#awaitLoaded();
     if (!pulls()) await this.#awaitPublished(paths);
     const found = paths.map(async (path): Promise<[string, Diagnostic[]]> => {
       const published = this.#open.get(path)?.published?.diagnostics ?? [];
       if (!pulls()) return [path, published];
-      const report = await rpc.sendRequest<FullDocumentDiagnosticReport | null>('textDocument/diagnostic', {
+      const report = await request<FullDocumentDiagnosticReport>('textDocument/diagnostic', {
         textDocument: { uri: uriOf(path) },
       });
       return [path, report?.items ?? []];
     });
     return new Map(await Promise.all(found));
+  }
+
+  /** Until then it would find no error at all, or one in every import. */
+  async #awaitLoaded(): Promise<void> {
+    for (const began = performance.now(); this.#link.isLoading(); await sleep(POLL_MS, undefined, { ref: false }))
+      if (performance.now() - began > LOADING_MS) throw new Error(`${this.#kind.name} is still loading the project.`);
   }
 
   /** A server need not publish again for a file that did not change itself. Opened anew, it does. */

@@ -71,7 +71,7 @@ export function noteEdit(caller: Caller, path: string, before: string): void {
   const unchecked: Unchecked = projects.get(`${kind.name}\0${root}`) ?? { before: new Map(), isQuick: false };
   projects.set(`${kind.name}\0${root}`, unchecked);
   if (!unchecked.before.has(path)) unchecked.before.set(path, before);
-  unchecked.isQuick = server !== undefined && server.isWarm && server.lastCheckMs <= settings.lsp.waitMs;
+  unchecked.isQuick = server?.answersWithin(settings.lsp.waitMs) ?? false;
   // A server that fails must not fail the edit. The `lsp` tool and the settings say what is wrong with it.
   unchecked.checking ??= check(caller, kind, root, unchecked, reports)
     .catch(() => unchecked.before.clear())

@@ -1,10 +1,12 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { hash } from 'node:crypto';
-import { realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isInside } from '../files/real-path.ts';
 import { userHome } from '../harness/sandbox/credentials.ts';
 import { asReader, cachesIn } from '../harness/sandbox/reader.ts';
+import { cachesOf } from '../harness/sandbox/sandbox.ts';
 import { findSandbox } from '../harness/sandbox/status.ts';
 import type { ServerKind } from './catalog.ts';
 import { placeCompileDatabase } from './compile-database.ts';
@@ -25,17 +27,37 @@ export async function mayStart({ env, settings, project }: Surroundings, { isBun
 export const ownFolderOf = ({ home, root, kind }: Site): string =>
   join(home, 'caches', 'lsp', hash('sha256', `${kind.name}\0${root}`).slice(0, 16));
 
+/** What the sandbox's commands have fetched. */
+const fetchedBy = ({ home, project }: Site): string => join(cachesOf(home, project.path), 'tools');
+
+const goModuleCaches = (site: Site): string[] => [
+  site.env['GOMODCACHE'] || join(site.env['GOPATH'] || join(userHome(site.env), 'go'), 'pkg/mod'),
+  join(fetchedBy(site), 'go/pkg/mod'),
+];
+
+/** gopls unpacks its own copy of a dependency, where no agent may read. */
+export function originalOf(site: Site, path: string): string {
+  const copies = join(cachesIn(ownFolderOf(site)), 'go-modules');
+  if (!isInside(copies, path)) return path;
+  return (
+    goModuleCaches(site)
+      .map((cache) => join(cache, relative(copies, path)))
+      .find(existsSync) ?? path
+  );
+}
+
 /** What would otherwise be written into the project or the user's home goes to `caches`. Nothing is downloaded. */
-function redirections(env: NodeJS.ProcessEnv, caches: string): NodeJS.ProcessEnv {
-  const modules = env['GOMODCACHE'] || join(env['GOPATH'] || join(userHome(env), 'go'), 'pkg/mod');
+function redirections(site: Site, caches: string): NodeJS.ProcessEnv {
   return {
     XDG_CACHE_HOME: caches,
     CARGO_TARGET_DIR: join(caches, 'target'),
     CARGO_NET_OFFLINE: 'true',
     GOCACHE: join(caches, 'go-build'),
     GOMODCACHE: join(caches, 'go-modules'),
-    GOFLAGS: `${env['GOFLAGS'] ?? ''} -modcacherw`.trim(),
-    GOPROXY: pathToFileURL(join(modules, 'cache/download')).href,
+    GOFLAGS: `${site.env['GOFLAGS'] ?? ''} -modcacherw`.trim(),
+    GOPROXY: goModuleCaches(site)
+      .map((cache) => pathToFileURL(join(cache, 'cache/download')).href)
+      .join(),
     GOSUMDB: 'off',
   };
 }
@@ -55,10 +77,12 @@ export async function launchServer(site: Site, sources: string[]): Promise<Child
   const means = await findSandbox(site.env, settings);
   const plain = {
     command: [...program.command, ...argumentsFor(site, sources, cachesIn(own))],
-    env: { ...site.env, ...redirections(site.env, cachesIn(own)) },
+    env: { ...site.env, ...redirections(site, cachesIn(own)) },
   };
   const programFolder = dirname(realpathSync(program.command[0] ?? ''));
-  const readable = [project.path, workspace, programFolder];
+  // It has to exist by now for the server to see what arrives later.
+  mkdirSync(fetchedBy(site), { recursive: true, mode: 0o700 });
+  const readable = [project.path, workspace, programFolder, fetchedBy(site)];
   const { command, env } = 'code' in means ? plain : asReader(plain.command, means, plain.env, { home, own, readable });
   return spawn(command[0] ?? '', command.slice(1), { cwd: root, env, windowsHide: true });
 }

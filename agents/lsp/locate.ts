@@ -23,6 +23,7 @@ const partsOf = (symbol: string): string[] =>
     .trim()
     .replace(/\(\)$/, '')
     .split(/\.|::|->/);
+export const nameIn = (symbol: string): string => partsOf(symbol).at(-1) ?? '';
 const isQualifiedBy = (words: string, parts: string[]): boolean =>
   parts.slice(0, -1).every((part) => words.includes(part));
 
@@ -58,7 +59,7 @@ export async function searchSymbols(caller: Caller, query: string): Promise<Foun
 /** Where the one symbol of that name is declared. */
 export async function declarationOf(caller: Caller, symbol: string): Promise<Found> {
   const parts = partsOf(symbol);
-  const name = parts.at(-1) ?? '';
+  const name = nameIn(symbol);
   const found = (await searchSymbols(caller, name)).filter(
     (each) => bareName(each.name) === name && isQualifiedBy(`${each.container} ${each.name}`, parts),
   );
@@ -83,7 +84,7 @@ export async function positionOf(
   line?: number,
 ): Promise<Position> {
   const parts = partsOf(symbol);
-  const name = parts.at(-1) ?? '';
+  const name = nameIn(symbol);
   const word = new RegExp(`(?<![\\p{ID_Continue}$])${RegExp.escape(name)}(?![\\p{ID_Continue}$])`, 'gu');
   const places = linesOf(text).flatMap((words, at) =>
     [...words.matchAll(word)].map(({ index }) => ({ line: at, character: index })),

@@ -21,17 +21,26 @@ function editsByFile({ changes = {}, documentChanges = [] }: WorkspaceEdit): Map
   return new Map([...grouped].map(([path, entries]) => [path, entries.flatMap(([, edits]) => edits)]));
 }
 
-function applied(text: string, edits: TextEdit[]): string {
+/** Nothing if an edit's place does not hold `name`, as when the server's index is older than the file. */
+function applied(text: string, edits: TextEdit[], name: string): string | undefined {
   const starts = [0, ...[...text.matchAll(/\r\n|\r|\n/g)].map(({ index, 0: end }) => index + end.length)];
   const offset = ({ line, character }: TextEdit['range']['start']): number => (starts[line] ?? text.length) + character;
-  return edits
-    .map(({ range, newText }) => ({ from: offset(range.start), to: offset(range.end), newText }))
+  const spans = edits.map(({ range, newText }) => ({ from: offset(range.start), to: offset(range.end), newText }));
+  // Two paths may lead to one file, and some servers tell of a place twice.
+  const distinct = [...new Map(spans.map((span) => [JSON.stringify(span), span])).values()];
+  if (distinct.some(({ from, to }) => to > from && !text.slice(from, to).includes(name))) return undefined;
+  return distinct
     .toSorted((a, b) => a.from - b.from)
     .reduceRight((result, { from, to, newText }) => result.slice(0, from) + newText + result.slice(to), text);
 }
 
 /** Makes all of a rename's edits, or none. `askedAt` is when the server was last level with the disk. */
-export function applyRename(context: ToolContext, edit: WorkspaceEdit, askedAt: number): Promise<ToolResult> {
+export function applyRename(
+  context: ToolContext,
+  edit: WorkspaceEdit,
+  name: string,
+  askedAt: number,
+): Promise<ToolResult> {
   const files = editsByFile(edit);
   if (files.size === 0) throw new ToolError('The server found nothing to rename there.', 'Use edit.');
   return context.writing([...files.keys()], async () => {
@@ -45,7 +54,10 @@ export function applyRename(context: ToolContext, edit: WorkspaceEdit, askedAt: 
       const isShifted = edits.some(({ range }) => range.start.line === 0) && previous.encode('')?.length !== 0;
       if (previous.encoding !== 'UTF-8' || isShifted)
         throw new ToolError(`${short} is not in plain UTF-8, so nothing was renamed.`, 'Use edit.');
-      changes.push({ path, short, previous, text: applied(previous.text, edits), count: edits.length });
+      const text = applied(previous.text, edits, name);
+      if (text === undefined)
+        throw new ToolError(`The server would change other text in ${short}, so nothing was renamed.`, 'Use edit.');
+      changes.push({ path, short, previous, text, count: edits.length });
     }
     const written = [];
     try {

@@ -26,7 +26,7 @@ const CHANGES = { create: FileChangeType.Created, update: FileChangeType.Changed
 export interface Session {
   site: Site;
   documents: Documents;
-  request: <Result>(method: string, params: object) => Promise<Result | null>;
+  request: Link['request'];
   /** Waits a while for the server's index. Resolves to whether it is whole. */
   indexed: () => Promise<boolean>;
 }
@@ -54,6 +54,11 @@ export class Server implements AsyncDisposable {
     this.ended = this.#live(resolve);
     this.#session = this.#unlessEnded(promise);
     this.#session.catch(() => {});
+  }
+
+  /** Whether an edit may wait for its check. */
+  answersWithin(ms: number): boolean {
+    return this.isWarm && !this.#link?.isLoading() && this.lastCheckMs <= ms;
   }
 
   get isIdle(): boolean {
@@ -143,7 +148,7 @@ export class Server implements AsyncDisposable {
     return {
       site,
       documents,
-      request: (method, params) => link.rpc.sendRequest(method, params),
+      request: link.request,
       async indexed() {
         for (const began = performance.now(); link.isBusy() && performance.now() - began < INDEXING_MS;)
           await sleep(25);

@@ -17,10 +17,15 @@ export const withoutSecrets = (text: string, { secrets }: Pick<Around, 'secrets'
 
 const plain = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 
-/** "Port 3000" and "port 4000" are on one subject. A number that names something, as in "shard 2 is slow", is not left out. */
+const UNIT = '%|ms|s|[kmg]i?b|px|(?:second|minute|hour|day)s?|毫秒|秒|分钟|小时|天';
+const STATED_VALUE = new RegExp(
+  String.raw`(?<=(?:\b(?:is|are) (?:on port |set to |version )?|[=是为] ?))v?\d+(?:\.\d+)*(?= ?(?:${UNIT})?$)`,
+);
+
+/** "The limit is 30" and "the limit is 40" are on one subject. "Avoid port 30" and "avoid port 40" can both be true. */
 function subjectOf(text: string): string {
   const words = plain(text).replace(/[.。!]+$/, '');
-  return hash('sha1', words.replace(/(?<![\w.#/-])v?\d+(\.\d+)*(?=\s*\p{L}{0,7}$)/u, '0')).slice(0, 16);
+  return hash('sha1', words.replace(STATED_VALUE, '0')).slice(0, 16);
 }
 
 export function toEntry({ project, subject: _subject, files, ...memory }: StoredMemory): MemoryEntry {
@@ -52,10 +57,13 @@ export function saveFact(
   const subject = subjectOf(text);
 
   return store.atomically(() => {
+    const [was] = given.id === undefined ? [] : store.memories.read([given.id]);
+    // To restore or reword a fact is not to doubt those that stand beside it.
+    const isNews = !was || was.unconfirmed || was.project !== project;
     // What came from outside displaces only its like.
-    const superseded = store.memories
-      .rivals({ project, topic, subject })
-      .filter((old) => old.id !== given.id && (byUser || !old.pinned) && (!unconfirmed || old.unconfirmed));
+    const superseded = (isNews ? store.memories.rivals({ project, topic, subject }) : []).filter(
+      (old) => old.id !== given.id && (byUser || !old.pinned) && (!unconfirmed || old.unconfirmed),
+    );
     for (const { id } of superseded) store.memories.supersede(id);
     const pinned = given.pinned ?? superseded.some((old) => old.pinned);
     const fact = {
@@ -80,11 +88,9 @@ export function memoryLine({ kind, personal, topic, text, at, stale, unconfirmed
   const about = [date, kind === 'episode' && 'earlier run', personal && "the user's", topic && `topic: ${topic}`]
     .filter(Boolean)
     .join(', ');
-  const doubts = [
-    stale.length > 0 && ` [May be stale: ${stale.join(', ')} changed since.]`,
-    unconfirmed && ` ${UNCONFIRMED}`,
-  ];
-  return `(${about}) ${text}${doubts.filter(Boolean).join('')}`
+  const doubt = stale.length > 0 ? ` [May be stale: ${stale.join(', ')} changed since.]` : '';
+  // The mark comes first, so that no cut leaves the text without it.
+  return `${unconfirmed ? `${UNCONFIRMED} ` : ''}(${about}) ${text}${doubt}`
     .replace(/\s+/g, ' ')
     .replace(/<(?=\s*\/?\s*memory)/gi, '‹');
 }

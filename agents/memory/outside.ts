@@ -4,6 +4,8 @@ import type { RunView, ToolItem } from '../../shared/run-view.ts';
 import { UNCONFIRMED } from './facts.ts';
 
 const READS_OUTSIDE = ['webfetch', 'websearch', 'codesearch', 'mcp', 'computer'];
+const FETCHES = /\b(curl|wget|gh|glab|lynx|w3m|git clone|npm (view|info))\s/;
+const NAMES_THIS_MACHINE = /\s['"]?(https?:\/\/)?(localhost|127\.0\.0\.1)(?![\w.-])/;
 
 const isRemote = (address: string): boolean => {
   const host = URL.parse(address)?.hostname;
@@ -19,7 +21,7 @@ function bringsOutsideText({ call, result }: ToolItem): boolean {
   if (call.name !== 'bash') return false;
   const command = String(argumentsOf(call)['command']);
   const addresses = command.match(/https?:\/\/[^\s'"]+/g) ?? [];
-  const fetches = /\b(curl|wget|gh|glab|lynx|w3m)\s/.test(command) && !/\blocalhost\b|\b127\.0\.0\.1\b/.test(command);
+  const fetches = command.split(/[;&|\n]/).some((part) => FETCHES.test(part) && !NAMES_THIS_MACHINE.test(part));
   return fetches || addresses.some(isRemote);
 }
 

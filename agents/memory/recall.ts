@@ -10,7 +10,7 @@ const MOST_EPISODES = 2;
 // A run's first request waits for this.
 const PATIENCE_MS = 1500;
 
-/** Adds to a run's first message what is pinned, and the few entries that bear on it, as far as they fit. */
+/** Adds to a run's first message all that is pinned, and as many of the few entries that bear on it as then fit. */
 export async function withRecall(
   keeper: Keeper,
   settings: Settings,
@@ -33,7 +33,7 @@ export async function withRecall(
   let room = settings.memory.recallTokens * BYTES_A_TOKEN;
   const recalled = chosen.flatMap((memory) => {
     const line = memoryLine(toEntry(memory));
-    if (Buffer.byteLength(line) > room) return [];
+    if (!memory.pinned && Buffer.byteLength(line) > room) return [];
     room -= Buffer.byteLength(line);
     return line;
   });

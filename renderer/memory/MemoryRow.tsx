@@ -52,7 +52,7 @@ export function MemoryRow({ workspace, entry, onEdit, onChanged }: Props): React
             </button>
           )}
           {[
-            topic,
+            topic && reveal(topic),
             personal && t('memory.personal'),
             pinned && t('memory.pinned'),
             superseded && t('memory.superseded'),

@@ -7,7 +7,7 @@ import { byPrograms, byUnconfined, running, typicalCommands } from './commands.t
 import { patternsOn, type Probe, type Way } from './probe.ts';
 
 const SOME_FILE = 'some-file';
-const READERS: ToolName[] = ['read', 'list', 'glob', 'grep'];
+const READERS: ToolName[] = ['read', 'list', 'glob', 'grep', 'lsp'];
 const WRITERS: ToolName[] = ['write', 'edit'];
 
 const reading = (path: string): Way => ({ tools: READERS, access: { kind: 'read', path } });

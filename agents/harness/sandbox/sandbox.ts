@@ -35,13 +35,16 @@ export interface SandboxFolders {
   cargo: string;
 }
 
+/** Caches for each workspace, so that what one project plants there never runs in another. */
+export const cachesOf = (home: string, workspace: string): string =>
+  join(home, 'caches', createHash('sha256').update(workspace).digest('hex').slice(0, 16));
+
 function foldersFor({ home, scratch, workspace }: RunFolders): SandboxFolders {
   const made = (...parts: string[]): string => {
     mkdirSync(join(...parts), { recursive: true, mode: 0o700 });
     return realPath('/', join(...parts));
   };
-  // Caches for each workspace, so that what one project plants there never runs in another.
-  const caches = join(home, 'caches', createHash('sha256').update(workspace).digest('hex').slice(0, 16));
+  const caches = cachesOf(home, workspace);
   return {
     home: made(home),
     own: made(scratch, '.sandbox'),
