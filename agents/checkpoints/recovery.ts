@@ -11,7 +11,7 @@ import type { Contents } from './versions.ts';
 
 export const HEARTBEAT_MS = 1000;
 
-const CHANGING_TOOLS = new Set(['bash', 'process', 'write', 'edit']);
+const CHANGING_TOOLS = new Set(['bash', 'process', 'write', 'edit', 'lsp']);
 
 const lifeSign = ({ own }: Repository, turn: number): string => join(own, `alive-${turn}`);
 

@@ -26,16 +26,23 @@ function listing(lines: string[], none: string, count = lines.length): ToolResul
   return { text: [...lines.slice(0, MOST_LISTED), ...more].join('\n') || none, view: { kind: 'matches', count } };
 }
 
-/** Each with its line's text, if the agent may read that file. */
-async function locations(
-  found: Location | (Location | LocationLink)[] | null,
-  site: Site,
-  context: ToolContext,
-): Promise<ToolResult> {
-  const places = [found ?? []]
+type Places = Location | (Location | LocationLink)[] | null;
+
+const placesIn = (found: Places): { path: string; line: number }[] =>
+  [found ?? []]
     .flat()
     .map((each) => ('uri' in each ? each : { uri: each.targetUri, range: each.targetSelectionRange }))
-    .map(({ uri, range }) => ({ path: originalOf(site, pathOf(uri)), line: range.start.line }));
+    .map(({ uri, range }) => ({ path: pathOf(uri), line: range.start.line }));
+
+/** A hover tells a constant's value. */
+function refuseIfUnreadable(declared: Places, { workspace, isAllowed }: ToolContext): void {
+  if (placesIn(declared).some(({ path }) => isInside(workspace, path) && !isAllowed({ kind: 'read', path })))
+    throw new ToolError('It is declared in a file that you may not read.', 'Go on without it.', 'refused');
+}
+
+/** Each with its line's text, if the agent may read that file. */
+async function locations(found: Places, site: Site, context: ToolContext): Promise<ToolResult> {
+  const places = placesIn(found).map(({ path, line }) => ({ path: originalOf(site, path), line }));
   const distinct = [...new Map(places.map((place) => [`${place.path}:${place.line}`, place])).values()];
   const shown = distinct.toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line).slice(0, MOST_LISTED);
   const lines = [];
@@ -105,7 +112,7 @@ export async function runLsp(input: LspInput, context: ToolContext): Promise<Too
     const serious = found.get(path)?.filter(({ severity = 1 }) => severity <= 2) ?? [];
     return listing(
       serious.map((each) => diagnosticLine(shortPath(workspace, path), each)),
-      'No errors or warnings.',
+      `No errors or warnings. ${kindFor(context.settings.lsp, path)?.caveat ?? ''}`.trim(),
     );
   }
 
@@ -131,6 +138,8 @@ export async function runLsp(input: LspInput, context: ToolContext): Promise<Too
     if (!indexed && action === 'rename')
       throw new ToolError('The server is still indexing, and would miss some uses.', 'Make the call again later.');
     const params = { textDocument: { uri: uriOf(path) }, position, newName, context: { includeDeclaration: true } };
+    if (action === 'hover')
+      refuseIfUnreadable(await session.request<Places>('textDocument/definition', params).catch(() => null), context);
     return {
       result: await session.request<unknown>(`textDocument/${action}`, params),
       isWhole: indexed,
@@ -139,6 +148,6 @@ export async function runLsp(input: LspInput, context: ToolContext): Promise<Too
   });
   if (action === 'hover') return { text: hoverText(result as Hover | null) };
   if (action === 'rename') return applyRename(context, (result as WorkspaceEdit | null) ?? {}, nameIn(symbol), askedAt);
-  const found = await locations(result as Location[] | null, site, context);
+  const found = await locations(result as Places, site, context);
   return isWhole ? found : { ...found, text: `${found.text}\n[The server is still indexing, so there may be more.]` };
 }

@@ -16,6 +16,8 @@ export interface ServerKind {
   /** Named by the user, so nothing else is tried. */
   isChosen?: true;
   install: string;
+  /** What its diagnostics leave out, for the model. */
+  caveat?: string;
   options?: Record<string, unknown>;
 }
 
@@ -36,7 +38,8 @@ const KNOWN: ServerKind[] = [
     rootFiles: ['package.json'],
     commands: [['typescript-language-server', '--stdio']],
     install: '',
-    options: { disableAutomaticTypingAcquisition: true },
+    // Each server's own spelling. Otherwise it runs npm to fetch types.
+    options: { disableAutomaticTypingAcquisition: true, disableAutomaticTypeAcquisition: true },
   },
   {
     name: 'pyright',
@@ -80,6 +83,7 @@ const KNOWN: ServerKind[] = [
     projectFiles: ['Cargo.toml'],
     commands: [['rust-analyzer']],
     install: 'rustup component add rust-analyzer',
+    caveat: 'Only cargo check finds all errors, such as those of borrowing.',
     options: {
       // `cargo check` sees only the disk, so its errors could not be told from those before an edit.
       checkOnSave: false,
@@ -95,7 +99,15 @@ const KNOWN: ServerKind[] = [
     projectFiles: ['pom.xml', 'settings.gradle', 'settings.gradle.kts', 'build.gradle', 'build.gradle.kts'],
     commands: [['jdtls']],
     install: process.platform === 'darwin' ? 'brew install jdtls' : 'conda install -c conda-forge jdtls',
-    options: { settings: { java: { symbols: { includeSourceMethodDeclarations: true } } } },
+    options: {
+      settings: {
+        java: {
+          autobuild: { enabled: false },
+          import: { maven: { offline: { enabled: true } }, gradle: { offline: { enabled: true } } },
+          symbols: { includeSourceMethodDeclarations: true },
+        },
+      },
+    },
   },
 ];
 

@@ -29,7 +29,8 @@ const CAPABILITIES: ClientCapabilities = {
     workspaceFolders: true,
     didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
     symbol: {},
-    workspaceEdit: { documentChanges: true },
+    // Without the second, a server renames a Java class and is silent about its file.
+    workspaceEdit: { documentChanges: true, resourceOperations: ['create', 'rename', 'delete'] },
   },
   textDocument: {
     synchronization: { didSave: true },
@@ -70,12 +71,16 @@ export interface Link {
   isBusy: () => boolean;
 }
 
-export function connect(child: ChildProcessWithoutNullStreams, site: Site): Link & { ready: Promise<void> } {
+export function connect(
+  child: ChildProcessWithoutNullStreams,
+  site: Site,
+  fail: (reason: string) => void,
+): Link & { ready: Promise<void> } {
   const rpc = createMessageConnection(child.stdout, child.stdin);
   const workspaceFolders = [{ uri: uriOf(site.root), name: basename(site.root) }];
   const working = new Set<string | number>();
   let pulls = false;
-  let isLoading = site.kind.name === 'rust-analyzer';
+  let isLoading = ['rust-analyzer', 'jdtls'].includes(site.kind.name);
 
   rpc.onRequest((method, params) => {
     if (method === 'workspace/configuration')
@@ -91,6 +96,11 @@ export function connect(child: ChildProcessWithoutNullStreams, site: Site): Link
   rpc.onUnhandledProgress(({ token, value }) => (value?.kind === 'end' ? working.delete(token) : working.add(token)));
   rpc.onNotification('experimental/serverStatus', ({ quiescent }: { quiescent: boolean }) => {
     isLoading = !quiescent;
+  });
+  rpc.onNotification('language/status', ({ type, message }: { type: string; message: string }) => {
+    // jdtls would go on, and find nothing.
+    if (type === 'Error') fail(message);
+    isLoading &&= type !== 'ServiceReady';
   });
   rpc.listen();
 

@@ -13,6 +13,13 @@ import { placeCompileDatabase } from './compile-database.ts';
 import type { Surroundings } from './servers.ts';
 import type { Program } from './survey.ts';
 
+const JDTLS_OPTIONS = [
+  // Or it writes Eclipse's files into the project, and where it cannot, checks only syntax.
+  '--jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false',
+  // Its own Maven cannot read a newer one's notes of where each file came from, and would fetch them all again.
+  '--jvm-arg=-Daether.enhancedLocalRepository.trackingFilename=_none',
+];
+
 export interface Site extends Surroundings {
   kind: ServerKind;
   root: string;
@@ -64,10 +71,17 @@ function redirections(site: Site, caches: string): NodeJS.ProcessEnv {
 
 function argumentsFor({ kind, root }: Site, sources: string[], caches: string): string[] {
   if (kind.isChosen) return [];
-  if (kind.name === 'jdtls') return ['-configuration', join(caches, 'configuration'), '-data', join(caches, 'data')];
+  if (kind.name === 'jdtls')
+    return [...JDTLS_OPTIONS, '-configuration', join(caches, 'configuration'), '-data', join(caches, 'data')];
   if (kind.name !== 'clangd') return [];
   placeCompileDatabase(root, sources, caches);
   return [`--compile-commands-dir=${caches}`];
+}
+
+/** jdtls imports no Maven module whose `target` it cannot write. */
+function mavenTargets(root: string, sources: string[]): string[] {
+  const modules = new Set([root, ...sources.map((path) => join(root, path.replace(/(^|\/)src\/.*/, '')))]);
+  return [...modules].filter((folder) => existsSync(join(folder, 'pom.xml'))).map((folder) => join(folder, 'target'));
 }
 
 /** In the sandbox where there is one. `sources` are the project's files in the server's languages. */
@@ -83,6 +97,8 @@ export async function launchServer(site: Site, sources: string[]): Promise<Child
   // It has to exist by now for the server to see what arrives later.
   mkdirSync(fetchedBy(site), { recursive: true, mode: 0o700 });
   const readable = [project.path, workspace, programFolder, fetchedBy(site)];
-  const { command, env } = 'code' in means ? plain : asReader(plain.command, means, plain.env, { home, own, readable });
+  const replaced = site.kind.name === 'jdtls' ? mavenTargets(root, sources) : [];
+  const { command, env } =
+    'code' in means ? plain : asReader(plain.command, means, plain.env, { home, own, readable, replaced });
   return spawn(command[0] ?? '', command.slice(1), { cwd: root, env, windowsHide: true });
 }

@@ -45,7 +45,7 @@ export function applyRename(
   if (files.size === 0) throw new ToolError('The server found nothing to rename there.', 'Use edit.');
   return context.writing([...files.keys()], async () => {
     const changes = [];
-    for (const [path, edits] of files) {
+    for (const [path, edits] of [...files].toSorted(([a], [b]) => a.localeCompare(b))) {
       const short = shortPath(context.workspace, path);
       if (statSync(path).ctimeMs > askedAt + 1)
         throw new ToolError(`${short} changed meanwhile, so nothing was renamed.`, 'Make the call again.');
@@ -72,7 +72,7 @@ export function applyRename(
     const named = changes.slice(0, MOST_NAMED).map(({ short, count }) => `${short} (${count})`);
     const [first] = changes;
     return {
-      text: `Renamed in ${changes.length} files: ${named.join(', ')}${changes.length > MOST_NAMED ? ', …' : '.'}`,
+      text: `Renamed in ${changes.length === 1 ? 'one file' : `${changes.length} files`}: ${named.join(', ')}${changes.length > MOST_NAMED ? ', …' : '.'}`,
       view: first && diffView(first.short, first.previous.text, first.text),
     };
   });

@@ -111,7 +111,7 @@ export class Server implements AsyncDisposable {
       process.stdin.on('error', () => {});
       await using child: Child = supervise(process, () => process.kill('SIGKILL'));
       void child.ended.then((reason) => this.#stopping.abort(reason));
-      const link = connect(process, site);
+      const link = connect(process, site, (reason) => this.#stopping.abort(reason));
       using _rpc = { [Symbol.dispose]: () => link.rpc.dispose() };
       this.#link = link;
       this.#warm(link, sources).then(

@@ -1,5 +1,5 @@
 // Which languages a folder holds, where their projects begin, and which programs serve them.
-import { type Dirent, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { type Dirent, existsSync, globSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import type { LspSettings } from '../../shared/language-servers.ts';
@@ -93,6 +93,13 @@ function nativeTypeScript(from: string): string | undefined {
   }
 }
 
+/** rustup puts itself on the path under the server's name, whether or not that is installed. */
+function isEmptyProxy(program: string, env: NodeJS.ProcessEnv): boolean {
+  const rustup = statSync(program.replace(/rust-analyzer(?=(\.exe)?$)/, 'rustup'), { throwIfNoEntry: false });
+  const cwd = env['RUSTUP_HOME'] || join(userHome(env), '.rustup');
+  return rustup?.ino === statSync(program).ino && globSync('toolchains/*/bin/rust-analyzer*', { cwd }).length === 0;
+}
+
 /** The project's own version comes first. */
 export function findProgram(kind: ServerKind, root: string, env: NodeJS.ProcessEnv): Program | undefined {
   const places = [
@@ -106,7 +113,9 @@ export function findProgram(kind: ServerKind, root: string, env: NodeJS.ProcessE
       : findOnPath(program, { PATH: places.join(delimiter) });
     return path ? [{ command: [path, ...args] }] : [];
   });
-  if (kind.name !== 'typescript' || kind.isChosen) return found;
+  if (kind.isChosen) return found;
+  if (kind.name === 'rust-analyzer' && found && isEmptyProxy(found.command[0] ?? '', env)) return undefined;
+  if (kind.name !== 'typescript') return found;
 
   const hasOwn = existsSync(join(root, 'node_modules/typescript'));
   const own = hasOwn && nativeTypeScript(join(root, 'package.json'));

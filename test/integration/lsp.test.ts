@@ -130,6 +130,7 @@ describe('with TypeScript', () => {
     expect(await (await drive({ files, tools: '[read, lsp]' })).step(rename)).toContain('You may not edit');
 
     const world = await drive({ files, settings: PATIENT });
+    expect(await world.step(lsp('rename', { symbol: 'total', to: 'net sum' }))).toContain('is not a name');
     expect(await world.step(rename)).toMatch(/^Renamed in 2 files: [^\n]*$/);
     expect(world.read('src/cart.ts')).toBe(files['src/cart.ts'].replaceAll('total', 'gross'));
     await world.endTurn();
@@ -168,6 +169,16 @@ describe('with TypeScript', () => {
       async () => (await new Promise((go) => setTimeout(go, 400)), await world.step(call('list')), told().length > 0),
     );
     expect(told()).toMatchObject([{ text: expect.stringContaining("src/price.ts:2: Cannot find name 'cuont'") }]);
+  });
+
+  test('a hover tells nothing of a file that the agent may not read', async () => {
+    const files = {
+      'tsconfig.json': '{}',
+      'pin.ts': 'export const PIN = 4711;\n',
+      'a.ts': "import { PIN } from './pin';\n",
+    };
+    const world = await drive({ files, agent: 'permission: { read: { pin.ts: deny } }' });
+    expect(await world.step(lsp('hover', { symbol: 'PIN', path: 'a.ts' }))).toContain('a file that you may not read');
   });
 
   test('a project file warms its server, which stops when idle', async () => {

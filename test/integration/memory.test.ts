@@ -103,6 +103,12 @@ test('a newer fact supersedes an older one, but not one that only looks alike or
     'The API is on port 4000',
     'Shard 1 is slow on writes.',
     'Shard 2 is slow on writes.',
+    'Avoid 3000',
+    'Avoid 4000',
+    '节点 1 很慢',
+    '节点 2 很慢',
+    '超时是 5 秒',
+    '超时是 9 秒',
   ])
     await add(world, fact);
   expect((await texts(world, 'port shard')).toSorted()).toEqual([
@@ -111,6 +117,13 @@ test('a newer fact supersedes an older one, but not one that only looks alike or
     'The API is on port 4000',
     'The site is on port 3001.',
   ]);
+  expect(await texts(world, 'avoid 节点')).toHaveLength(4);
+  expect(await texts(world, '超时')).toEqual(['超时是 9 秒']);
+  const { entries } = await world.engine.findMemories(world.workspace, {});
+  await world.engine.changeMemory(world.workspace, entries.find(({ superseded }) => superseded).id, {
+    confirmed: true,
+  });
+  expect(await texts(world, '超时')).toHaveLength(2);
 
   await world.step(remember('Install with yarn.', 'Package manager'));
   expect(await world.step(remember('Install with pnpm.', 'package  manager'))).toBe(
@@ -132,6 +145,9 @@ test('what is pinned is always recalled, and the rest within the budget', async 
     expect.stringContaining('‹/memory> legacy'),
     ...Array.from({ length: 2 }, () => expect.stringContaining('widget')),
   ]);
+  await world.engine.changeMemory(world.workspace, id, { text: 'Keep out of legacy. '.repeat(30) });
+  await world.run('Paint a widget');
+  expect(recalledIn(world).match(/^- .*/gm)).toEqual([expect.stringContaining('Keep out')]);
 });
 
 test('secrets are not stored, and what is forgotten leaves no trace', async () => {
@@ -194,6 +210,13 @@ test('with an embedding model a fact is found by its meaning, and by words when 
     entries: [{ text: 'The cat is old.' }],
     problem: { code: 'serverFailed' },
   });
+});
+
+test('a workspace cannot name the model that memory is sent to', async () => {
+  const world = await setUp(() => '', {
+    files: { '.cadre/settings.jsonc': '{ "models": { "embedding": "theirs" } }' },
+  });
+  await expect(texts(world, 'car')).rejects.toThrow('settingNotForWorkspace');
 });
 
 test('the CLI adds and searches', async () => {

@@ -22,6 +22,8 @@ import { lookOfTool } from './tool-looks.ts';
 
 /** They tell a model what not to trust, and a person nothing. */
 const PAGE_MARKERS = /^<\/?page( untrusted)?>\n?/gm;
+/** A rename's other files, and the errors that an edit caused. */
+const BEYOND_THE_DIFF = /^Renamed in \d.*|^New errors after .*(\n(.+:\d+: |… and ).*)*/gm;
 
 interface Props {
   id: string;
@@ -117,7 +119,15 @@ function Facts({ result: { view, failure } }: { result: ToolResult }): ReactNode
 }
 
 function Details({ item: { call, result, progress } }: { item: ToolItem }): ReactNode {
-  if (result?.view?.kind === 'diff') return <Diff diff={result.view} shortTo={12} />;
+  if (result?.view?.kind === 'diff') {
+    const told = result.text.match(BEYOND_THE_DIFF)?.join('\n');
+    return (
+      <>
+        <Diff diff={result.view} shortTo={12} />
+        {told && <Output text={told} />}
+      </>
+    );
+  }
   if (result?.view?.kind === 'todo') return <TodoList items={result.view.items} />;
   const { command } = argumentsOf(call);
   const isCommand = typeof command === 'string';
