@@ -56,7 +56,8 @@ export class Harness {
       throw new ToolError(`You have no tool named ${call.name}.`, advice, 'invalid');
     }
     const input = parseArguments(tool, call);
-    return this.#schedule.run(tool.access(input, caller), async () => {
+    const unknown: Access[] = tool.writesAnywhere?.(input) ? [{ kind: 'write', path: caller.workspace }] : [];
+    return this.#schedule.run([...tool.access(input, caller), ...unknown], async () => {
       signal.throwIfAborted();
       caller.reader?.requireUnbarred(tool.name);
       // Asked again, since an earlier call may have changed where a path leads or which page is open.

@@ -115,6 +115,8 @@ export interface Tool<Input = unknown> {
   isOffered?(occasion: Occasion): boolean;
   /** What the call will touch. This decides its permission, and which other calls it must wait for. */
   access(input: Input, caller: Caller): Access[];
+  /** It learns only as it runs which files it writes, so the reply's later calls wait for it. */
+  writesAnywhere?(input: Input): boolean;
   /** A null within an argument is a value, which it passes on. */
   keepsNulls?: true;
   /** It changes nothing, or knows how far it got, so a call that a crash cut short may simply be made again. */

@@ -9,11 +9,14 @@ import { changedAmong, fingerprints, pathsIn } from './files.ts';
 
 const HIDDEN = '[hidden]';
 const LONGEST_TOPIC = 60;
+// In a note, unlike in code, even a plain word is one when it ends "the password is".
+const SAID_PASSWORD =
+  /(?<=\bpass(?:word|phrase) is |(?:密码|口令)[是为] ?)(?!(?:\w+ed|optional|empty|wrong|weak|secret|set|not)\b)["'`]?\w+["'`]?(?=[.,;]?$|[.,;]\s| and |[，。；])/gim;
 
 type Around = Pick<Services, 'store' | 'secrets'>;
 
 export const withoutSecrets = (text: string, { secrets }: Pick<Around, 'secrets'>): string =>
-  replaceSecrets(secrets.redact(text), () => HIDDEN);
+  replaceSecrets(secrets.redact(text), () => HIDDEN).replace(SAID_PASSWORD, HIDDEN);
 
 const plain = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 

@@ -31,5 +31,6 @@ export const lspTool = defineTool({
     { kind: 'read', path: realPath(cwd, path || '.') },
     { kind: 'read', path: workspace },
   ],
+  writesAnywhere: ({ action }) => action === 'rename',
   run: async (request, context) => (await import('../lsp/actions.ts')).runLsp(request, context),
 });

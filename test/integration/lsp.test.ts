@@ -131,7 +131,11 @@ describe('with TypeScript', () => {
 
     const world = await drive({ files, settings: PATIENT });
     expect(await world.step(lsp('rename', { symbol: 'total', to: 'net sum' }))).toContain('is not a name');
-    expect(await world.step(rename)).toMatch(/^Renamed in 2 files: [^\n]*$/);
+    await world.step(together(rename, call('read', { path: 'src/cart.ts' })));
+    expect(world.model.requests.at(-1).results).toEqual([
+      expect.stringMatching(/^Renamed in 2 files: [^\n]*$/),
+      expect.stringContaining('gross(3)'),
+    ]);
     expect(world.read('src/cart.ts')).toBe(files['src/cart.ts'].replaceAll('total', 'gross'));
     await world.endTurn();
     await cadre(world, ['undo', '--last']);
@@ -177,7 +181,8 @@ describe('with TypeScript', () => {
       'pin.ts': 'export const PIN = 4711;\n',
       'a.ts': "import { PIN } from './pin';\n",
     };
-    const world = await drive({ files, agent: 'permission: { read: { pin.ts: deny } }' });
+    const agent = '---\ndescription: A.\npermission: { read: { pin.ts: deny } }\n---\nWork.';
+    const world = await drive({ files: { ...files, '.opencode/agents/wary.md': agent }, turn: { agent: 'wary' } });
     expect(await world.step(lsp('hover', { symbol: 'PIN', path: 'a.ts' }))).toContain('a file that you may not read');
   });
 

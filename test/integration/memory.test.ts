@@ -153,6 +153,9 @@ test('what is pinned is always recalled, and the rest within the budget', async 
 test('secrets are not stored, and what is forgotten leaves no trace', async () => {
   const world = await setUp(() => 'I used the password: hunter2!x', { key: 'sk-own-model-key-000111' });
   await add(world, 'Log in with token=abc123xyz789 or sk-own-model-key-000111 at postgres://app:s3cr3tpw@db/app');
+  expect((await add(world, 'A password is required. The password is swordfish.')).text).toBe(
+    'A password is required. The password is [hidden].',
+  );
   expect(everyByte(world.home)).not.toMatch(/abc123xyz789|sk-own|s3cr3tpw/);
   const { id } = await add(world, 'The zanzibar cluster is old.');
   await world.engine.forgetMemory(world.workspace, id);
