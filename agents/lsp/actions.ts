@@ -35,8 +35,12 @@ const placesIn = (found: Places): { path: string; line: number }[] =>
     .map(({ uri, range }) => ({ path: pathOf(uri), line: range.start.line }));
 
 /** A hover tells a constant's value. */
-function refuseIfUnreadable(declared: Places, { workspace, isAllowed }: ToolContext): void {
-  if (placesIn(declared).some(({ path }) => isInside(workspace, path) && !isAllowed({ kind: 'read', path })))
+function refuseIfUnreadable(declared: Places, context: ToolContext): void {
+  if (
+    placesIn(declared).some(
+      ({ path }) => isInside(context.workspace, path) && !context.isAllowed({ kind: 'read', path }),
+    )
+  )
     throw new ToolError('It is declared in a file that you may not read.', 'Go on without it.', 'refused');
 }
 
