@@ -1,7 +1,8 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { useTranslation } from 'react-i18next';
 import { TrustList } from '../settings/TrustList.tsx';
-import { setTrust, useRights } from '../state/rights.ts';
+import { useChat } from '../state/chat.ts';
+import { refreshRights, setTrust, useRights } from '../state/rights.ts';
 import { useDismissal } from '../state/use-dismissal.ts';
 import { Button } from '../ui/Button.tsx';
 import { ProblemNote, Warning } from '../ui/ProblemNote.tsx';
@@ -10,6 +11,9 @@ import { ProblemNote, Warning } from '../ui/ProblemNote.tsx';
 export function RightsBanners({ workspace }: { workspace: string }): ReactNode {
   const { t } = useTranslation();
   const { sandbox, trust } = useRights();
+  const working = useChat(({ view }) => view.working);
+  // A turn may have added a server.
+  useEffect(() => (working ? () => void refreshRights() : undefined), [working]);
   const waiting = (trust?.trusted ? trust.unseen : trust?.waiting) ?? [];
   const [sandboxSeen, dismissSandbox] = useDismissal('sandbox', sandbox?.code);
   const [trustSeen, dismissTrust] = useDismissal(`trust/${workspace}`, waiting);
