@@ -1,5 +1,8 @@
+import { watchFile } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, BrowserWindow, Menu, powerMonitor, Tray } from 'electron';
+import { homeFolder } from '../../agents/definitions/home.ts';
+import { settingsFile } from '../../agents/definitions/settings.ts';
 import { resourcePath } from '../../agents/paths.ts';
 import type { Engine } from '../../shared/engine-api.ts';
 import type { AnyEvent } from '../../shared/events.ts';
@@ -8,6 +11,7 @@ import { type Problem, problemOf } from '../../shared/problems.ts';
 import type { TaskBoard } from '../../shared/tasks/api.ts';
 import { describeProblem } from '../../shared/translate.ts';
 import { agentHasControls } from '../banner.ts';
+import { loadPreferences } from '../preferences.ts';
 import { say, translator } from '../texts.ts';
 import type { Windows } from '../windows.ts';
 import { hasTrayHost } from './host.ts';
@@ -21,6 +25,7 @@ import { Shortcut } from './shortcut.ts';
 // At login the desktop's panel may start after Cadre.
 const HOST_TRIES = 10;
 const HOST_WAIT_MS = 1000;
+const SETTINGS_POLL_MS = 2000;
 
 const EMPTY: TaskBoard = { paused: false, tasks: [], inbox: [], busy: [] };
 const iconOf = (state: TrayState): string => resourcePath('icons', `tray-${state}.png`);
@@ -54,6 +59,10 @@ export class TrayControls {
     );
     engine.subscribe((event) => this.#tellOfChat(event));
     await this.#refresh(true);
+    // Polled, since a switch of profile replaces the file, and it may be a link.
+    watchFile(settingsFile(homeFolder(process.env)), { interval: SETTINGS_POLL_MS, persistent: false }, () => {
+      void Promise.all([this.#readShortcut(), loadPreferences(engine)]);
+    });
     await this.#readShortcut();
     const scheduler = await engine.serveTasks((problem) => this.report(problem));
     powerMonitor.on('resume', () => void scheduler.wake());

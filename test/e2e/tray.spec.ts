@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeFiles } from '../support/folders.ts';
 import { agents, call } from '../support/model.ts';
 import { expect, expectAccessible, test } from './app.ts';
 import { startTrayHost } from './tray-host.ts';
@@ -39,7 +40,7 @@ test('with the window closed, a task is started and approved from the tray, and 
     },
     Hello: () => 'Hello <b>there</b>.',
   });
-  const { app, page, command, file } = await launch(script, { files: { state: 'bad\n', 'build/old.js': 'x\n' } });
+  const { app, page, command, file, home } = await launch(script, { files: { state: 'bad\n', 'build/old.js': 'x\n' } });
   const signals = await noteSignals(app);
 
   await command('Tasks');
@@ -79,7 +80,9 @@ test('with the window closed, a task is started and approved from the tray, and 
   expect([file('state'), file('build/old.js')]).toEqual(['ok\n', undefined]);
 
   await Promise.all([reopened.waitForEvent('close'), tray.xdotool('key', 'alt+F4')]);
-  const [box] = await Promise.all([app.waitForEvent('window'), tray.xdotool('key', 'ctrl+alt+k')]);
+  writeFiles(home, { 'settings.jsonc': '{ "tray": { "shortcut": "Ctrl+Alt+J" } }' });
+  await expect.poll(() => app.evaluate(({ globalShortcut }) => globalShortcut.isRegistered('Ctrl+Alt+J'))).toBe(true);
+  const [box] = await Promise.all([app.waitForEvent('window'), tray.xdotool('key', 'ctrl+alt+j')]);
   await expect(box.getByRole('textbox', { name: 'Quick prompt' })).toBeFocused();
   await expect.poll(() => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isFocused())).toBe(true);
   await tray.xdotool('type', 'Hello');

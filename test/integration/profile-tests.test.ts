@@ -8,6 +8,7 @@ import { cadre, launch } from '../support/cli.ts';
 import { setUp } from '../support/engine.ts';
 import { writeFiles } from '../support/folders.ts';
 import { call, httpError } from '../support/model.ts';
+import { mcpFile } from '../support/outside.ts';
 
 const WRITE = call('write', { path: 'answer.txt', content: '42' });
 const LOOK = call('list', {});
@@ -113,6 +114,31 @@ test("a test has no more rights than its profile, and no way back to the user's 
   expect(model.requests.at(-1).result).toContain('onex');
   expect([readdirSync(workspace).sort(), read('notes.txt')]).toEqual([['.cadre', 'notes.txt', 'self'], 'one']);
   expect(credentialPaths({ CADRE_TESTED_HOME: home })).toContain(home);
+});
+
+test("a test has the home's rules, skills and servers, cannot change them, and logs no secret", async () => {
+  const homeFiles = {
+    'AGENTS.md': 'Be brief. @notes/style.md',
+    'notes/style.md': 'Use tabs.',
+    'rules/tone.md': 'Be kind.',
+    'skills/count/SKILL.md': '---\nname: count\ndescription: Counts sheep.\n---\nRun count.sh.',
+    'skills/count/count.sh': 'echo 7 sheep',
+    ...mcpFile({ flock: { command: 'false' } }),
+  };
+  const { add, plan, trial, home, model } = await setUpPlan({ homeFiles, settings: { autonomy: 'auto' } });
+  await add();
+  plan.calls = [
+    call('bash', { command: 'echo x >> "$PWD/../../home/rules/tone.md"; echo DB_PASSWORD=tr0ub4dor' }),
+    call('write', { path: '../../home/rules/new.md', content: 'x' }),
+    call('bash', { command: 'sh ../../home/skills/count/count.sh' }),
+  ];
+  await trial(true);
+  for (const text of ['Be brief.', 'Use tabs.', 'Be kind.', 'Counts sheep.', 'flock'])
+    expect(model.requests[0].raw).toContain(text);
+  expect(model.requests.at(-1).result).toContain('7 sheep');
+  expect(readdirSync(join(home, 'rules'))).toEqual(['tone.md']);
+  expect(readFileSync(join(home, 'rules/tone.md'), 'utf8')).toBe('Be kind.');
+  expect(readFileSync(join(home, 'profiles/default/baselines/answer.log.jsonl'), 'utf8')).not.toContain('tr0ub4dor');
 });
 
 test('a pinned test starts from its commit, and a linked worktree is copied without its repository', async () => {

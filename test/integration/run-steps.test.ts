@@ -2,7 +2,9 @@ import { createCanvas } from '@napi-rs/canvas';
 import { expect, test } from 'vitest';
 import { marksOf } from '../../shared/step-text.ts';
 import { setUp } from '../support/engine.ts';
+import { writeFiles } from '../support/folders.ts';
 import { agents, call, httpError, inOrder, together } from '../support/model.ts';
+import { fixtureServer, mcpFile } from '../support/outside.ts';
 import { visit } from '../support/pages.ts';
 import { withDatabase } from '../support/records.ts';
 
@@ -73,6 +75,36 @@ test.each(['chat', 'responses'])('each request over the %s API is rebuilt exactl
   await blind.ended;
   expect(await rebuilt(engine, blind.runId)).toEqual(
     model.requests.filter((each) => !refused.has(each)).map(({ raw }) => raw),
+  );
+});
+
+test('requests with rules, skills, servers and memory are rebuilt exactly after all of those have changed', async () => {
+  const homeFiles = {
+    'AGENTS.md': 'Be brief.',
+    'skills/count/SKILL.md': '---\nname: count\ndescription: Counts sheep.\n---\nCount slowly.',
+    ...mcpFile({ flock: fixtureServer() }),
+  };
+  const files = { 'src/AGENTS.md': 'Use tabs.', 'src/a.txt': 'A' };
+  const calls = [
+    call('memory', { fact: 'The sheep live in the barn.' }),
+    call('skill', { name: 'count' }),
+    call('read', { path: 'src/a.txt' }),
+    call('mcp', { action: 'search', query: 'echo' }),
+  ];
+  const { engine, model, run, home, workspace } = await setUp(() => calls.shift() ?? 'Done.', { files, homeFiles });
+  const first = await run('Look around');
+  const second = await run('Where do the sheep live?');
+  expect(model.requests.at(-1).raw).toContain('in the barn');
+  for (const text of ['Be brief.', 'Count slowly.', 'Use tabs.', 'flock/echo'])
+    expect(model.requests.at(-2).raw).toContain(text);
+
+  writeFiles(home, { 'AGENTS.md': 'Be long.', ...mcpFile({}) });
+  writeFiles(workspace, { 'src/AGENTS.md': 'Use spaces.' });
+  await (
+    await engine.send(second.runId, { text: 'And /count @src/a.txt' })
+  ).ended;
+  expect([...(await rebuilt(engine, first.runId)), ...(await rebuilt(engine, second.runId))]).toEqual(
+    model.requests.map(({ raw }) => raw),
   );
 });
 

@@ -12,6 +12,7 @@ import type { KeySources } from '../../models/endpoint.ts';
 import { copyProfile } from '../files.ts';
 import { findProfile, folderOf } from '../layout.ts';
 import { exclusively } from '../lock.ts';
+import { bringCommonFiles } from './common-files.ts';
 import { copyFolder, fingerprint, resolveCommit, setBack } from './folder-copy.ts';
 import { throwawayFolder } from './throwaway.ts';
 
@@ -31,7 +32,7 @@ export interface Trial {
   detail: string;
 }
 
-/** Runs a test on a copy of its folder, by an engine whose home is a copy of the profile and holds nothing else. */
+/** Runs a test on a copy of its folder, by an engine whose home has the profile, and no rights or memory. */
 export async function runTrial(host: Host, profile: string, test: TestFile, signal: AbortSignal): Promise<Trial> {
   const { home, env, storedKey } = host;
   const folder = workspaceFolder(realPath(join(folderOf(home, findProfile(home, profile)), 'tests'), test.folder));
@@ -39,6 +40,7 @@ export async function runTrial(host: Host, profile: string, test: TestFile, sign
   await using root = await throwawayFolder();
   const [ownHome, workspace] = [join(root.path, 'home'), join(root.path, 'work', basename(folder))];
   await exclusively(home, () => copyProfile(home, findProfile(home, profile), ownHome));
+  await bringCommonFiles(home, ownHome, signal);
   await copyFolder(folder, workspace, [home, root.path], signal);
   if (commit) await setBack(workspace, env, commit);
   const files = await fingerprint(workspace, signal);
@@ -86,7 +88,7 @@ async function play(
   return {
     outcome,
     measure: measureOf(events, outcome),
-    log: events.map((event) => `${JSON.stringify(event)}\n`).join(''),
+    log: `${(await engine.runAsJsonLines(runId)).join('\n')}\n`,
     detail: (lastCheck && !lastCheck.passed ? lastCheck.output : outcome.text).slice(-DETAIL_CHARACTERS).trim(),
   };
 }
