@@ -48,10 +48,14 @@ export const create = (name: string, source: { from?: string; empty?: true }): P
   act((engine, say) => engine.createProfile(name, source).then(() => say('created', { name })));
 
 export const use = (name: string): Promise<number> =>
-  act(async (engine, say) => {
+  withEngine(async (engine, words) => {
     await engine.switchProfile(name);
-    const isOverridden = (await engine.modelStatus()).fromEnvironment;
-    return say('switched', { name: await profileInUse(engine) }) + (isOverridden ? `\n${say('overridden')}` : '');
+    const { fromEnvironment, problem } = await engine.modelStatus();
+    return [
+      words.ofProfiles('switched', { name: await profileInUse(engine) }),
+      ...(fromEnvironment ? [words.ofProfiles('overridden')] : []),
+      ...(problem?.code === 'settingsBroken' ? [words.problem(problem)] : []),
+    ].map((line) => inert(line));
   });
 
 export const rename = (name: string, to: string): Promise<number> =>

@@ -50,7 +50,11 @@ export function History({ showsProfiles }: { showsProfiles: boolean }): ReactNod
         <Lead text={say(news ?? 'historyLead')} />
       </div>
       {problem && <ProblemNote problem={problem} />}
-      {loaded && versions.length === 0 && <Hint>{say('noVersions')}</Hint>}
+      {loaded && versions.length === 0 && (
+        <div>
+          <Hint>{say('noVersions')}</Hint>
+        </div>
+      )}
       <ul aria-label={say('history')} className="divide-y empty:hidden">
         {versions.slice(0, isWhole ? undefined : FIRST_SHOWN).map((version) => (
           <li key={version.id} className="flex items-center gap-2 px-4 py-2">

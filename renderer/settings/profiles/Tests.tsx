@@ -34,7 +34,11 @@ export function Tests({ profiles }: { profiles: Profile[] }): ReactNode {
           <ProfilePicker label={say('tested')} profiles={profiles} value={profile} onChange={setChosen} />
         )}
       </Lead>
-      {tests?.length === 0 && <Hint>{say('noTests')}</Hint>}
+      {tests?.length === 0 && (
+        <div>
+          <Hint>{say('noTests')}</Hint>
+        </div>
+      )}
       <ul aria-label={say('tests')} className="divide-y empty:hidden">
         {tests?.map((entry) => (
           <TestRow key={entry.name} profile={profile} entry={entry} />
