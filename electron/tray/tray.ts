@@ -128,9 +128,10 @@ export class TrayControls {
   #tellOfChat(event: AnyEvent): void {
     if (event.type !== 'turn.ended' || event.status === 'stopped' || event.status === 'interrupted' || this.#isWatched)
       return;
-    const chat = this.#board.busy.find(({ id, kind }) => id === event.runId && kind === 'chat');
+    // A quick turn ends before the board has shown it.
+    const chat = this.#board.busy.find(({ id }) => id === event.runId) ?? this.#engine.readRun(event.runId).summary;
     const body = event.problem ? describeProblem(translator, event.problem) : event.text || say('ending.done');
-    if (chat) this.#notify(chat.title, body, toRun(chat));
+    if (chat.kind === 'chat') this.#notify(chat.title, body, toRun(chat));
   }
 
   get #isWatched(): boolean {
