@@ -8,7 +8,8 @@ import { kindFor } from './catalog.ts';
 import { pathOf, uriOf } from './connection.ts';
 import { textOnDisk } from './documents.ts';
 import { serversOf } from './edits.ts';
-import { declarationOf, foundLine, positionOf, searchSymbols } from './locate.ts';
+import { originalOf, type Site } from './launch.ts';
+import { declarationOf, foundLine, nameIn, positionOf, searchSymbols } from './locate.ts';
 import { diagnosticLine } from './new-errors.ts';
 import { applyRename } from './rename.ts';
 import type { Session } from './server.ts';
@@ -25,15 +26,27 @@ function listing(lines: string[], none: string, count = lines.length): ToolResul
   return { text: [...lines.slice(0, MOST_LISTED), ...more].join('\n') || none, view: { kind: 'matches', count } };
 }
 
-/** Each with its line's text, if the agent may read that file. */
-async function locations(
-  found: Location | (Location | LocationLink)[] | null,
-  context: ToolContext,
-): Promise<ToolResult> {
-  const places = [found ?? []]
+type Places = Location | (Location | LocationLink)[] | null;
+
+const placesIn = (found: Places): { path: string; line: number }[] =>
+  [found ?? []]
     .flat()
     .map((each) => ('uri' in each ? each : { uri: each.targetUri, range: each.targetSelectionRange }))
     .map(({ uri, range }) => ({ path: pathOf(uri), line: range.start.line }));
+
+/** A hover tells a constant's value. */
+function refuseIfUnreadable(declared: Places, context: ToolContext): void {
+  if (
+    placesIn(declared).some(
+      ({ path }) => isInside(context.workspace, path) && !context.isAllowed({ kind: 'read', path }),
+    )
+  )
+    throw new ToolError('It is declared in a file that you may not read.', 'Go on without it.', 'refused');
+}
+
+/** Each with its line's text, if the agent may read that file. */
+async function locations(found: Places, site: Site, context: ToolContext): Promise<ToolResult> {
+  const places = placesIn(found).map(({ path, line }) => ({ path: originalOf(site, path), line }));
   const distinct = [...new Map(places.map((place) => [`${place.path}:${place.line}`, place])).values()];
   const shown = distinct.toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line).slice(0, MOST_LISTED);
   const lines = [];
@@ -103,7 +116,7 @@ export async function runLsp(input: LspInput, context: ToolContext): Promise<Too
     const serious = found.get(path)?.filter(({ severity = 1 }) => severity <= 2) ?? [];
     return listing(
       serious.map((each) => diagnosticLine(shortPath(workspace, path), each)),
-      'No errors or warnings.',
+      `No errors or warnings. ${kindFor(context.settings.lsp, path)?.caveat ?? ''}`.trim(),
     );
   }
 
@@ -116,20 +129,29 @@ export async function runLsp(input: LspInput, context: ToolContext): Promise<Too
   if (action === 'rename' && !definition.tools.includes('edit'))
     throw new ToolError('You may not edit files.', 'Describe the change in your answer.', 'refused');
   const newName = action === 'rename' ? required(input.to, 'the new name in `to`', input) : undefined;
+  // Pyright, for one, would write it into every file.
+  if (newName !== undefined && /[\s.,;:()[\]{}]|^\d/.test(newName))
+    throw new ToolError(`${newName} is not a name.`, 'Give the new name alone in `to`.', 'invalid');
   const declared = given ? undefined : await declarationOf(context, symbol);
   const path = given ?? declared?.path ?? '';
 
   const askedAt = Date.now();
-  const { result, isWhole } = await withFile(context, path, async (session, text) => {
+  const { result, isWhole, site } = await withFile(context, path, async (session, text) => {
     const position = await positionOf(session, path, text, symbol, declared ? declared.line + 1 : input.line);
     const indexed = action === 'hover' || (await session.indexed());
     if (!indexed && action === 'rename')
       throw new ToolError('The server is still indexing, and would miss some uses.', 'Make the call again later.');
     const params = { textDocument: { uri: uriOf(path) }, position, newName, context: { includeDeclaration: true } };
-    return { result: await session.request<unknown>(`textDocument/${action}`, params), isWhole: indexed };
+    if (action === 'hover')
+      refuseIfUnreadable(await session.request<Places>('textDocument/definition', params).catch(() => null), context);
+    return {
+      result: await session.request<unknown>(`textDocument/${action}`, params),
+      isWhole: indexed,
+      site: session.site,
+    };
   });
   if (action === 'hover') return { text: hoverText(result as Hover | null) };
-  if (action === 'rename') return applyRename(context, (result as WorkspaceEdit | null) ?? {}, askedAt);
-  const found = await locations(result as Location[] | null, context);
+  if (action === 'rename') return applyRename(context, (result as WorkspaceEdit | null) ?? {}, nameIn(symbol), askedAt);
+  const found = await locations(result as Places, site, context);
   return isWhole ? found : { ...found, text: `${found.text}\n[The server is still indexing, so there may be more.]` };
 }

@@ -130,7 +130,12 @@ describe('with TypeScript', () => {
     expect(await (await drive({ files, tools: '[read, lsp]' })).step(rename)).toContain('You may not edit');
 
     const world = await drive({ files, settings: PATIENT });
-    expect(await world.step(rename)).toMatch(/^Renamed in 2 files: [^\n]*$/);
+    expect(await world.step(lsp('rename', { symbol: 'total', to: 'net sum' }))).toContain('is not a name');
+    await world.step(together(rename, call('read', { path: 'src/cart.ts' })));
+    expect(world.model.requests.at(-1).results).toEqual([
+      expect.stringMatching(/^Renamed in 2 files: [^\n]*$/),
+      expect.stringContaining('gross(3)'),
+    ]);
     expect(world.read('src/cart.ts')).toBe(files['src/cart.ts'].replaceAll('total', 'gross'));
     await world.endTurn();
     await cadre(world, ['undo', '--last']);
@@ -168,6 +173,17 @@ describe('with TypeScript', () => {
       async () => (await new Promise((go) => setTimeout(go, 400)), await world.step(call('list')), told().length > 0),
     );
     expect(told()).toMatchObject([{ text: expect.stringContaining("src/price.ts:2: Cannot find name 'cuont'") }]);
+  });
+
+  test('a hover tells nothing of a file that the agent may not read', async () => {
+    const files = {
+      'tsconfig.json': '{}',
+      'pin.ts': 'export const PIN = 4711;\n',
+      'a.ts': "import { PIN } from './pin';\n",
+    };
+    const agent = '---\ndescription: A.\npermission: { read: { pin.ts: deny } }\n---\nWork.';
+    const world = await drive({ files: { ...files, '.opencode/agents/wary.md': agent }, turn: { agent: 'wary' } });
+    expect(await world.step(lsp('hover', { symbol: 'PIN', path: 'a.ts' }))).toContain('a file that you may not read');
   });
 
   test('a project file warms its server, which stops when idle', async () => {
