@@ -19,7 +19,9 @@ export const httpError = (status, error = {}, headers = {}) => ({ status, error,
 export function agents(scripts) {
   const running = new Map();
   return async (request) => {
-    const key = Object.keys(scripts).find((candidate) => request.task.includes(candidate));
+    // What is recalled quotes earlier jobs.
+    const job = request.task.replace(/<memory>[^]*<\/memory>/, '');
+    const key = Object.keys(scripts).find((candidate) => job.includes(candidate));
     if (key === undefined) throw new Error(`No script for: ${request.task}`);
     if (!running.has(key)) running.set(key, scripts[key](request));
     if (typeof running.get(key) === 'string') return running.get(key);
