@@ -192,10 +192,11 @@ if (task === 'cadre' || task === 'eval') {
     cwd: startedIn,
     env: userEnv,
   });
-} else if (task === 'test') {
+} else if (task === 'test' || task === 'bench') {
   ensureSystemPackages({ forTests: true });
   ensureElectron();
-  handOver(node, npm('run', 'check'), { cwd: root });
+  const bench = npm('exec', '--', 'playwright', 'test', '--config', 'test/bench/app', ...args);
+  handOver(node, task === 'test' ? npm('run', 'check') : bench, { cwd: root });
 } else if (task === 'start' || task === 'dev') {
   if (isLinux && !process.env['DISPLAY'] && !process.env['WAYLAND_DISPLAY']) {
     const folder = resolve(startedIn, args.find((arg) => !arg.startsWith('-')) ?? '.').replaceAll(

@@ -12,6 +12,7 @@ import { resourcePath } from '../../agents/paths.ts';
 import { cleanEnv, makeFolders, writeFiles } from '../support/folders.ts';
 import { call, startModel } from '../support/model.ts';
 import { isRunning } from '../support/processes.ts';
+import { measure } from './process-tree.ts';
 
 const PROJECT = join(import.meta.dirname, '../..');
 const ELECTRON = createRequire(import.meta.url)('electron');
@@ -25,35 +26,6 @@ app.on('window-all-closed', () => {}).whenReady().then(() => {
   tray.setContextMenu(Menu.buildFromTemplate([{ role: 'quit' }]));
   if (!process.argv.includes('--hidden')) new BrowserWindow({ title: 'Empty' }).loadURL('about:blank');
 });`;
-
-const read = (pid, name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
-const total = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
-
-function treeOf(pid) {
-  const children = readdirSync(`/proc/${pid}/task`).flatMap((thread) =>
-    read(pid, `task/${thread}/children`).split(' '),
-  );
-  return [pid, ...children.filter(Boolean).flatMap(treeOf)];
-}
-
-function measure({ pid }) {
-  const pids = treeOf(pid).filter(isRunning);
-  const megabytes = (field) =>
-    Math.round(
-      total(
-        pids.map((each) => Number(new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(read(each, 'smaps_rollup'))?.[1] ?? 0)),
-      ) / 1024,
-    );
-  return {
-    residentMb: megabytes('Rss'),
-    proportionalMb: megabytes('Pss'),
-    anonymousMb: megabytes('Pss_Anon'),
-    processes: pids.length,
-    handles: total(pids.map((each) => readdirSync(`/proc/${each}/fd`).length)),
-    // User and system time, of itself and of the children that it has waited for, in hundredths of a second.
-    ticks: total(pids.flatMap((each) => read(each, 'stat').split(') ').at(-1).split(' ').slice(11, 15).map(Number))),
-  };
-}
 
 async function atRest(child) {
   await sleep(SETTLE_S * 1000);

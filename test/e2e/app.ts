@@ -12,10 +12,10 @@ import { startModel } from '../support/model.ts';
 
 export { expect };
 
-const PROJECT = join(import.meta.dirname, '../..');
-const EXECUTABLE = createRequire(import.meta.url)('electron');
+export const PROJECT = join(import.meta.dirname, '../..');
+export const EXECUTABLE = createRequire(import.meta.url)('electron');
 // Chromium's sandbox refuses to start as root, and Xvfb has no GPU.
-const SWITCHES = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), '--disable-gpu'];
+export const SWITCHES = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), '--disable-gpu'];
 // Nothing of the developer's own desktop, least of all its keyring, is in reach.
 const NO_DESKTOP = { WAYLAND_DISPLAY: '', XDG_SESSION_TYPE: 'x11', DBUS_SESSION_BUS_ADDRESS: 'disabled:' };
 

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chatEvents, readChat } from './chat-wire.ts';
 import { messagesEvents, readMessages } from './messages-wire.ts';
 import { readResponses, responsesEvents } from './responses-wire.ts';
@@ -40,7 +41,7 @@ export function inOrder(...replies) {
 /**
  * `script(request)` gives a reply: a string, `{ text, reasoning, calls, finish }`, an `httpError`, or
  * `{ events }` to send raw. A reply may add `end: 'cut' | 'close' | 'hang'` to leave out its last events,
- * or `hold`, a promise that they wait for.
+ * `hold`, a promise that they wait for, or `paceMs`, the time from one event to the next.
  *
  * A request has `body`, `raw`, `headers`, `path`, `tools` (names), `system`, `messages`
  * (`{ role, text, images, calls, callId }`), `task` (the first user message), `results` (the texts of the
@@ -77,7 +78,12 @@ export async function startModel(script, { key, routes = {} } = {}) {
     const usage = { input: Math.ceil(request.raw.length / 4), output: 20, cached: 0, ...reply.usage };
     const { body, ending } = reply.events ? { body: reply.events, ending: [] } : wire.write({ ...reply, calls, usage });
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    await new Promise((sent) => response.write(asStream(body), sent));
+    const began = performance.now();
+    for (const [at, events] of (reply.paceMs ? body.map((event) => [event]) : [body]).entries()) {
+      const dueInMs = began + at * reply.paceMs - performance.now();
+      if (dueInMs > 0) await sleep(dueInMs);
+      await new Promise((sent) => response.write(asStream(events), sent));
+    }
     await reply.hold;
     if (reply.end === 'cut') response.destroy();
     else if (reply.end !== 'hang') response.end(reply.end === 'close' ? '' : asStream(ending));

@@ -1,0 +1,32 @@
+// What a process and its descendants hold. Linux only.
+import { readdirSync, readFileSync } from 'node:fs';
+import { isRunning } from '../support/processes.ts';
+
+const read = (pid, name) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
+const total = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
+
+function treeOf(pid) {
+  const children = readdirSync(`/proc/${pid}/task`).flatMap((thread) =>
+    read(pid, `task/${thread}/children`).split(' '),
+  );
+  return [pid, ...children.filter(Boolean).flatMap(treeOf)];
+}
+
+export function measure({ pid }) {
+  const pids = treeOf(pid).filter(isRunning);
+  const megabytes = (field) =>
+    Math.round(
+      total(
+        pids.map((each) => Number(new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(read(each, 'smaps_rollup'))?.[1] ?? 0)),
+      ) / 1024,
+    );
+  return {
+    residentMb: megabytes('Rss'),
+    proportionalMb: megabytes('Pss'),
+    anonymousMb: megabytes('Pss_Anon'),
+    processes: pids.length,
+    handles: total(pids.map((each) => readdirSync(`/proc/${each}/fd`).length)),
+    // User and system time, of itself and of the children that it has waited for, in hundredths of a second.
+    ticks: total(pids.flatMap((each) => read(each, 'stat').split(') ').at(-1).split(' ').slice(11, 15).map(Number))),
+  };
+}
