@@ -1,5 +1,5 @@
-import en from '../../resources/locales/en/banner.json';
-import zh from '../../resources/locales/zh-CN/banner.json';
+import en from '../../resources/locales/en/banner.json' with { type: 'json' };
+import zh from '../../resources/locales/zh-CN/banner.json' with { type: 'json' };
 import { chooseLanguage, systemLocale } from '../../shared/language.ts';
 import { createTranslator } from '../../shared/translate.ts';
 import { type Banner, type BannerState, STOP_KEY } from '../harness/presence.ts';

@@ -1,5 +1,5 @@
-import en from '../../resources/locales/en/team-runs.json';
-import zh from '../../resources/locales/zh-CN/team-runs.json';
+import en from '../../resources/locales/en/team-runs.json' with { type: 'json' };
+import zh from '../../resources/locales/zh-CN/team-runs.json' with { type: 'json' };
 import { chooseLanguage, systemLocale } from '../../shared/language.ts';
 import type { Problem } from '../../shared/problems.ts';
 import type { Settings } from '../../shared/settings.ts';

@@ -4,7 +4,7 @@ export default defineConfig({
   testMatch: '*.bench.ts',
   outputDir: '../../../test-results',
   workers: 1,
-  timeout: 600_000,
-  expect: { timeout: 120_000 },
+  timeout: 150_000,
+  expect: { timeout: 40_000 },
   reporter: 'dot',
 });
