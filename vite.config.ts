@@ -1,6 +1,7 @@
+import { basename } from 'node:path';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vite';
+import { defineConfig, type EnvironmentOptions } from 'vite';
 import manifest from './package.json' with { type: 'json' };
 
 const fromRoot = (path: string): string => `${import.meta.dirname}/${path}`;
@@ -8,34 +9,53 @@ const fromRoot = (path: string): string => `${import.meta.dirname}/${path}`;
 // `dependencies` hold native code or start programs of their own. All the rest is bundled, which starts faster.
 const unbundled = ['electron', ...Object.keys(manifest.dependencies)];
 
+function forNode(input: Record<string, string>, starters: string[] = []): EnvironmentOptions {
+  const groups = starters.map((path) => ({
+    name: basename(path, '.ts'),
+    test: (id: string) => id.endsWith(`/${path}`),
+  }));
+  return {
+    consumer: 'server',
+    resolve: { noExternal: true, external: unbundled },
+    build: {
+      outDir: fromRoot('dist'),
+      emptyOutDir: 'cli' in input,
+      // The Node inside Electron.
+      target: 'node24',
+      rolldownOptions: {
+        input,
+        output: {
+          // Flat, because agents/paths.ts finds the package's root from its own place.
+          entryFileNames: '[name].js',
+          chunkFileNames: '[name]-[hash].js',
+          codeSplitting: { groups },
+          // V8 keeps a script's text in memory. Names stay, for stack traces and profiles.
+          minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
+          comments: { legal: true, annotation: false, jsdoc: false },
+        },
+      },
+    },
+  };
+}
+
 export default defineConfig({
   root: fromRoot('renderer'),
   plugins: [react(), tailwindcss()],
   builder: {},
   environments: {
     // First, because it empties dist/.
-    node: {
-      consumer: 'server',
-      resolve: { noExternal: true, external: unbundled },
-      build: {
-        outDir: fromRoot('dist'),
-        emptyOutDir: true,
-        // The Node inside Electron.
-        target: 'node24',
-        rolldownOptions: {
-          input: {
-            cli: fromRoot('cli/bin.ts'),
-            main: fromRoot('electron/main.ts'),
-            'desktop-driver': fromRoot('agents/desktop/driver.ts'),
-            'markdown-worker': fromRoot('agents/files/markdown-worker.ts'),
-            'store-rewriter': fromRoot('agents/store/rewriter.ts'),
-            'token-worker': fromRoot('agents/editing/token-worker.ts'),
-          },
-          // Flat, because agents/paths.ts finds the package's root from its own place.
-          output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
-        },
-      },
-    },
+    node: forNode(
+      { cli: fromRoot('cli/bin.ts'), main: fromRoot('electron/entry.ts') },
+      // Each takes in all that it imports. Split by use, a start would load 150 files, and finding them takes longest.
+      ['agents/engine.ts', 'agents/models/provider.ts', 'cli/program.ts'],
+    ),
+    // Apart, so that none of them loads the engine.
+    children: forNode({
+      'desktop-driver': fromRoot('agents/desktop/driver.ts'),
+      'markdown-worker': fromRoot('agents/files/markdown-worker.ts'),
+      'store-rewriter': fromRoot('agents/store/rewriter.ts'),
+      'token-worker': fromRoot('agents/editing/token-worker.ts'),
+    }),
     // A sandboxed preload must be one CommonJS file.
     preload: {
       consumer: 'server',
@@ -66,7 +86,14 @@ export default defineConfig({
     },
     client: {
       // The largest chunks are grammars for code highlighting, which load on demand.
-      build: { outDir: fromRoot('dist/renderer'), emptyOutDir: true, target: 'esnext', chunkSizeWarningLimit: 1500 },
+      build: {
+        outDir: fromRoot('dist/renderer'),
+        emptyOutDir: true,
+        target: 'esnext',
+        chunkSizeWarningLimit: 1500,
+        // Each file is a round trip to the main process.
+        rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
+      },
     },
   },
 });

@@ -4,13 +4,13 @@ import type { FoundProvider, ModelFacts, TestedModel } from './models.ts';
 
 export type SayOfModels = (key: keyof typeof en, params?: Record<string, string | number>) => string;
 
-const TOKENS = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+const COMPACT = { notation: 'compact', maximumSignificantDigits: 3 } as const;
 
 /** What is not known is left out, but for the price, which might otherwise be taken for none. */
 export function factsLine({ contextTokens, images, tools, price }: ModelFacts, say: SayOfModels): string {
   const cost = price && (price.input + price.output > 0 ? say('price', price) : say('free'));
   return [
-    contextTokens && say('context', { tokens: TOKENS.format(contextTokens) }),
+    contextTokens && say('context', { tokens: contextTokens.toLocaleString('en', COMPACT) }),
     tools !== undefined && say(tools ? 'tools' : 'noTools'),
     images !== undefined && say(images ? 'images' : 'textOnly'),
     cost ?? say('priceUnknown'),

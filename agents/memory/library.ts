@@ -7,7 +7,7 @@ import { loadSettings } from '../definitions/settings.ts';
 import { workspaceAt } from '../orchestrator/plan.ts';
 import type { Services } from '../orchestrator/run.ts';
 import { isWithin, PERSONAL, type StoredMemory } from '../store/memories.ts';
-import { keep, saveFact, toEntry } from './facts.ts';
+import { dayOf, keep, saveFact, toEntry } from './facts.ts';
 import { search } from './search.ts';
 
 const LISTED = 20;
@@ -16,7 +16,7 @@ const EVERY = 1e9;
 function markdownOf(heading: string, entries: MemoryEntry[]): string[] {
   const items = entries.map(({ text, topic, at, runId, pinned, unconfirmed, stale }) => {
     const marks = [
-      new Date(at).toLocaleDateString('sv'),
+      dayOf(at),
       runId && `run ${runId}`,
       pinned && 'pinned',
       unconfirmed && 'unconfirmed',

@@ -2,6 +2,7 @@ import type { Settings } from '../../shared/settings.ts';
 import { BYTES_A_TOKEN } from '../loop/compaction.ts';
 import type { PreparedDraft } from '../orchestrator/drafts.ts';
 import { paragraphs, prompt } from '../prompts.ts';
+import type { StoredMemory } from '../store/memories.ts';
 import { memoryLine, toEntry } from './facts.ts';
 import { type Keeper, search } from './search.ts';
 
@@ -9,6 +10,12 @@ const MOST_FACTS = 5;
 const MOST_EPISODES = 2;
 // A run's first request waits for this.
 const PATIENCE_MS = 1500;
+
+/** A job that is done daily would otherwise fill every place. An episode begins with its job. */
+function latestOfEachJob(episodes: StoredMemory[]): StoredMemory[] {
+  const jobs = Map.groupBy(episodes, ({ text }) => text.split('” → ')[0]);
+  return [...jobs.values()].map((same) => same.reduce((latest, each) => (each.at > latest.at ? each : latest)));
+}
 
 /** Adds to a run's first message all that is pinned, and as many of the few entries that bear on it as then fit. */
 export async function withRecall(
@@ -27,7 +34,7 @@ export async function withRecall(
   const chosen = [
     ...trusted.filter(({ pinned }) => pinned),
     ...fact.slice(0, MOST_FACTS),
-    ...episode.slice(0, MOST_EPISODES),
+    ...latestOfEachJob(episode).slice(0, MOST_EPISODES),
   ];
 
   let room = settings.memory.recallTokens * BYTES_A_TOKEN;
