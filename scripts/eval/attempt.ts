@@ -8,7 +8,7 @@ import { TESTED_HOME } from '../../agents/harness/sandbox/credentials.ts';
 import { throwawayFolder } from '../../agents/profiles/tests/throwaway.ts';
 import type { Engine } from '../../shared/engine-api.ts';
 import { foldRun } from '../../shared/fold-run.ts';
-import type { Problem } from '../../shared/problems.ts';
+import { type Problem, problemOf } from '../../shared/problems.ts';
 import { EMPTY_RUN, type RunView } from '../../shared/run-view.ts';
 import type { Job } from './job.ts';
 
@@ -127,6 +127,10 @@ export async function attempt(job: Job, env: NodeJS.ProcessEnv, limits: Limits):
   const engine = createEngine({ env: { ...env, CADRE_HOME: home, [TESTED_HOME]: usersHome }, interactive: false });
   try {
     return await play(engine, workspace, job, limits);
+  } catch (error) {
+    // The other jobs, which may have been paid for already, go on.
+    const spent = { steps: 0, tokens: 0, seconds: 0, log: [] };
+    return { name: job.name, passed: false, fault: 'It could not be run', problem: problemOf(error), ...spent };
   } finally {
     await engine.close();
   }

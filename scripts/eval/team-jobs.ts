@@ -55,7 +55,7 @@ steps:
   - id: find
     agent: explore
     prompt: Which item in stock.csv has the lowest count?
-    outputs: { item: text }
+    outputs: { item: string }
   - id: order
     agent: general
     needs: [find]
