@@ -1,8 +1,13 @@
 import { clsx } from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { VList } from 'virtua';
 import type { DiffHunk, DiffView } from '../../../shared/results.ts';
 import { useColouredLines } from '../markdown/highlight.tsx';
+
+/** A longer diff scrolls in a box of its own, which draws only the lines in view. */
+const LONGEST_DRAWN = 600;
+const SLICE = 30;
 
 export function DiffStat({ added, removed }: Pick<DiffView, 'added' | 'removed'>): ReactNode {
   return (
@@ -28,9 +33,19 @@ export function Diff({ diff, shortTo }: { diff: DiffView; shortTo: number }): Re
       ?.toLowerCase() ?? '';
   return (
     <div role="group" aria-label={t('result.diff', { path: diff.path })} className="divide-y divide-dashed">
-      {(cut ? firstLines(diff.hunks, shortTo) : diff.hunks).map((hunk, index) => (
-        <Hunk key={index} hunk={hunk} language={language} />
-      ))}
+      {cut || total <= LONGEST_DRAWN ? (
+        (cut ? firstLines(diff.hunks, shortTo) : diff.hunks).map((hunk, index) => (
+          <Hunk key={index} hunk={hunk} language={language} />
+        ))
+      ) : (
+        <VList data={diff.hunks.flatMap(slicesOf)} tabIndex={0} style={{ height: '70vh' }}>
+          {(slice) => (
+            <div className={clsx(slice.isFirst && 'border-t border-dashed')}>
+              <Hunk hunk={slice} language={language} />
+            </div>
+          )}
+        </VList>
+      )}
       {cut && (
         <button
           type="button"
@@ -54,6 +69,16 @@ function firstLines(hunks: DiffHunk[], count: number): DiffHunk[] {
     room -= hunk.lines.length;
   }
   return kept;
+}
+
+function slicesOf({ lines: all, oldStart, newStart }: DiffHunk): (DiffHunk & { isFirst: boolean })[] {
+  return Array.from({ length: Math.ceil(all.length / SLICE) }, (_, index) => {
+    const lines = all.slice(index * SLICE, (index + 1) * SLICE);
+    const slice = { lines, oldStart, newStart, isFirst: index === 0 };
+    oldStart += lines.filter(([sign]) => sign !== '+').length;
+    newStart += lines.filter(([sign]) => sign !== '-').length;
+    return slice;
+  });
 }
 
 /** A removed line has its number in the old file; any other, in the new. */

@@ -76,9 +76,10 @@ interface ReplyProps {
   text: string;
   reasoning?: string;
   streaming?: boolean;
+  copied?: string;
 }
 
-export function Reply({ id, text, reasoning, streaming }: ReplyProps): ReactNode {
+export function Reply({ id, text, reasoning, streaming, copied }: ReplyProps): ReactNode {
   const { t } = useTranslation();
   const thinking = streaming && !text;
   const lines = reasoning?.trim().split('\n') ?? [];
@@ -99,7 +100,7 @@ export function Reply({ id, text, reasoning, streaming }: ReplyProps): ReactNode
         <div className="group relative px-2.25 py-2">
           <Markdown text={text} streaming={streaming} />
           <div className="absolute right-0 -bottom-1 rounded-md bg-canvas opacity-0 group-hover:opacity-100 focus-within:opacity-100">
-            {!streaming && <CopyButton text={text} />}
+            {copied && <CopyButton text={copied} />}
           </div>
         </div>
       )}

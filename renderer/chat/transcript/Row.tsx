@@ -2,7 +2,6 @@ import { Eye, FoldVertical, ListChecks } from 'lucide-react';
 import { lazy, memo, type ReactNode, Suspense } from 'react';
 import { useTranslation } from 'react-i18next';
 import { ROOT_AGENT } from '../../../shared/events.ts';
-import type { Item } from '../../../shared/run-view.ts';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
 import { ProblemNote } from '../../ui/ProblemNote.tsx';
 import { TurnResult, UndoFromHere } from '../undo/TurnResult.tsx';
@@ -11,13 +10,14 @@ import { Fold } from './Fold.tsx';
 import { Note, Reply, UserBubble } from './Messages.tsx';
 import { ExitCode, Output } from './Output.tsx';
 import { Recalled } from './Recalled.tsx';
+import type { RowItem } from './rows.ts';
 import { ToolCard } from './ToolCard.tsx';
 
 const TeamCard = lazy(() => import('../../teams/TeamCard.tsx'));
 
 interface Props {
   agentId: string;
-  item: Item;
+  item: RowItem;
   last: boolean;
 }
 
@@ -44,7 +44,7 @@ function RowBody({ agentId, item, last }: Props): ReactNode {
         </>
       );
     case 'reply':
-      return <Reply id={id} text={item.text} reasoning={item.reasoning} />;
+      return <Reply id={id} text={item.text} reasoning={item.reasoning} copied={item.copied} />;
     case 'tool':
       return <ToolCard id={id} agentId={agentId} item={item} />;
     case 'check':

@@ -1,5 +1,5 @@
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useMemo } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Virtualizer } from 'virtua';
 import { ROOT_AGENT } from '../../../shared/events.ts';
@@ -7,6 +7,7 @@ import type { Item } from '../../../shared/run-view.ts';
 import { useChat } from '../../state/chat.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Row } from './Row.tsx';
+import { rowsOf } from './rows.ts';
 import { Tail } from './Tail.tsx';
 import { useStickToBottom } from './use-stick-to-bottom.ts';
 
@@ -17,6 +18,7 @@ const TOP_MARGIN = 12;
 export function Transcript({ agentId }: { agentId: string }): ReactNode {
   const { t } = useTranslation();
   const items = useChat(({ view }) => view.agents[agentId]?.items ?? NO_ITEMS);
+  const rows = useMemo(() => items.flatMap(rowsOf), [items]);
   const queuedCount = useChat(({ view }) => view.agents[agentId]?.queued.length ?? 0);
   const { scroller, following, follow } = useStickToBottom();
 
@@ -34,8 +36,8 @@ export function Transcript({ agentId }: { agentId: string }): ReactNode {
         className="h-full overflow-x-hidden overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <div className="column pb-4" style={{ paddingTop: TOP_MARGIN }}>
-          <Virtualizer scrollRef={scroller} data={items} startMargin={TOP_MARGIN} bufferSize={600}>
-            {(item, index) => <Row key={item.key} agentId={agentId} item={item} last={index === items.length - 1} />}
+          <Virtualizer scrollRef={scroller} data={rows} startMargin={TOP_MARGIN} bufferSize={600}>
+            {(item, index) => <Row key={item.key} agentId={agentId} item={item} last={index === rows.length - 1} />}
           </Virtualizer>
           <Tail agentId={agentId} />
         </div>

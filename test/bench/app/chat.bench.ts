@@ -116,5 +116,7 @@ test('a diff of 20,000 lines', async ({ launch }) => {
   await review.waitFor();
   await page.waitForTimeout(1000);
   report('20,000-line diff: open', [await timeToPaint(page, 'aside [role=group]', 'old0', () => review.click())]);
-  report('20,000-line diff: frame while scrolling', await scroll(page, panel, 240));
+  const showAll = () => panel.getByRole('button', { name: /^Show all/ }).click();
+  report('20,000-line diff: show all', [await timeToPaint(page, 'aside [role=group] [tabindex]', 'old0', showAll)]);
+  report('20,000-line diff: frame while scrolling', await scroll(page, panel.getByRole('group', { name: /big/ }), 240));
 });
