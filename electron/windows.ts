@@ -7,6 +7,7 @@ import { connectPage, type Page } from './ipc.ts';
 import { offerReloadOnCrash } from './lifecycle.ts';
 import { showContextMenu } from './menu.ts';
 import { APP_ORIGIN } from './protocol.ts';
+import { savedState, saveState } from './window-state.ts';
 import { createWindow } from './window.ts';
 
 const PROMPT_BOX = {
@@ -86,10 +87,13 @@ export class Windows {
   }
 
   #openMain(): Open {
-    const open = this.#open('');
+    const { bounds, isMaximized } = savedState();
+    const open = this.#open('', bounds);
     const { window } = open;
+    if (isMaximized) window.maximize();
     let isAllowed = false;
     window.on('close', (event) => {
+      saveState(window);
       if (isAllowed || this.isQuitting) return;
       event.preventDefault();
       void this.#owner.mayClose(window).then((may) => (isAllowed = may) && !window.isDestroyed() && window.close());

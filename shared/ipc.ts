@@ -218,6 +218,8 @@ export interface WindowApi {
 /** All that the preload script gives the page. */
 export interface Bridge {
   platform: string;
+  /** Empty for a file that is not on disk, such as an image dragged from a page. */
+  pathOf(file: File): string;
   post(message: unknown): void;
   listen(listener: (message: unknown) => void): void;
 }

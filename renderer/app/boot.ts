@@ -11,6 +11,7 @@ import { refreshRights } from '../state/rights.ts';
 import { refreshTasks, showTasks } from '../state/tasks.ts';
 import { openFolder, openRun, refreshRecent } from '../state/workspace.ts';
 import { handleKey, runCommand } from './commands.ts';
+import { takeDrop } from './drops.ts';
 
 const report = (error: unknown): void => notify(problemOf(error));
 
@@ -24,6 +25,8 @@ export async function boot(): Promise<void> {
   // A ResizeObserver's harmless loop warning comes with no `error`.
   addEventListener('error', ({ error }) => error && report(error));
   addEventListener('keydown', handleKey, { capture: true });
+  addEventListener('dragover', takeDrop);
+  addEventListener('drop', takeDrop);
   followChanges();
   listen({
     runLoaded: loadRun,

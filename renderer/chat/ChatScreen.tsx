@@ -1,13 +1,12 @@
 import { PanelRight } from 'lucide-react';
-import { type DragEvent, lazy, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { ROOT_AGENT } from '../../shared/events.ts';
 import { CommandButton } from '../app/CommandButton.tsx';
 import { MissingServerHint } from '../settings/LanguageServers.tsx';
 import { SingleAgentNote } from '../settings/profiles/SingleAgentNote.tsx';
-import { draftKeyOf, useChat } from '../state/chat.ts';
-import { attachImages } from '../state/drafts.ts';
+import { useChat } from '../state/chat.ts';
 import { useLayout } from '../state/layout.ts';
 import { useReview } from '../state/review.ts';
 import { Bar, BarTitle } from '../ui/Page.tsx';
@@ -62,16 +61,8 @@ export function ChatScreen({ workspace }: { workspace: string }): ReactNode {
 function Conversation({ workspace, panelOpen }: { workspace: string; panelOpen: boolean }): ReactNode {
   const runId = useChat((chat) => chat.runId);
   const undoing = useReview((review) => review.undoing);
-  const draftKey = draftKeyOf(workspace, runId);
-
-  function takeFiles(event: DragEvent): void {
-    if (!event.dataTransfer.types.includes('Files')) return;
-    event.preventDefault();
-    if (event.type === 'drop') attachImages(draftKey, [...event.dataTransfer.files]);
-  }
-
   return (
-    <div className="@container flex h-full flex-col" onDragOver={takeFiles} onDrop={takeFiles}>
+    <div className="@container flex h-full flex-col">
       <ChatBar workspace={workspace} panelOpen={panelOpen} />
       <SingleAgentNote />
       <RightsBanners workspace={workspace} />

@@ -6,6 +6,8 @@ const bridge = (window as unknown as { cadre: Bridge }).cadre;
 
 export const IS_MAC = bridge.platform === 'darwin';
 
+export const pathOf = (file: File): string => bridge.pathOf(file);
+
 const rpc = createBirpc<Record<CallName, (...args: unknown[]) => Reply<unknown>>, Partial<WindowApi>>(
   {},
   // No time limit: a folder dialog waits on a person.

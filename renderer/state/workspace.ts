@@ -13,9 +13,11 @@ export async function openFolder(folder: string): Promise<void> {
     openChat(undefined);
     document.title = `${folderName(workspace)} – Cadre`;
   }
-  void refreshCatalog();
-  void refreshRights();
-  await Promise.all([refreshSettings(), refreshRuns(), refreshRecent()]);
+  // What the first paint needs is asked for first.
+  await Promise.all([refreshSettings(), refreshRuns(), refreshRecent()]).finally(() => {
+    void refreshCatalog();
+    void refreshRights();
+  });
 }
 
 /** Shows a run as a chat, in whichever folder it worked. */

@@ -122,3 +122,33 @@ test('/ completes a skill, and the meter shows what it costs and where it is fro
   await page.keyboard.press('Escape');
   await expect(dialog).toBeHidden();
 });
+
+test('a dropped file is mentioned, a dropped folder is opened, and the window opens as it was left', async ({
+  launch,
+}) => {
+  const first = await launch(inOrder('Unused.'), { files: { 'my notes.txt': 'Notes' } });
+  const { app, page, composer, workspace, user } = first;
+  await composer.fill('Read');
+  const devTools = await page.context().newCDPSession(page);
+  async function drop(...files) {
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await devTools.send('Input.dispatchDragEvent', {
+        type,
+        x: 600,
+        y: 200,
+        data: { items: [], files, dragOperationsMask: 1 },
+      });
+  }
+  await drop(`${workspace}/my notes.txt`, resourcePath('agents', 'plan.md'));
+  await expect(composer).toHaveValue('Read @"my notes.txt" ');
+  await expect(page.getByRole('alert')).toContainText('“plan.md” is outside the open folder');
+  await drop(user);
+  await expect(page).toHaveTitle('user – Cadre');
+
+  const sizeIn = (each) => each.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize());
+  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(950, 640));
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThanOrEqual(950);
+  const left = await sizeIn(app);
+  const second = await first.restart();
+  await expect.poll(() => sizeIn(second.app)).toEqual(left);
+});

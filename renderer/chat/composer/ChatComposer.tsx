@@ -6,6 +6,7 @@ import { ProblemError } from '../../../shared/problems.ts';
 import { useChoices } from '../../state/chat-choices.ts';
 import { draftKeyOf, sendMessage, stopAgent, useChat } from '../../state/chat.ts';
 import { attachImages, IMAGE_TYPES } from '../../state/drafts.ts';
+import { call } from '../../state/main-process.ts';
 import { IconButton, StopButton } from '../../ui/Button.tsx';
 import { givenInputs, missingInputs } from '../../ui/TeamInputs.tsx';
 import { AutonomyPicker } from './AutonomyPicker.tsx';
@@ -20,13 +21,19 @@ export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
   const working = useChat((chat) => chat.view.working);
   const picker = useRef<HTMLInputElement>(null);
   const draftKey = draftKeyOf(workspace, runId);
-  const teams = useTeams(workspace);
   const choice = useChoices(draftKey).team;
+  const teams = useTeams(workspace, choice !== undefined);
   // During a turn, a message is queued for the agent at work.
-  const team = working ? undefined : teams.find(({ name }) => name === choice?.name);
+  const shownTeam = working ? undefined : teams.find(({ name }) => name === choice?.name);
 
   async function deliver(draft: Draft): Promise<void> {
     const values = choice?.inputs ?? {};
+    // The list may not have come yet, and the message must not go to the chat's agent instead.
+    const team =
+      shownTeam ??
+      (choice && !working
+        ? (await call('listTeams', workspace)).find(({ name, broken }) => name === choice.name && !broken)
+        : undefined);
     const names = team && missingInputs(team.inputs, values).join(', ');
     if (names) throw new ProblemError('teamInputsEmpty', { names });
     await sendMessage(workspace, runId, draft, team && { name: team.name, inputs: givenInputs(team.inputs, values) });
@@ -40,7 +47,7 @@ export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
       deliver={deliver}
       extra={
         <>
-          {team && <TeamLine draftKey={draftKey} team={team} />}
+          {shownTeam && <TeamLine draftKey={draftKey} team={shownTeam} />}
           <CheckLine draftKey={draftKey} />
         </>
       }
@@ -60,7 +67,7 @@ export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
       <AutonomyPicker />
       <CheckButton draftKey={draftKey} />
       <SubagentSwitch draftKey={draftKey} />
-      {teams.length > 0 && !working && <TeamPicker draftKey={draftKey} teams={teams} />}
+      {!working && <TeamPicker draftKey={draftKey} workspace={workspace} />}
       <ModelPicker draftKey={draftKey} />
       {working && <StopButton label={t('command.stop')} onClick={() => stopAgent()} />}
     </Composer>

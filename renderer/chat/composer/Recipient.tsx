@@ -12,8 +12,13 @@ import { IconButton } from '../../ui/Button.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { TeamInputs } from '../../ui/TeamInputs.tsx';
 
-export function useTeams(workspace: string): TeamEntry[] {
-  const { loaded } = useLoaded(workspace, () => call('listTeams', workspace), useDefinitionsRevision());
+/** None unless `wanted`, since reading them all would hold up the launch. */
+export function useTeams(workspace: string, wanted = true): TeamEntry[] {
+  const { loaded } = useLoaded(
+    [workspace, wanted],
+    async () => (wanted ? call('listTeams', workspace) : []),
+    useDefinitionsRevision(),
+  );
   return loaded?.value.filter(({ broken }) => !broken) ?? [];
 }
 
@@ -35,26 +40,30 @@ export function SubagentSwitch({ draftKey }: { draftKey: string }): ReactNode {
   );
 }
 
-export function TeamPicker({ draftKey, teams }: { draftKey: string; teams: TeamEntry[] }): ReactNode {
+export function TeamPicker(props: { draftKey: string; workspace: string }): ReactNode {
   const { t } = useTranslation();
-  const { team } = useChoices(draftKey);
   return (
     <Menu trigger={<IconButton icon={Workflow} label={t('composer.toTeam')} className="*:size-3.5" />}>
-      {teams.map(({ name, description, file }) => (
-        <MenuItem
-          key={file}
-          icon={Workflow}
-          label={name}
-          hint={description}
-          chosen={name === team?.name}
-          onSelect={() => {
-            choose(draftKey, { team: { name } });
-            focusOn('composer');
-          }}
-        />
-      ))}
+      <TeamChoices {...props} />
     </Menu>
   );
+}
+
+function TeamChoices({ draftKey, workspace }: { draftKey: string; workspace: string }): ReactNode {
+  const { team } = useChoices(draftKey);
+  return useTeams(workspace).map(({ name, description, file }) => (
+    <MenuItem
+      key={file}
+      icon={Workflow}
+      label={name}
+      hint={description}
+      chosen={name === team?.name}
+      onSelect={() => {
+        choose(draftKey, { team: { name } });
+        focusOn('composer');
+      }}
+    />
+  ));
 }
 
 /** The team that the next message goes to, with its inputs. */

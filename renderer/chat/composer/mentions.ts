@@ -21,6 +21,8 @@ export function completeCommand(text: string, caret: number, name: string): { te
   return { text: `/${name} ${text.slice(caret).replace(/^ /, '')}`, caret: name.length + 2 };
 }
 
+export const mentionOf = (path: string): string => (/^[\w./-]+$/.test(path) ? `@${path}` : `@"${path}"`);
+
 /** The text with `path` in place of the unfinished mention, and where the caret goes. */
 export function completeMention(
   text: string,
@@ -29,6 +31,6 @@ export function completeMention(
   path: string,
 ): { text: string; caret: number } {
   const before = text.slice(0, mention.start).replace(/\S$/u, '$& ');
-  const head = `${before}@${/^[\w./-]+$/.test(path) ? path : `"${path}"`} `;
+  const head = `${before}${mentionOf(path)} `;
   return { text: head + text.slice(caret).replace(/^ /, ''), caret: head.length };
 }
