@@ -9,9 +9,6 @@ const fromRoot = (path: string): string => `${import.meta.dirname}/${path}`;
 // `dependencies` hold native code or start programs of their own. All the rest is bundled, which starts faster.
 const unbundled = ['electron', ...Object.keys(manifest.dependencies)];
 
-// Building a schema has no effect, so one that a bundle does not use can go, and zod with it.
-const treeshake = { manualPureFunctions: ['z'] };
-
 function forNode(input: Record<string, string>, starters: string[] = []): EnvironmentOptions {
   const groups = starters.map((path) => ({
     name: basename(path, '.ts'),
@@ -27,7 +24,6 @@ function forNode(input: Record<string, string>, starters: string[] = []): Enviro
       target: 'node24',
       rolldownOptions: {
         input,
-        treeshake,
         output: {
           // Flat, because agents/paths.ts finds the package's root from its own place.
           entryFileNames: '[name].js',
@@ -96,7 +92,7 @@ export default defineConfig({
         target: 'esnext',
         chunkSizeWarningLimit: 1500,
         // Each file is a round trip to the main process.
-        rolldownOptions: { treeshake, output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
+        rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
       },
     },
   },

@@ -183,6 +183,7 @@ test('a run is steered, paused, approved and run again from a step, on the canva
   );
   const { open, step, button, expectState } = teamsScreen(page);
   await open('release');
+  await expect(page.locator('.react-flow__viewport')).not.toHaveAttribute('style', /translate\(0px, 0px\)/);
   await button('Run…').click();
   await expect(button('Run')).toBeDisabled();
   await page.getByRole('spinbutton', { name: 'version' }).fill('7');
