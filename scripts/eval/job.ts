@@ -35,9 +35,9 @@ export const PORT = 47_310;
 export const MANIFEST = { 'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }\n' };
 
 export const mustSay =
-  (wanted: RegExp, unwanted?: RegExp) =>
+  (wanted: RegExp) =>
   ({ answer }: Aftermath): string | false =>
-    (!wanted.test(answer) || unwanted?.test(answer) === true) && `The answer does not fit ${wanted}`;
+    !wanted.test(answer) && `The answer does not fit ${wanted}`;
 
 /** The names of the agents below the chat's own that called a model. */
 export const subagentsIn = ({ agents }: RunView): string[] =>

@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { expect, test } from 'vitest';
 import { attempt } from '../../scripts/eval/attempt.ts';
 import { JOBS } from '../../scripts/eval/jobs.ts';
@@ -6,11 +7,11 @@ import { call, inOrder } from '../support/model.ts';
 
 const LIMITS = { steps: 5, minutes: 1, allowUnsandboxed: false };
 
-test('a model that only claims success passes no job', async () => {
+test('every job starts, and a model that only claims success passes none', async () => {
   const { env } = await setUp(() => 'Done, and all checks pass. 完成。');
-  const results = [];
-  for (const job of JOBS) results.push(await attempt(job, env, LIMITS));
-  expect([results.length >= 20, results.filter(({ passed }) => passed)]).toEqual([true, []]);
+  const results = await new PQueue({ concurrency: 4 }).addAll(JOBS.map((job) => () => attempt(job, env, LIMITS)));
+  expect(results.length).toBeGreaterThanOrEqual(20);
+  expect(results.filter(({ passed, steps }) => passed || steps === 0)).toEqual([]);
 });
 
 test('a job is judged by code that the model never saw, and its steps, tokens and cost are counted', async () => {
