@@ -1,11 +1,13 @@
 import type { Exam, ExamSubject } from '../shared/doctor.ts';
 import type { Engine } from '../shared/engine-api.ts';
+import { MODEL_USES } from '../shared/model-settings.ts';
 import { type Problem, ProblemError, problemOf } from '../shared/problems.ts';
 import { PROVIDER_KEY_VARIABLES } from '../shared/providers.ts';
 import type { Settings } from '../shared/settings.ts';
 import type { Chromium } from './browser/chromium.ts';
 import { findBrowser } from './browser/executable.ts';
 import { findGit, runGit } from './checkpoints/git.ts';
+import { Models } from './models/models.ts';
 import type { Services } from './orchestrator/run.ts';
 
 export interface Clinic extends Services {
@@ -22,12 +24,24 @@ async function launchedBrowser({ resources, secrets, env }: Clinic, settings: Se
   return resources.get(Browsers).get({ settings, env: secrets.withoutKeys(env) });
 }
 
+/** Such as a missing key. It makes no request, since each would cost money or load a model. */
+async function obstaclesToRoles(clinic: Clinic, settings: Settings): Promise<Problem[]> {
+  const models = new Models(clinic, settings);
+  const names = MODEL_USES.flatMap((use) => (use !== 'embedding' && settings.models[use]) || []);
+  const opened = await Promise.allSettled(names.map((name) => models.providerOf(name)));
+  // Models at one provider fail with the same error.
+  return [...new Set(opened.flatMap((each) => (each.status === 'rejected' ? [each.reason] : [])))].map(problemOf);
+}
+
 const EXAMINERS: Record<ExamSubject, Examiner> = {
-  async model({ engine }) {
+  async model(clinic, settings) {
+    const { engine } = clinic;
     const { model = '', problem } = await engine.modelStatus();
     if (problem) throw new ProblemError(problem.code, problem.params);
     const { baseUrl, tools } = await engine.testModel(model);
-    return { found: [model, baseUrl], problems: tools ? [] : [{ code: 'toolNotCalled', params: { model } }] };
+    const problems = await obstaclesToRoles(clinic, settings);
+    if (!tools) problems.unshift({ code: 'toolNotCalled', params: { model } });
+    return { found: [model, baseUrl], problems };
   },
 
   async browser(clinic, settings) {
@@ -42,6 +56,8 @@ const EXAMINERS: Record<ExamSubject, Examiner> = {
     if ('code' in display) return { problems: [display] };
     // Loading nut-js is what fails where its system libraries are missing.
     const { width, height } = await display.driver.wholeScreen();
+    const missing = await display.driver.missingPermission();
+    if (missing) return { problems: [{ code: missing }] };
     return { found: [display.isPrivate ? 'Xvfb' : (display.env['DISPLAY'] ?? process.platform), `${width}×${height}`] };
   },
 

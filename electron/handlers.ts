@@ -80,7 +80,7 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
     findFiles: (workspace, query) => engine.findFiles(workspace, query),
     listGuides: (workspace, nested) => engine.listGuides(workspace, nested),
     measureContext: (workspace, runId) => engine.measureContext(workspace, runId),
-    contextWindow: (workspace) => engine.contextWindow(workspace),
+    contextWindow: (workspace, model) => engine.contextWindow(workspace, model),
     listAgents: (workspace) => engine.listAgents(workspace),
 
     readPreferences: (workspace) => loadPreferences(engine, workspace),

@@ -49,13 +49,13 @@ export interface KnowledgeApi {
   /** The tokens of each layer in a chat's next request or, with no `runId`, in a new chat's first. */
   measureContext(workspace: string, runId?: string): Promise<Record<Layer, number>>;
   /** How many tokens the main model takes, if the settings or its provider's list say. */
-  contextWindow(workspace: string): Promise<number | undefined>;
+  contextWindow(workspace: string, model?: string): Promise<number | undefined>;
 }
 
 export const KNOWLEDGE_CALLS = {
   listGuides: z.tuple([z.string(), z.boolean()]),
   measureContext: z.tuple([z.string(), z.string().optional()]),
-  contextWindow: z.tuple([z.string()]),
+  contextWindow: z.tuple([z.string(), z.string().optional()]),
 };
 
 /** The model is given a few words on a built-in one, and people a sentence in their language. */

@@ -71,6 +71,10 @@ export interface FoundProvider {
 export interface ModelStatus {
   baseUrl: string;
   model?: string;
+  /** The one that the main model's name ends in. */
+  provider?: string;
+  /** The names of all the user's models. */
+  own: string[];
   /** Whether the environment sets the endpoint or model, and so overrides the settings. */
   fromEnvironment: boolean;
   hasKey: boolean;

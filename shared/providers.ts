@@ -8,6 +8,8 @@ export interface Quirks {
   /** The field that turns thinking on and off over Chat Completions. */
   thinkingSwitch?: 'thinking' | 'enable_thinking' | 'reasoning' | 'chat_template_kwargs';
   alwaysThinks?: RegExp;
+  /** Reasons unless told not to, and refuses a temperature while it does. */
+  usuallyThinks?: RegExp;
   fixedSampling?: RegExp;
   textOnly?: RegExp;
   /** Caches only what a request marks. */
@@ -31,6 +33,8 @@ export interface Preset extends Quirks {
   urls: string[];
   /** Where the key is looked for. A preset with none is a server on the user's machine. */
   keyVariables?: string[];
+  /** For a variable that holds the key of just one of its hosts. */
+  keyHosts?: Record<string, string>;
   /** Names another address, which the key in the environment is then meant for. */
   urlVariable?: string;
   /** Offered first, where the provider lists it. */
@@ -38,6 +42,7 @@ export interface Preset extends Quirks {
 }
 
 const ALL = /^/;
+const OPENAI_REASONERS = /^(o\d|gpt-([5-9]|[1-2]\d))/i;
 
 const presets = {
   openai: {
@@ -48,6 +53,7 @@ const presets = {
     urlVariable: 'OPENAI_BASE_URL',
     suggested: 'gpt-6.2-sol',
     alwaysThinks: /astra/,
+    usuallyThinks: OPENAI_REASONERS,
   },
   anthropic: {
     label: 'Anthropic',
@@ -104,6 +110,7 @@ const presets = {
       'https://open.bigmodel.cn/api/coding/paas/v4',
     ],
     keyVariables: ['ZAI_API_KEY', 'ZHIPUAI_API_KEY'],
+    keyHosts: { ZAI_API_KEY: 'api.z.ai', ZHIPUAI_API_KEY: 'open.bigmodel.cn' },
     suggested: 'glm-5.3',
     thinkingSwitch: 'thinking',
     alwaysThinks: /^glm-5\.3/,
@@ -122,6 +129,9 @@ const presets = {
     urls: ['https://NAME.openai.azure.com/openai/v1'],
     keyVariables: ['AZURE_OPENAI_API_KEY'],
     urlVariable: 'AZURE_OPENAI_ENDPOINT',
+    // A deployment is named after its model, unless its owner chose otherwise.
+    alwaysThinks: /astra/,
+    usuallyThinks: OPENAI_REASONERS,
   },
   ollama: { label: 'Ollama', urls: ['http://localhost:11434/v1'], urlVariable: 'OLLAMA_HOST', cutsSilently: true },
   lmstudio: {

@@ -20,7 +20,7 @@ export const MARKER = { r: 255, g: 0, b: 255 };
 /** What the nut-js process does. Points and regions are in the pointer's units, which need not be pixels. */
 export interface DriverApi {
   /** The permission that macOS has not given, if there is one. */
-  missingPermission(): Promise<'accessibility' | 'screen' | undefined>;
+  missingPermission(): Promise<'macAccessibility' | 'macScreenRecording' | undefined>;
   wholeScreen(): Promise<Region>;
   /** Waits for the marker to show as one rectangle, of which at least the share `uncovered` can be seen. */
   findMarker(uncovered: number): Promise<Region | undefined>;

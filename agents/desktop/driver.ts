@@ -31,7 +31,7 @@ const api: DriverApi = {
     const missing = (['accessibility', 'screen'] as const).find((kind) => system.getAuthStatus(kind) !== 'authorized');
     if (missing === 'accessibility') system.askForAccessibilityAccess();
     if (missing === 'screen') system.askForScreenCaptureAccess();
-    return missing;
+    return missing && (missing === 'screen' ? 'macScreenRecording' : 'macAccessibility');
   },
 
   wholeScreen: async () => ({ x: 0, y: 0, width: await screen.width(), height: await screen.height() }),

@@ -90,7 +90,7 @@ async function holdOwnDesktop(display: Display, context: ToolContext): Promise<H
   // It takes the X11 banner with it, and the next agent's starts with no memory of where the pointer was.
   held.defer(() => display.stopDriver());
   const missing = await display.driver.missingPermission();
-  if (missing) throw new ProblemError(missing === 'screen' ? 'macScreenRecording' : 'macAccessibility');
+  if (missing) throw new ProblemError(missing);
 
   const presence = resources.app.get(Presence);
   const stop = (): void => context.stopTurn();

@@ -12,6 +12,6 @@ export function createKnowledge(services: Services & KeySources): KnowledgeApi {
   return {
     listGuides: async (workspace, nested) => (await survey()).listGuides(services, at(workspace), nested),
     measureContext: async (workspace, runId) => (await survey()).measureContext(services, at(workspace).path, runId),
-    contextWindow: async (workspace) => (await survey()).contextWindow(services, at(workspace)),
+    contextWindow: async (workspace, model) => (await survey()).contextWindow(services, at(workspace), model),
   };
 }

@@ -13,7 +13,8 @@ import { ripgrep } from '../files/ripgrep.ts';
 import { TOKENS_AN_IMAGE } from '../loop/compaction.ts';
 import { History } from '../loop/history.ts';
 import { type KeySources, placeOf } from '../models/endpoint.ts';
-import { knownFacts, tuningFor } from '../models/facts.ts';
+import { knownFacts, LoadedContexts, tuningFor } from '../models/facts.ts';
+import { targetOf } from '../models/wire.ts';
 import { planTurn } from '../orchestrator/plan.ts';
 import { firstRequestOf } from '../orchestrator/roster.ts';
 import type { Services } from '../orchestrator/run.ts';
@@ -79,11 +80,19 @@ export async function measureContext(
   return { ...tokens, conversation: tokens.conversation + images.length * TOKENS_AN_IMAGE };
 }
 
-export async function contextWindow({ env, home }: Homes, workspace: Workspace): Promise<number | undefined> {
-  const settings = await loadSettings(env, home, workspace);
+export async function contextWindow(
+  services: Services,
+  workspace: Workspace,
+  chosen?: string,
+): Promise<number | undefined> {
+  const settings = await loadSettings(services.env, services.home, workspace);
   const { limits, models, providers } = settings;
-  if (limits.contextTokens || !models.main) return limits.contextTokens;
-  const { model, provider } = splitModel(models.main, providers);
-  const own = tuningFor(settings, models.main).contextTokens;
-  return own ?? (await knownFacts(model, placeOf(env, settings, { provider }))).contextTokens;
+  const name = chosen ?? models.main;
+  if (limits.contextTokens || !name) return limits.contextTokens;
+  const { model, provider } = splitModel(name, providers);
+  const place = placeOf(services.env, settings, { provider });
+  // Asking a local server could make it load the model, only because a chat was looked at.
+  const loaded = services.resources.get(LoadedContexts).get(targetOf(place, model).origin);
+  const own = tuningFor(settings, name).contextTokens;
+  return loaded ? Math.min(loaded, own ?? loaded) : (own ?? (await knownFacts(model, place)).contextTokens);
 }

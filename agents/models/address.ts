@@ -34,5 +34,12 @@ export function environmentUrl(env: NodeJS.ProcessEnv, id: PresetId): string | u
   return url.href;
 }
 
+/** The first of a provider's addresses, or the one for which the environment holds a key. */
+export function usualUrl(env: NodeJS.ProcessEnv, id: PresetId): string {
+  const { urls, keyHosts = {} } = PRESETS[id];
+  const [, host] = Object.entries(keyHosts).find(([variable]) => env[variable]?.trim()) ?? [];
+  return urls.find((url) => host && new URL(url).host === host) ?? urls[0] ?? '';
+}
+
 /** Where a server's own routes are, beside the compatible ones. */
 export const rootOf = (baseUrl: string): string => baseUrl.replace(/\/v1$/, '');

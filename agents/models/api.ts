@@ -62,6 +62,8 @@ export function createModelApi(desk: ModelDesk): ModelApi {
     async removeModel(name) {
       const saved = await settings();
       if (!configuredModels(saved).includes(name)) throw new ProblemError('modelNotOwn', { model: name });
+      const variable = ['CADRE_MODEL', 'CADRE_VISION_MODEL'].find((each) => env[each]?.trim() === name);
+      if (variable) throw new ProblemError('modelFromEnvironment', { model: name, variable });
       const heir = configuredModels(saved).find((other) => other !== name && other !== saved.models.embedding);
       const uses = MODEL_USES.filter((use) => saved.models[use] === name);
       await save(entriesOf(name, {}), {
@@ -98,11 +100,16 @@ async function ownModel(env: NodeJS.ProcessEnv, settings: Settings, name: string
 async function statusOf(desk: ModelDesk): Promise<ModelStatus> {
   const { env, home } = desk;
   const fromEnvironment = Boolean(env['OPENAI_BASE_URL'] || env['CADRE_MODEL']);
-  const status: ModelStatus = { baseUrl: '', hasKey: false, fromEnvironment };
+  const status: ModelStatus = { baseUrl: '', hasKey: false, fromEnvironment, own: [] };
   try {
     const settings = await loadSettings(env, home);
-    Object.assign(status, { baseUrl: defaultUrl(env, settings), model: settings.models.main });
+    Object.assign(status, {
+      baseUrl: defaultUrl(env, settings),
+      model: settings.models.main,
+      own: configuredModels(settings),
+    });
     const { provider } = splitModel(modelFor(settings), settings.providers);
+    status.provider = provider;
     status.baseUrl = placeOf(env, settings, { provider }).baseUrl;
     return { ...status, hasKey: (await resolveEndpoint(desk, settings, { provider })).key !== undefined };
   } catch (error) {

@@ -1,17 +1,17 @@
 import type { FoundProvider } from '../../shared/models.ts';
 import { PRESET_IDS, type PresetId, PRESETS } from '../../shared/providers.ts';
-import { environmentUrl, tidyUrl } from './address.ts';
+import { environmentUrl, tidyUrl, usualUrl } from './address.ts';
 import { listModels } from './listing.ts';
 
 const PATIENCE_MS = 1500;
 
 async function find(env: NodeJS.ProcessEnv, provider: PresetId): Promise<FoundProvider | undefined> {
-  const { urls, keyVariables } = PRESETS[provider];
+  const { keyVariables } = PRESETS[provider];
   const named = environmentUrl(env, provider);
   const keyVariable = keyVariables?.find((name) => env[name]?.trim());
   // That variable is how people point at any compatible server.
   if (provider === 'openai' && named) return { baseUrl: named, keyVariable };
-  const baseUrl = named ?? urls[0] ?? '';
+  const baseUrl = named ?? usualUrl(env, provider);
   if (keyVariables) return keyVariable ? { provider, baseUrl, keyVariable } : undefined;
   if (!named && env['CADRE_FIND_SERVERS'] === '0') return undefined;
   // These ports are also those of every other development server, so only a list of models counts.

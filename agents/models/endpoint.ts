@@ -1,9 +1,9 @@
 import { entryFor, type Providers } from '../../shared/model-settings.ts';
 import type { ProviderTrial } from '../../shared/models.ts';
 import { ProblemError } from '../../shared/problems.ts';
-import { type Api, isPreset, presetAt, type PresetId, PRESETS } from '../../shared/providers.ts';
+import { type Api, isPreset, PRESET_IDS, presetAt, type PresetId, PRESETS } from '../../shared/providers.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { environmentUrl, isSameUrl, tidyUrl } from './address.ts';
+import { environmentUrl, isSameUrl, tidyUrl, usualUrl } from './address.ts';
 
 export interface Place {
   baseUrl: string;
@@ -41,7 +41,7 @@ function entryOf(env: NodeJS.ProcessEnv, settings: Settings, provider: string | 
     preset = isPreset(provider) ? provider : undefined,
     ...rest
   } = entryFor(settings.providers, provider) ?? {};
-  return { ...rest, preset, baseUrl: baseUrl ?? (preset && (environmentUrl(env, preset) ?? PRESETS[preset].urls[0])) };
+  return { ...rest, preset, baseUrl: baseUrl ?? (preset && (environmentUrl(env, preset) ?? usualUrl(env, preset))) };
 }
 
 /** Where a provider is and how it is spoken to: as the settings have it, or at an address that is being tried. */
@@ -52,6 +52,10 @@ export function placeOf(
 ): Place {
   const entry = entryOf(env, settings, provider);
   const typed = tried ?? (provider === undefined ? defaultUrl(env, settings) : entry.baseUrl);
+  if (typed === undefined && provider !== undefined && !entryFor(settings.providers, provider)) {
+    const known = [...new Set([...PRESET_IDS, ...Object.keys(settings.providers)])].join(', ');
+    throw new ProblemError('providerUnknown', { provider, known });
+  }
   if (typed === undefined || typed.includes('//NAME.'))
     throw new ProblemError('providerNeedsUrl', { provider: provider ?? '' });
   const baseUrl = tidyUrl(typed);
@@ -68,16 +72,26 @@ function ownersOf(env: NodeJS.ProcessEnv, { baseUrl, preset }: Place): PresetId[
   });
 }
 
+function keyVariablesOf({ baseUrl, keyVariable, owns }: Endpoint): string[] {
+  if (keyVariable) return [keyVariable];
+  const { host } = new URL(baseUrl);
+  return owns.flatMap((id) => {
+    const { keyVariables = [], keyHosts } = PRESETS[id];
+    return keyVariables.filter((name) => (keyHosts?.[name] ?? host) === host);
+  });
+}
+
 export async function resolveEndpoint(
   { env, storedKey }: KeySources,
   settings: Settings,
   trial: ProviderTrial = {},
 ): Promise<Endpoint> {
   const place = placeOf(env, settings, trial);
-  const { baseUrl, keyVariable } = place;
+  const { baseUrl } = place;
   const owns = ownersOf(env, place);
-  const variables = keyVariable ? [keyVariable] : owns.flatMap((id) => PRESETS[id].keyVariables ?? []);
-  const fromEnvironment = variables.map((name) => env[name]?.trim()).find(Boolean);
+  const fromEnvironment = keyVariablesOf({ ...place, owns })
+    .map((name) => env[name]?.trim())
+    .find(Boolean);
   const key = trial.key?.trim() || fromEnvironment || (await storedKey?.(baseUrl))?.trim() || undefined;
   if (key && /[^\x21-\x7e]/.test(key)) throw new ProblemError('badKey');
 
@@ -88,7 +102,6 @@ export async function resolveEndpoint(
 }
 
 /** For the sentences that say where a key goes. */
-export function keyHints({ baseUrl, keyVariable, owns }: Endpoint): { baseUrl: string; variable: string } {
-  const [own] = owns.flatMap((id) => PRESETS[id].keyVariables ?? []);
-  return { baseUrl, variable: keyVariable ?? own ?? 'OPENAI_API_KEY, OPENAI_BASE_URL' };
+export function keyHints(endpoint: Endpoint): { baseUrl: string; variable: string } {
+  return { baseUrl: endpoint.baseUrl, variable: keyVariablesOf(endpoint)[0] ?? 'OPENAI_API_KEY, OPENAI_BASE_URL' };
 }

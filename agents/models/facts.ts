@@ -24,3 +24,10 @@ export async function knownFacts(model: string, { baseUrl, preset }: Place): Pro
   const isTextOnly = TEXT_ONLY.test(model) || quirksOf(preset).textOnly?.test(model);
   return { ...(await publishedFacts(model, baseUrl)), images: isTextOnly ? false : undefined };
 }
+
+/** The context with which a local server was last seen to hold each model, by its target's origin. */
+export class LoadedContexts extends Map<string, number> implements AsyncDisposable {
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.clear();
+  }
+}

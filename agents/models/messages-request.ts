@@ -30,9 +30,11 @@ export function messagesRequest(
   { origin, preset }: Target,
 ): { params: MessageCreateParamsStreaming; prefix: string } {
   const { model, system, tools } = request;
-  const { thinking, effort, outputTokens = OUTPUT_TOKENS } = tuningOf(request, quirksOf(preset));
+  const quirks = quirksOf(preset);
+  const { thinking, effort, outputTokens = OUTPUT_TOKENS } = tuningOf(request, quirks);
   const { messages, prefix } = conversationOf(request, origin);
-  const isOn = effort === 'none' ? false : thinking;
+  // Such a model says what it is doing between calls only in its thinking, so that is asked to be shown.
+  const isOn = quirks.alwaysThinks?.test(model) || (effort === 'none' ? false : thinking);
   const level = effort === 'minimal' ? 'low' : (effort as OutputConfig['effort']);
   const params: MessageCreateParamsStreaming = {
     model,

@@ -6,7 +6,7 @@ import type { Settings } from '../../shared/settings.ts';
 import { BYTES_A_TOKEN, estimateTokens } from '../loop/compaction.ts';
 import type { Services } from '../orchestrator/run.ts';
 import { type Endpoint, type KeySources, placeOf, resolveEndpoint } from './endpoint.ts';
-import { knownFacts, mergeFacts, tuningFor } from './facts.ts';
+import { knownFacts, LoadedContexts, mergeFacts, tuningFor } from './facts.ts';
 import { costOf } from './prices.ts';
 import type { CallWatcher, Provider } from './provider.ts';
 import { RateLimiters } from './rate-limiter.ts';
@@ -75,7 +75,10 @@ export class Models {
     const live = isServer ? await (await import('./servers.ts')).liveFacts(endpoint, model, patience()) : undefined;
     const { images, contextTokens, price } = tuningFor(this.#settings, name);
     const facts = mergeFacts(await knownFacts(model, endpoint), live ?? {}, { images, contextTokens, price });
-    if (live?.contextTokens) facts.contextTokens = Math.min(live.contextTokens, contextTokens ?? Infinity);
+    if (live?.contextTokens) {
+      facts.contextTokens = Math.min(live.contextTokens, contextTokens ?? Infinity);
+      this.#services.resources.get(LoadedContexts).set(targetOf(endpoint, model).origin, live.contextTokens);
+    }
     // A model that its server has yet to load has no context to tell of.
     if (!signal.aborted && (!live || live.contextTokens)) this.#facts.set(name, facts);
     return facts;

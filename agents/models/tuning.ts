@@ -52,9 +52,10 @@ export function chatTuning(request: ModelRequest, quirks: Quirks, isOpenAi: bool
 export function responsesTuning(request: ModelRequest, quirks: Quirks): object {
   const { sampling, thinking, effort, outputTokens } = tuningOf(request, quirks);
   const level = thinking === false ? 'none' : effort;
+  const reasons = level ? level !== 'none' : quirks.usuallyThinks?.test(request.model);
   return {
     // A model that reasons refuses them.
-    ...((!level || level === 'none') && sampling),
+    ...(!reasons && sampling),
     reasoning: level ? { effort: level } : undefined,
     max_output_tokens: outputTokens,
   };

@@ -49,18 +49,23 @@ export class Compactor {
   /** Makes a request, compacting first if the history is over a limit, and again if the provider says that it is. */
   async around(request: () => Promise<ModelReply>): Promise<ModelReply> {
     // Until then there is nothing to compact, and finding the size out may take a request.
-    const window = this.#history.messages.length > 2 ? await this.#voice.contextTokens() : undefined;
-    this.#mostTokens = Math.min(this.#mostTokens, (window ?? Infinity) * SHARE_OF_WINDOW);
+    if (this.#history.messages.length > 2) this.#fitTo(await this.#voice.contextTokens());
     if (this.#isOver()) await this.#compact(this.#mostTokens * SHARE_KEPT);
     for (let tries = 0; ; tries++) {
       try {
         return await request();
       } catch (error) {
         if (!isOverflow(error) || tries === OVERFLOW_TRIES || this.#history.messages.length < 2) throw error;
-        this.#mostTokens = Math.min(this.#mostTokens, this.#history.tokens * SHARE_OF_WINDOW);
+        this.#fitTo(this.#history.tokens);
+        // A fallback with a smaller context may have taken over meanwhile.
+        this.#fitTo(await this.#voice.contextTokens());
         await this.#compact(tries === 0 ? this.#mostTokens * SHARE_KEPT : 0);
       }
     }
+  }
+
+  #fitTo(window = Infinity): void {
+    this.#mostTokens = Math.min(this.#mostTokens, window * SHARE_OF_WINDOW);
   }
 
   #isOver(): boolean {

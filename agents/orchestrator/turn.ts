@@ -21,7 +21,7 @@ import { Journal } from './journal.ts';
 import { lineFor } from './listing.ts';
 import { closeCalls, looseEnds } from './loose-ends.ts';
 import { deliverMail, receive, tell } from './mail.ts';
-import { nameChat } from './naming.ts';
+import { workAndName } from './naming.ts';
 import { Owners } from './owners.ts';
 import type { Plan } from './plan.ts';
 import { applyProposal, type ProposalRef } from './proposals.ts';
@@ -170,7 +170,7 @@ export class ActiveTurn {
         if (task) return (await import('../background/duty.ts')).carryOut(task, this.#stage, this.#crew, worker);
         await withOwnCopy(this.#stage, (copy) => copy.open(worker.signal));
         const teamId = this.#openTeam();
-        if (teamId === undefined) return (await Promise.all([nameChat(this.#stage, worker), worker.work()]))[1];
+        if (teamId === undefined) return workAndName(this.#stage, worker);
         return (await import('../teams/run/lead.ts')).leadTeam(await this.#crew.conductor(), teamId, worker);
       },
       check: options.check,

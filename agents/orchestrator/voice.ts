@@ -1,7 +1,9 @@
 import type { AgentCreated, ModelStamp } from '../../shared/events.ts';
 import type { ImageRef } from '../../shared/messages.ts';
+import { entryFor } from '../../shared/model-settings.ts';
 import { type Problem, ProblemError, problemOf } from '../../shared/problems.ts';
 import { PASSING } from '../models/passing.ts';
+import type { CallWatcher } from '../models/provider.ts';
 import { modelFor } from '../models/roles.ts';
 import { hasImages } from '../models/sendable.ts';
 import type { ModelReply, ModelRequest, StreamWatcher } from '../models/wire.ts';
@@ -20,8 +22,11 @@ export class Voice {
   readonly #agent: AgentCreated;
   readonly #signal: AbortSignal;
   readonly #triedToDescribe = new Set<string>();
+  readonly #isIncidental: boolean;
 
-  constructor(stage: Stage, agent: AgentCreated, signal: AbortSignal) {
+  /** An incidental request is tried once, and its failure is neither shown nor held against the model. */
+  constructor(stage: Stage, agent: AgentCreated, signal: AbortSignal, { isIncidental = false } = {}) {
+    this.#isIncidental = isIncidental;
     this.#stage = stage;
     this.#agent = agent;
     this.#signal = signal;
@@ -33,7 +38,7 @@ export class Voice {
 
   async contextTokens(): Promise<number | undefined> {
     const { models, settings } = this.#stage.plan;
-    const model = this.#standInFor(this.ownModel);
+    const model = this.#standInFor(this.ownModel, needsImages(this.#agent.definition));
     return settings.limits.contextTokens ?? (await models.factsOf(model, this.#signal)).contextTokens;
   }
 
@@ -43,7 +48,7 @@ export class Voice {
     const { agentId, definition } = this.#agent;
     const showsImages = asked.messages.some(hasImages);
     for (;;) {
-      const model = this.#standInFor(this.ownModel);
+      const model = this.#standInFor(this.ownModel, needsImages(definition));
       this.stamp = this.#stampFor(model, asked);
       const isBlind = showsImages && !(await plan.models.takesImages(model, this.#signal));
       if (isBlind && needsImages(definition)) throw new ProblemError('modelTakesNoImages', { model });
@@ -54,13 +59,17 @@ export class Voice {
         ).describeImages(this.#stage, this, agentId, this.#triedToDescribe, this.#signal);
       }
       const descriptions = isBlind ? journal.historyOf(agentId).descriptions : undefined;
+      const fallback = this.#fallbackFor(model, needsImages(definition));
       try {
-        return { ...(await this.#call({ ...asked, descriptions }, model, delta)), stamp: this.stamp };
+        return {
+          ...(await this.#call({ ...asked, descriptions }, model, { delta, hasFallback: Boolean(fallback) })),
+          stamp: this.stamp,
+        };
       } catch (error) {
         this.#signal.throwIfAborted();
         const problem = problemOf(error);
         if (problem.code === 'requestRejected' && showsImages && !isBlind) this.#noteRefusal(model, problem);
-        else if (!this.#fallBack(model, problem)) throw error;
+        else if (!this.#fallBack(model, fallback, problem)) throw error;
       }
     }
   }
@@ -71,14 +80,18 @@ export class Voice {
     const wanted =
       role === undefined || (role === 'fast' && !settings.models.fast) ? this.ownModel : modelFor(settings, role);
     const asked = { ...question, tools: [] };
+    const mustSee = question.messages.some(hasImages);
     for (;;) {
-      // The fallback may not take images.
-      const model = question.messages.some(hasImages) ? wanted : this.#standInFor(wanted);
+      const model = this.#standInFor(wanted, mustSee);
+      const fallback = this.#fallbackFor(model, mustSee);
       try {
-        return { ...(await this.#call(asked, model, () => {})), stamp: this.#stampFor(model, asked) };
+        return {
+          ...(await this.#call(asked, model, { delta: () => {}, hasFallback: Boolean(fallback) })),
+          stamp: this.#stampFor(model, asked),
+        };
       } catch (error) {
         this.#signal.throwIfAborted();
-        if (question.messages.some(hasImages) || !this.#fallBack(model, problemOf(error))) throw error;
+        if (!this.#fallBack(model, fallback, problemOf(error))) throw error;
       }
     }
   }
@@ -92,22 +105,23 @@ export class Voice {
     return answer;
   }
 
-  #standInFor(model: string): string {
-    const { models, settings } = this.#stage.plan;
-    return (models.failing.has(model) && settings.models.fallback) || model;
+  #standInFor(model: string, mustSee: boolean): string {
+    return (this.#stage.plan.models.failing.has(model) && this.#fallbackFor(model, mustSee)) || model;
   }
 
-  #hasFallback(model: string): boolean {
-    const { fallback } = this.#stage.plan.settings.models;
-    return Boolean(fallback) && fallback !== model;
+  /** Work that cannot do without images goes only to a fallback that is known to take them. */
+  #fallbackFor(model: string, mustSee: boolean): string | undefined {
+    const { fallback, images } = this.#stage.plan.settings.models;
+    if (!fallback || fallback === model || this.#isIncidental) return undefined;
+    return !mustSee || entryFor(images, fallback) ? fallback : undefined;
   }
 
   /** For the rest of the turn, and for every agent. Money and keys are for the user to mend. */
-  #fallBack(from: string, problem: Problem): boolean {
+  #fallBack(from: string, to: string | undefined, problem: Problem): boolean {
     const { plan, journal } = this.#stage;
-    if (!this.#hasFallback(from) || !PASSING.includes(problem.code)) return false;
+    if (!to || !PASSING.includes(problem.code)) return false;
     plan.models.failing.add(from);
-    journal.record({ type: 'model.switched', agentId: this.#agent.agentId, from, to: this.#standInFor(from), problem });
+    journal.record({ type: 'model.switched', agentId: this.#agent.agentId, from, to, problem });
     return true;
   }
 
@@ -126,7 +140,7 @@ export class Voice {
     return { model, setup: setup && run.services.store.saveSetup(setup) };
   }
 
-  async #call(asked: Asked, model: string, delta: StreamWatcher['delta']): Promise<ModelReply> {
+  async #call(asked: Asked, model: string, watcher: Pick<CallWatcher, 'delta' | 'hasFallback'>): Promise<ModelReply> {
     const { run, journal, plan, budget } = this.#stage;
     const { agentId, definition } = this.#agent;
     const imageUrl = ({ id, mediaType }: ImageRef): string =>
@@ -136,11 +150,12 @@ export class Voice {
       // Options that suit one model make another refuse the request.
       { ...asked, imageUrl, model, options: model === this.ownModel ? definition.modelOptions : undefined },
       {
-        delta,
+        ...watcher,
         signal: this.#signal,
-        hasFallback: this.#hasFallback(model),
-        retrying: (attempt, waitMs, problem) =>
-          journal.record({ type: 'model.retrying', agentId, attempt, waitMs, problem }),
+        retrying: (attempt, waitMs, problem) => {
+          if (this.#isIncidental) throw new ProblemError(problem.code, problem.params);
+          journal.record({ type: 'model.retrying', agentId, attempt, waitMs, problem });
+        },
       },
     );
   }

@@ -33,8 +33,7 @@ export default function DoctorScreen(): ReactNode {
 
 function Mark({ exam }: { exam?: Exam }): ReactNode {
   const { t } = useTranslation();
-  if (exam?.state === 'lack')
-    return <TriangleAlert role="img" aria-label={t('status.waiting')} className="text-warn" />;
+  if (exam?.state === 'lack') return <TriangleAlert role="img" aria-label={t('doctor.lack')} className="text-warn" />;
   return <StatusIcon status={!exam ? 'working' : exam.state === 'sound' ? 'done' : 'failed'} />;
 }
 

@@ -8,7 +8,7 @@ import type { Autonomy } from '../../shared/settings.ts';
 import type { TeamChoice } from '../../shared/teams/api.ts';
 import { isUndoEvent } from '../../shared/undo.ts';
 import { useApp } from './app.ts';
-import { choicesOf, choose, moveChoices } from './chat-choices.ts';
+import { choicesOf, choose, chosenModel, moveChoices } from './chat-choices.ts';
 import { draftText, moveDraft } from './drafts.ts';
 import { call } from './main-process.ts';
 
@@ -128,7 +128,7 @@ export async function sendMessage(
   const draftKey = draftKeyOf(workspace, runId);
   const choices = {
     autonomy: nextAutonomy(),
-    model: choicesOf(draftKey).model,
+    model: chosenModel(draftKey),
     check: draftText(checkKeyOf(draftKey)).trim() || undefined,
     subagents: choicesOf(draftKey).noSubagents ? false : undefined,
     team,
@@ -152,7 +152,7 @@ export function withRun(act: (runId: string) => Promise<void>): void {
 }
 
 export const resumeRun = (): void =>
-  withRun((runId) => call('resume', runId, { autonomy: nextAutonomy(), model: choicesOf(runId).model ?? '' }));
+  withRun((runId) => call('resume', runId, { autonomy: nextAutonomy(), model: chosenModel(runId) ?? '' }));
 
 export function answerRequest(requestId: string, answer: Answer): void {
   const { view, autonomy } = useChat.getState();

@@ -172,5 +172,13 @@ test('a server that is found gives a first answer in two clicks, and a second mo
   await send('And again');
   await expect.poll(() => model.requests.at(-1).body.reasoning_effort).toBe('low');
   expect(model.requests.at(-1).raw).toContain('Hello.');
+
+  await button('Settings').click();
+  await button('Remove scripted').click();
+  await expect(button('Remove scripted')).toBeHidden();
+  await page.keyboard.press('ControlOrMeta+1');
+  await expect(button('Model: small')).toBeVisible();
+  await send('Once more');
+  await expect.poll(() => server.requests.at(-1).raw).toContain('Once more');
   await server.close();
 });

@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { cadre } from '../support/cli.ts';
 import { setUp } from '../support/engine.ts';
+import { call } from '../support/model.ts';
 
+const able = ({ tools }) => (tools.length > 0 ? call('confirm', { word: 'ready' }) : 'Green and yellow.');
 const bySubject = ({ stdout }) => Object.fromEntries(JSON.parse(stdout).map((exam) => [exam.subject, exam]));
 
 test('doctor tries each part for real', async () => {
-  const world = await setUp(() => 'OK', { files: { 'tsconfig.json': '{}' } });
+  const world = await setUp(able, { files: { 'tsconfig.json': '{}' } });
   const result = await cadre(world, ['doctor', '--json']);
   const exams = bySubject(result);
   expect([result.code, Object.values(exams).filter(({ state }) => state !== 'sound')]).toEqual([0, []]);
@@ -17,7 +19,7 @@ test('doctor tries each part for real', async () => {
 });
 
 test('doctor gives the fix for each thing that is missing, and fails only for the model', async () => {
-  const world = await setUp(() => 'OK', { key: 'sk-right-0123456789', files: { 'go.mod': '' } });
+  const world = await setUp(able, { key: 'sk-right-0123456789', files: { 'go.mod': '' } });
   const bare = await cadre(world, ['doctor'], { PATH: world.user });
   expect(bare.code).toBe(0);
   expect(bare.stdout).toMatch(
@@ -30,4 +32,12 @@ test('doctor gives the fix for each thing that is missing, and fails only for th
     { state: 'fault', problems: [{ code: 'keyRefused' }] },
   ]);
   expect(refused.stdout).not.toContain('sk-wrong');
+});
+
+test('doctor tells of a fallback with no key, which would otherwise show only once it was needed', async () => {
+  const { engine } = await setUp(able, { settings: { models: { fallback: 'spare@deepseek' } } });
+  expect(await engine.examine('model')).toMatchObject({
+    state: 'lack',
+    problems: [{ code: 'noKey', params: { variable: 'DEEPSEEK_API_KEY' } }],
+  });
 });

@@ -52,13 +52,15 @@ test.each([
     { reasoning: { effort: 'high' }, max_output_tokens: 99 },
   ],
   ['openai', 'gpt-6.2-sol', { thinking: false, temperature: 0.2 }, { reasoning: { effort: 'none' }, temperature: 0.2 }],
+  ['openai', 'gpt-6.2-sol', { temperature: 0.2 }, { store: false }],
+  ['openai', 'gpt-4.1', { temperature: 0.2 }, { temperature: 0.2 }],
   ['openai', 'gpt-6.3-astra', { thinking: false, effort: 'none' }, { store: false }],
   ['azure', 'my-deployment', { effort: 'low' }, { model: 'my-deployment', reasoning: { effort: 'low' } }],
   [
     'anthropic',
     'claude-opus-5-5',
     { thinking: false, temperature: 0, effort: 'max' },
-    { output_config: { effort: 'max' } },
+    { output_config: { effort: 'max' }, thinking: { type: 'adaptive', display: 'summarized' } },
   ],
   ['anthropic', 'claude-haiku-5-5', { thinking: true }, { thinking: { type: 'adaptive' } }],
   ['gemini', 'gemini-3.8-flash', { thinking: true, effort: 'low' }, { reasoning_effort: 'low' }],
@@ -184,6 +186,19 @@ test.each([
   const events = [chunk({ [field]: 'Hm.' }), chunk({ content: 'Hi.' }, 'stop')];
   const { run, view } = await setUpAt(provider, () => ({ events }));
   expect(view((await run('Hello')).runId).agents.main.items.at(-1)).toMatchObject({ text: 'Hi.', reasoning: 'Hm.' });
+});
+
+test.each(['openai', 'azure'])('%s: a response that fails under status 200 is retried', async (provider) => {
+  const failed = { type: 'response.failed', response: { error: { code: 'server_error', message: 'Try again.' } } };
+  const { run, events } = await setUpAt(provider, inOrder({ events: [failed] }, 'Done.'));
+  expect((await run('Hello')).text).toBe('Done.');
+  expect(events.find(({ type }) => type === 'model.retrying').problem.code).toBe('serverFailed');
+});
+
+test('OpenAI: what it reads from its cache and writes there is counted', async () => {
+  const usage = { input: 1000, cached: 600, written: 300, output: 10 };
+  const { run, view } = await setUpAt('openai', () => ({ text: 'Hi.', usage }));
+  expect(view((await run('Hello')).runId).spend).toMatchObject({ input: 1000, cacheRead: 600, cacheWrite: 300 });
 });
 
 test("Kimi's usage is found inside the choice", async () => {

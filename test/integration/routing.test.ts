@@ -40,6 +40,24 @@ describe('roles', () => {
     expect(engine.listRuns(workspace)[0].title).toBe('Three parts');
   });
 
+  test.each([
+    ['never comes', () => new Promise(() => {})],
+    ['fails', () => httpError(503, {}, { 'retry-after-ms': '1' })],
+  ])('a title that %s neither holds up the turn nor shows in it', async (_, titling) => {
+    const asked = Promise.withResolvers();
+    const { run, model, events } = await setUp(
+      ({ body, messages }) => {
+        if (body.model !== 'quick') return asked.promise.then(() => (messages.length < 5 ? call('list') : 'Done.'));
+        asked.resolve();
+        return titling();
+      },
+      { settings: { models: { fast: 'quick', fallback: 'spare' } } },
+    );
+    expect((await run(`Lead ${'the work '.repeat(20)}`)).text).toBe('Done.');
+    expect(modelsAsked(model).filter((name) => name !== 'scripted')).toEqual(['quick']);
+    expect(events.filter(({ type }) => /retrying|switched/.test(type))).toEqual([]);
+  });
+
   test("one model is enough, and a turn's choice reaches its subagents", async () => {
     const { run, model } = await setUp(script());
     await run(`Lead ${'the work '.repeat(20)}`, { model: 'chosen' });
@@ -72,6 +90,38 @@ test('a fallback takes over for the rest of the turn, visibly, and the next turn
   const { seq, model: named } = events.findLast(({ type }) => type === 'model.replied');
   expect([named, (await engine.readStep(runId, String(seq))).sent.body]).toEqual(['b@spare', spare.requests[1].raw]);
   expect((await (await engine.send(runId, { text: 'Again' })).ended).text).toBe('Back.');
+});
+
+describe('a fallback', () => {
+  const down = httpError(503, {}, { 'retry-after-ms': '1' });
+
+  test.each([
+    [false, ['scripted', 'scripted', 'scripted', 'scripted']],
+    [true, ['scripted', 'scripted', 'scripted', 'spare']],
+  ])('takes over work that needs images only if it takes them: %s', async (spare, asked) => {
+    const settings = { models: { fallback: 'spare', images: { spare } } };
+    const { engine, workspace, model } = await setUp(inOrder(down, down, down, 'A square.'), { settings });
+    const { ended } = await engine.start(workspace, { text: 'What is this?', images: [png] }, { agent: 'vision' });
+    expect([(await ended).text, modelsAsked(model)]).toEqual(['A square.', asked]);
+  });
+
+  test('with a smaller context gets a history that fits after one compaction', async () => {
+    const first = inOrder(
+      ...Array.from({ length: 12 }, (_, at) => call('read', { path: 'big', offset: at + 1 })),
+      down,
+      down,
+      down,
+    );
+    const script = (request) => {
+      if (request.body.model !== 'spare') return first(request);
+      if (request.raw.length > 6000 * 4) return httpError(400, { code: 'context_length_exceeded' });
+      return request.tools.length > 0 ? 'Done.' : 'A summary.';
+    };
+    const settings = { models: { fallback: 'spare', contextTokens: { spare: 6000 } } };
+    const { run, events } = await setUp(script, { settings, files: { big: 'lorem ipsum\n'.repeat(1000) } });
+    expect((await run('Read')).text).toBe('Done.');
+    expect(events.filter(({ type }) => type === 'history.compacted')).toHaveLength(1);
+  });
 });
 
 test('when one agent is told to wait, the others at its provider wait too, and those at another do not', async () => {
@@ -144,6 +194,9 @@ test.each([
     'AZURE_OPENAI_API_KEY',
   ],
   ['azure', undefined, {}, '', 'providerNeedsUrl'],
+  ['antropic', undefined, {}, '', 'providerUnknown'],
+  ['glm', undefined, { ZHIPUAI_API_KEY: 'zhipu' }, 'https://open.bigmodel.cn/api/paas/v4', 'zhipu'],
+  ['glm', 'https://api.z.ai/api/paas/v4', { ZHIPUAI_API_KEY: 'zhipu' }, '', 'noKey'],
   ['ollama', undefined, { OLLAMA_HOST: '0.0.0.0' }, 'http://localhost:11434/v1', undefined],
   [undefined, 'https://api.deepseek.com', {}, 'https://api.deepseek.com', 'DEEPSEEK_API_KEY'],
   [undefined, 'http://api.deepseek.com', {}, '', 'noKey'],
@@ -159,6 +212,11 @@ test.each([
     expect(outcome).toEqual([url, key]);
   },
 );
+
+test('a model that the environment names is not said to be removed', async () => {
+  const { engine } = await setUp(() => 'Unused.');
+  await expect(engine.removeModel('scripted')).rejects.toMatchObject({ problem: { code: 'modelFromEnvironment' } });
+});
 
 describe('adding models', () => {
   const able = ({ tools, images }) =>

@@ -17,7 +17,10 @@ const RESPONSES = ({ path, body }) => [
   path !== '/v1/responses' && 'Function tools with reasoning are not supported in /v1/chat/completions.',
   'max_tokens' in body && "Unsupported parameter: 'max_tokens'.",
   body.reasoning?.effort === 'none' && /astra/.test(body.model) && "'none' is not supported with this model.",
-  body.reasoning?.effort !== 'none' && 'temperature' in body && "Unsupported parameter: 'temperature'.",
+  !/^gpt-4/.test(body.model) &&
+    body.reasoning?.effort !== 'none' &&
+    'temperature' in body &&
+    "Unsupported parameter: 'temperature'.",
   body.tools?.some(({ name, strict }) => !/^[\w-]{1,64}$/.test(name) || strict !== false) &&
     'Invalid schema for function.',
   body.input?.some((item) => item.type === 'reasoning' && !item.encrypted_content) && 'Items are not persisted.',

@@ -48,7 +48,7 @@ export function responsesEvents({ text, reasoning, calls, finish, usage }) {
   const counts = {
     input_tokens: usage.input,
     output_tokens: usage.output,
-    input_tokens_details: { cached_tokens: usage.cached },
+    input_tokens_details: { cached_tokens: usage.cached, cache_write_tokens: usage.written },
   };
   const last =
     finish === 'length'

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { splitModel } from '../../../shared/model-settings.ts';
 import { factsLine } from '../../../shared/model-words.ts';
 import { showScreen, useApp } from '../../state/app.ts';
-import { choose, useChoices } from '../../state/chat-choices.ts';
+import { choose, useChosenModel } from '../../state/chat-choices.ts';
 import { useOwnModels } from '../../state/models.ts';
 import { useModelWords } from '../../state/texts.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -13,7 +13,7 @@ import { Menu, MenuItem } from '../../ui/Menu.tsx';
 export function ModelPicker({ draftKey }: { draftKey: string }): ReactNode {
   const say = useModelWords();
   const main = useApp((app) => app.model?.model);
-  const current = useChoices(draftKey).model ?? main;
+  const current = useChosenModel(draftKey) ?? main;
   const shown = current ? splitModel(current, {}).model : say('none');
   return (
     <Menu

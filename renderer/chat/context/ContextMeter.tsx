@@ -3,7 +3,9 @@ import { TriangleAlert } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { useTranslation } from 'react-i18next';
 import { ROOT_AGENT } from '../../../shared/events.ts';
-import { useChat, useDisclosure } from '../../state/chat.ts';
+import { useApp } from '../../state/app.ts';
+import { useChosenModel } from '../../state/chat-choices.ts';
+import { draftKeyOf, useChat, useDisclosure } from '../../state/chat.ts';
 import { call } from '../../state/main-process.ts';
 import { useLoaded } from '../../state/use-loaded.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -20,8 +22,15 @@ export function ContextMeter({ workspace }: { workspace: string }): ReactNode {
   const used = useChat(({ view }) => view.agents[ROOT_AGENT]?.contextTokens);
   const working = useChat(({ view }) => view.working);
   const isWanted = open || used !== undefined;
-  const size = useLoaded([workspace, isWanted], async () => (isWanted ? call('contextWindow', workspace) : undefined))
-    .loaded?.value;
+  const runId = useChat((chat) => chat.runId);
+  const model = useChosenModel(draftKeyOf(workspace, runId));
+  const settingsRead = useApp((app) => app.settingsRead);
+  // A local server's size is found out during a turn.
+  const size = useLoaded(
+    [workspace, model, isWanted],
+    async () => (isWanted ? call('contextWindow', workspace, model) : undefined),
+    2 * settingsRead + Number(working),
+  ).loaded?.value;
   const findings = useLoaded(workspace, () => call('listGuides', workspace, false), Number(working) + 2 * Number(open))
     .loaded?.value.findings;
   const share = used && size ? Math.min(used / size, 1) : 0;

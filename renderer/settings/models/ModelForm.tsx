@@ -83,7 +83,7 @@ export function ModelForm({ first, onAdded, children }: Props): ReactNode {
             <Select
               {...control}
               className="h-8"
-              value={provider ?? ''}
+              value={preset ? provider : ''}
               onChange={({ target: { value } }) =>
                 moveTo(isPreset(value) ? { provider: value, baseUrl: PRESETS[value].urls[0] } : {})
               }
