@@ -52,6 +52,7 @@ export default defineConfig({
     // Apart, so that none of them loads the engine.
     children: forNode({
       'desktop-driver': fromRoot('agents/desktop/driver.ts'),
+      'embedded-model': fromRoot('agents/models/embedded/child/main.ts'),
       'markdown-worker': fromRoot('agents/files/markdown-worker.ts'),
       'store-rewriter': fromRoot('agents/store/rewriter.ts'),
       'token-worker': fromRoot('agents/editing/token-worker.ts'),

@@ -1,10 +1,12 @@
 import { styleText } from 'node:util';
 import { Argument, type Command } from 'commander';
+import { offerLine } from '../shared/embedded.ts';
 import type { Engine } from '../shared/engine-api.ts';
 import { MODEL_USES, type ModelUse, splitModel } from '../shared/model-settings.ts';
 import { factsLine, foundLine, testedLine } from '../shared/model-words.ts';
 import type { TestedModel } from '../shared/models.ts';
-import { PRESET_IDS } from '../shared/providers.ts';
+import { EMBEDDED, PRESET_IDS } from '../shared/providers.ts';
+import { embeddedHint, withProgress } from './embedded.ts';
 import { withEngine } from './with-engine.ts';
 import { inert, type Words } from './words.ts';
 
@@ -27,12 +29,13 @@ async function overview(engine: Engine, { ofModels: say }: Words, { json }: Flag
     ...(offers.length > 0 ? [say('found'), ...offers] : [say('foundNone')]),
     '',
     say('hintAdd'),
+    ...(await embeddedHint(engine, say)),
   ];
 }
 
 const testedLines = (tested: TestedModel, words: Words): string[] => [
   row(tested.name, testedLine(tested, words.ofModels)),
-  ...(tested.tools ? [] : [inert(words.problem({ code: 'toolNotCalled', params: { model: tested.name } }))]),
+  ...(tested.tools !== false ? [] : [inert(words.problem({ code: 'toolNotCalled', params: { model: tested.name } }))]),
 ];
 
 export function addModelsCommand(program: Command, exitWith: (code: number) => void): void {
@@ -46,21 +49,32 @@ export function addModelsCommand(program: Command, exitWith: (code: number) => v
     act((engine, words) => overview(engine, words, flags)),
   );
   command('list', "a provider's models")
-    .argument('[provider]', `one of ${PRESET_IDS.join(', ')}, or of your settings (default: the default endpoint)`)
+    .argument(
+      '[provider]',
+      `one of ${[...PRESET_IDS, EMBEDDED].join(', ')}, or of your settings (default: the default endpoint)`,
+    )
     .option(...URL_OPTION)
     .action((provider: string | undefined, { json, url }: Flags) =>
       act(async (engine, { ofModels: say }) => {
+        if (provider === EMBEDDED) {
+          const offers = await engine.embeddedOffers();
+          return json ? asJson(offers) : offers.map((each) => row(each.name, offerLine(each, say)));
+        }
         const listed = await engine.listModels({ provider, baseUrl: url });
         if (json) return asJson(listed);
         return listed.length > 0 ? listed.map((each) => row(each.name, factsLine(each, say))) : [say('noneListed')];
       }),
     );
-  command('add <model>', 'test MODEL or MODEL@PROVIDER, and save it if it answers')
+  command('add <model>', 'test MODEL, MODEL@PROVIDER or FILE.gguf, and save it if it answers')
     .option(...URL_OPTION)
     .action((name: string, { json, url }: Flags) =>
       act(async (engine, words) => {
         const { providers } = await engine.readSettings();
-        const added = await engine.addModel({ ...splitModel(name, providers), baseUrl: url });
+        const split = splitModel(name, providers);
+        const isFile = !split.provider && !url && /\.gguf$/i.test(name);
+        const trial = { ...split, baseUrl: url, ...(isFile && { provider: EMBEDDED }) };
+        const adding = engine.addModel(trial);
+        const added = await (trial.provider === EMBEDDED ? withProgress(engine, words.ofModels, adding) : adding);
         return json
           ? asJson(added)
           : [...testedLines(added, words), inert(words.ofModels('saved', { name: added.name }))];

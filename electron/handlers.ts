@@ -70,6 +70,10 @@ export function createHandlers({ engine, keys, window, page, tray, takeArrival }
       });
       return filePaths[0];
     },
+    async chooseModelFile() {
+      const filters = [{ name: 'GGUF', extensions: ['gguf'] }];
+      return (await dialog.showOpenDialog(window, { filters, properties: ['openFile'] })).filePaths[0];
+    },
     openWorkspace(folder) {
       const workspace = engine.openWorkspace(folder);
       stopWatching?.();

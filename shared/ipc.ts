@@ -93,6 +93,7 @@ export const CALL_ARGUMENTS = {
   readTray: z.tuple([]),
   setStartAtLogin: z.tuple([z.boolean()]),
   chooseFolder: z.tuple([]),
+  chooseModelFile: z.tuple([]),
   openWorkspace: z.tuple([path]),
   recentWorkspaces: z.tuple([]),
   findFiles: z.tuple([path, z.string()]),
@@ -169,6 +170,7 @@ interface Results extends ResultsOf<
   takeArrival: Arrival | undefined;
   readTray: TrayStatus;
   chooseFolder: string | undefined;
+  chooseModelFile: string | undefined;
   openWorkspace: string;
   recentWorkspaces: string[];
   findFiles: string[];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { EmbeddedOffer } from './embedded.ts';
 import {
   MODEL_USES,
   type ModelOptions,
@@ -90,6 +91,8 @@ export const MODEL_CALLS = {
   knowsKey: z.tuple([providerTrialSchema]),
   listModels: z.tuple([providerTrialSchema]),
   addModel: z.tuple([modelTrialSchema]),
+  embeddedOffers: z.tuple([]),
+  stopDownload: z.tuple([name]),
   ownModels: z.tuple([]),
   testModel: z.tuple([name]),
   useModel: z.tuple([z.enum(MODEL_USES), name.optional()]),
@@ -106,6 +109,9 @@ export interface ModelApi {
   listModels(trial: ProviderTrial): Promise<ListedModel[]>;
   /** Tests it, and only then saves it with its key. It becomes the main model unless there is one that can be used. */
   addModel(trial: ModelTrial): Promise<TestedModel>;
+  /** What `addModel` can download for the embedded provider, which also takes the path of a GGUF file as the model. */
+  embeddedOffers(): Promise<EmbeddedOffer[]>;
+  stopDownload(model: string): Promise<void>;
   /** Those that the home's settings or the environment name. */
   ownModels(): Promise<OwnModel[]>;
   /** Makes two small real requests, to find out whether tools and images work. */

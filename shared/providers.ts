@@ -154,11 +154,15 @@ const presets = {
     urlVariable: 'VLLM_BASE_URL',
     thinkingSwitch: 'chat_template_kwargs',
   },
+  // Runs in a process of Cadre's own. The address only names it in the record, and is never called.
+  embedded: { label: 'Cadre', urls: ['http://embedded.invalid/v1'], thinkingSwitch: 'enable_thinking' },
 } satisfies Record<string, Preset>;
 
 export type PresetId = keyof typeof presets;
 export const PRESETS: Record<PresetId, Preset> = presets;
-export const PRESET_IDS = Object.keys(presets) as PresetId[];
+export const EMBEDDED = 'embedded';
+/** Those that are reached at an address. */
+export const PRESET_IDS = Object.keys(presets).filter((id) => id !== EMBEDDED) as PresetId[];
 export const isPreset = (id: string | undefined): id is PresetId => id !== undefined && Object.hasOwn(presets, id);
 export const quirksOf = (id: PresetId | undefined): Quirks => (id ? PRESETS[id] : {});
 

@@ -7,7 +7,7 @@ import { isWithin, type StoredMemory } from '../store/memories.ts';
 import type { Near } from './vectors.ts';
 import { byWords } from './words.ts';
 
-export type Keeper = Pick<Services, 'store' | 'secrets' | 'resources'> & KeySources;
+export type Keeper = Pick<Services, 'home' | 'store' | 'secrets' | 'resources'> & KeySources;
 
 const CANDIDATES = 50;
 // Of reciprocal rank fusion: how slowly a place's worth falls.

@@ -1,16 +1,16 @@
 import { MODEL_USES, splitModel, withProvidersOf } from '../../shared/model-settings.ts';
 import type { ModelApi, ModelStatus, ModelTuning, OwnModel } from '../../shared/models.ts';
 import { ProblemError, problemOf } from '../../shared/problems.ts';
-import { isPreset, PRESETS } from '../../shared/providers.ts';
+import { EMBEDDED, isPreset, PRESETS } from '../../shared/providers.ts';
 import type { Settings, SettingsPatch } from '../../shared/settings.ts';
 import { loadSettings, settingsFile } from '../definitions/settings.ts';
+import type { Shelf } from './embedded/shelf.ts';
 import { defaultUrl, placeOf, resolveEndpoint } from './endpoint.ts';
 import { knownFacts, mergeFacts, tuningFor } from './facts.ts';
 import { type ModelServices, openEndpoint } from './models.ts';
 import { configuredModels, modelFor } from './roles.ts';
 
 export interface ModelDesk extends ModelServices {
-  home: string;
   /** For a host that can keep keys. */
   storeKey?: (baseUrl: string, key: string) => Promise<void>;
 }
@@ -20,6 +20,8 @@ export function createModelApi(desk: ModelDesk): ModelApi {
   const settings = (): Promise<Settings> => loadSettings(env, home);
   const save = async (...patches: SettingsPatch[]): Promise<void> =>
     (await import('../definitions/settings-file.ts')).patchSettings(home, settingsFile(home), ...patches);
+  const shelf = async (): Promise<Shelf> => desk.resources.get((await import('./embedded/shelf.ts')).Shelf);
+  const hasMain = async (): Promise<boolean> => !(await statusOf(desk)).problem;
 
   return {
     modelStatus: () => statusOf(desk),
@@ -34,11 +36,16 @@ export function createModelApi(desk: ModelDesk): ModelApi {
 
     async addModel(trial) {
       const { admitModel } = await import('./adding.ts');
-      const { tested, patch } = await admitModel(desk, await settings(), trial, !(await statusOf(desk)).problem);
+      const { tested, patch } =
+        trial.provider === EMBEDDED
+          ? await (await shelf()).admit(desk, await settings(), trial.model, hasMain)
+          : await admitModel(desk, await settings(), trial, await hasMain());
       if (trial.key?.trim()) await desk.storeKey?.(tested.baseUrl, trial.key.trim());
       await save(patch);
       return tested;
     },
+    embeddedOffers: async () => (await shelf()).offers(home),
+    stopDownload: async (model) => (await shelf()).stop(model),
     async ownModels() {
       const saved = await settings();
       return Promise.all(configuredModels(saved).map((name) => ownModel(env, saved, name)));

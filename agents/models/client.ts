@@ -14,10 +14,10 @@ interface Plain {
 }
 
 /** For either provider's package: no retries, time limit or logging of its own. */
-export const plainClient = ({ key, proxy }: Endpoint): Plain => ({
+export const plainClient = ({ key, proxy, runner }: Endpoint): Plain => ({
   // Without one they refuse to start, or look for the user's. The headers decide what is sent.
   apiKey: key ?? 'none',
-  fetch: fetchThrough(proxy),
+  fetch: runner?.fetch ?? fetchThrough(proxy),
   maxRetries: 0,
   timeout: NO_TIMEOUT,
   logLevel: 'off',

@@ -4,6 +4,7 @@ import { ProblemError } from '../../shared/problems.ts';
 import { type Api, isPreset, PRESET_IDS, presetAt, type PresetId, PRESETS } from '../../shared/providers.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { environmentUrl, isSameUrl, tidyUrl, usualUrl } from './address.ts';
+import type { Runner } from './embedded/runner.ts';
 
 export interface Place {
   baseUrl: string;
@@ -19,6 +20,8 @@ export interface Endpoint extends Place {
   /** The providers whose variables are meant for this address. No other may be sent them. */
   owns: PresetId[];
   proxy?: string;
+  /** For the embedded provider, which answers in place of the network. */
+  runner?: Runner;
 }
 
 export interface KeySources {
@@ -103,5 +106,6 @@ export async function resolveEndpoint(
 
 /** For the sentences that say where a key goes. */
 export function keyHints(endpoint: Endpoint): { baseUrl: string; variable: string } {
-  return { baseUrl: endpoint.baseUrl, variable: keyVariablesOf(endpoint)[0] ?? 'OPENAI_API_KEY, OPENAI_BASE_URL' };
+  const baseUrl = endpoint.runner ? 'llama.cpp' : endpoint.baseUrl;
+  return { baseUrl, variable: keyVariablesOf(endpoint)[0] ?? 'OPENAI_API_KEY, OPENAI_BASE_URL' };
 }

@@ -1,7 +1,7 @@
 // What is known of a model with no request.
 import { entryFor } from '../../shared/model-settings.ts';
 import type { ModelFacts, ModelTuning } from '../../shared/models.ts';
-import { quirksOf } from '../../shared/providers.ts';
+import { EMBEDDED, quirksOf } from '../../shared/providers.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Place } from './endpoint.ts';
 import { publishedFacts } from './prices.ts';
@@ -21,6 +21,7 @@ export const tuningFor = ({ models, prices }: Settings, name: string): ModelTuni
 });
 
 export async function knownFacts(model: string, { baseUrl, preset }: Place): Promise<ModelFacts> {
+  if (preset === EMBEDDED) return { images: false, price: { input: 0, output: 0 } };
   const isTextOnly = TEXT_ONLY.test(model) || quirksOf(preset).textOnly?.test(model);
   return { ...(await publishedFacts(model, baseUrl)), images: isTextOnly ? false : undefined };
 }

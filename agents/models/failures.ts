@@ -63,6 +63,7 @@ function problemFor(error: unknown, endpoint: Endpoint): Problem {
   const { key } = endpoint;
   if (error instanceof ProblemError) return error.problem;
   if (error instanceof APIConnectionError) {
+    if (error.cause instanceof ProblemError) return error.cause.problem;
     const detail = errorCode(error.cause) ?? messageOf(error.cause ?? error);
     return { code: /CERT|SIGNATURE/.test(detail) ? 'untrustedCertificate' : 'unreachable', params: { detail } };
   }

@@ -4,6 +4,8 @@ import { errorCode } from '../files/real-path.ts';
 
 // How long a response that is no longer read gets to end by itself, so that its connection can be used again.
 const DRAIN_MS = 1000;
+// A model's file may arrive faster than the disk takes it.
+const MOST_UNREAD_PIECES = 256;
 
 type Fetch = (address: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
@@ -58,12 +60,18 @@ function toResponse(incoming: http.IncomingMessage): Response {
   let wanted = true;
   const body = new ReadableStream<Uint8Array>({
     start(stream) {
-      incoming.on('data', (bytes: Buffer) => wanted && stream.enqueue(bytes));
+      incoming.on('data', (bytes: Buffer) => {
+        if (!wanted) return;
+        stream.enqueue(bytes);
+        if ((stream.desiredSize ?? 0) < -MOST_UNREAD_PIECES) incoming.pause();
+      });
       incoming.on('end', () => wanted && stream.close());
       incoming.on('error', (error) => stream.error(error));
     },
+    pull: () => void incoming.resume(),
     cancel() {
       wanted = false;
+      incoming.resume();
       if (!incoming.complete) setTimeout(() => incoming.readableEnded || incoming.destroy(), DRAIN_MS).unref();
     },
   });

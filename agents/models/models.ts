@@ -1,7 +1,7 @@
 import { entryFor, splitModel } from '../../shared/model-settings.ts';
 import type { ModelFacts, ProviderTrial } from '../../shared/models.ts';
 import { ProblemError } from '../../shared/problems.ts';
-import { PRESETS, quirksOf } from '../../shared/providers.ts';
+import { EMBEDDED, PRESETS, quirksOf } from '../../shared/providers.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { BYTES_A_TOKEN, estimateTokens } from '../loop/compaction.ts';
 import type { Services } from '../orchestrator/run.ts';
@@ -13,7 +13,7 @@ import { RateLimiters } from './rate-limiter.ts';
 import { sendable } from './sendable.ts';
 import { type ModelReply, type ModelRequest, type Setup, targetOf, type ToolSpec } from './wire.ts';
 
-export type ModelServices = KeySources & Pick<Services, 'secrets' | 'resources'>;
+export type ModelServices = KeySources & Pick<Services, 'home' | 'secrets' | 'resources'>;
 
 /** An endpoint that is ready to be called, with its key kept from commands and the record. */
 export async function openEndpoint(
@@ -22,6 +22,8 @@ export async function openEndpoint(
   trial: ProviderTrial,
 ): Promise<Endpoint> {
   const endpoint = await resolveEndpoint(services, settings, trial);
+  if (endpoint.preset === EMBEDDED)
+    return { ...endpoint, runner: new (await import('./embedded/runner.ts')).Runner(services, settings) };
   services.secrets.add(endpoint.key);
   return { ...endpoint, proxy: await services.systemProxy?.(endpoint.baseUrl) };
 }
@@ -69,7 +71,7 @@ export class Models {
     if (known) return known;
     const { model } = this.#split(name);
     const { endpoint } = await this.providerOf(name);
-    const isServer = endpoint.preset && !PRESETS[endpoint.preset].keyVariables;
+    const isServer = this.isOnServer(name);
     const patience = (): AbortSignal =>
       AbortSignal.any([signal, AbortSignal.timeout(this.#settings.limits.thinkingSeconds * 1000)]);
     const live = isServer ? await (await import('./servers.ts')).liveFacts(endpoint, model, patience()) : undefined;
@@ -82,6 +84,21 @@ export class Models {
     // A model that its server has yet to load has no context to tell of.
     if (!signal.aborted && (!live || live.contextTokens)) this.#facts.set(name, facts);
     return facts;
+  }
+
+  /** What `factsOf` has found out in this turn. */
+  learntOf(name: string): ModelFacts | undefined {
+    return this.#facts.get(name);
+  }
+
+  /** Whether it is embedded or on a server of the user's own, whose context is whatever it was loaded with. */
+  isOnServer(name: string): boolean {
+    try {
+      const { preset } = placeOf(this.#services.env, this.#settings, { provider: this.#split(name).provider });
+      return preset !== undefined && !PRESETS[preset].keyVariables;
+    } catch {
+      return false;
+    }
   }
 
   /** One of which nothing is known is given the chance. */

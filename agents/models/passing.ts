@@ -8,4 +8,5 @@ export const PASSING: ProblemCode[] = [
   'modelStalled',
   'replyCut',
   'replyEmpty',
+  'embeddedCrashed',
 ];

@@ -2,7 +2,7 @@ const KEPT = ['description', 'enum', 'required', 'minimum', 'maximum', 'minItems
 
 type Schema = Record<string, unknown>;
 
-const isSchema = (value: unknown): value is Schema => typeof value === 'object' && value !== null;
+export const isSchema = (value: unknown): value is Schema => typeof value === 'object' && value !== null;
 
 /** With only the keywords that Gemini knows, and one type each. The harness still checks a call against the whole. */
 export function plainSchema(schema: Schema): Schema {

@@ -59,7 +59,11 @@ const vllm: Inquiry = async ({ endpoint, signal }, model) => ({
   contextTokens: (await compatibleModels(endpoint, signal)).find(({ name }) => name === model)?.contextTokens,
 });
 
-const INQUIRIES: Partial<Record<PresetId, Inquiry>> = { ollama, lmstudio, llamacpp, vllm };
+const embedded: Inquiry = async ({ endpoint, signal }, model) => ({
+  contextTokens: (await endpoint.runner?.describe(model, signal))?.contextTokens,
+});
+
+const INQUIRIES: Partial<Record<PresetId, Inquiry>> = { ollama, lmstudio, llamacpp, vllm, embedded };
 
 /** Nothing where something else turns out to be at that port. The request that follows tells of any real fault. */
 export async function liveFacts(

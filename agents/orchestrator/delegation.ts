@@ -10,6 +10,7 @@ import { lineFor, search } from './listing.ts';
 import { openCalls } from './loose-ends.ts';
 import { receive } from './mail.ts';
 import { createAgent, listedFor, requireUsable } from './roster.ts';
+import { learnContext } from './small-context.ts';
 import type { Stage } from './stage.ts';
 import type { Worker } from './worker.ts';
 
@@ -36,8 +37,9 @@ export class Delegation {
     const call = openCalls(journal.viewOf(parentId)).findLast((item) => item.call.id === callId);
     const begun = escalation ? undefined : this.#begunBy(call);
     if (!begun && !escalation) {
-      this.#requireRoom();
       const delegates = delegatesAmong(agentsIn(this.#stage), parent.agent.definition.delegates);
+      await learnContext(this.#stage.plan, findAgent(delegates, name) ?? parent.agent.definition, above);
+      this.#requireRoom();
       if (name === SEARCH) return wholeReport(this.#matches(parent.agent, assignment.prompt));
       if (generate || (continueId === undefined && !findAgent(delegates, name))) {
         const { commission } = await import('./commission.ts');

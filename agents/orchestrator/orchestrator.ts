@@ -17,7 +17,9 @@ import { Journal } from './journal.ts';
 import { looseEnds } from './loose-ends.ts';
 import { type Plan, planTurn, workspaceAt } from './plan.ts';
 import { openProposal, type ProposalRef } from './proposals.ts';
+import { rootDefinition } from './roster.ts';
 import { Run, type Services } from './run.ts';
+import { learnContext } from './small-context.ts';
 import { ActiveTurn, type Purpose } from './turn.ts';
 
 /** A team may need no message: its steps say it all. */
@@ -41,6 +43,7 @@ export class Orchestrator {
     const prepared = await prepareDraft(orTeamName(draft, options), workspace);
     const plan = await planTurn(this.#services, workspace, options);
     const newTeam = await this.#teamFor(workspace, plan);
+    if (!options.task?.checkOnly) await learnContext(plan, rootDefinition(plan, workspace));
     const { store, secrets } = this.#services;
     const recalls =
       plan.settings.memory.enabled &&

@@ -16,6 +16,7 @@ import { agentsIn, delegatesAmong, type Listed, underRulesOf } from './delegates
 import type { Journal } from './journal.ts';
 import { rosterOf } from './listing.ts';
 import type { Plan } from './plan.ts';
+import { fittedAgent } from './small-context.ts';
 import { placesOf, type Stage } from './stage.ts';
 
 const DELEGATING_TOOLS = ['task', 'generate_agent', 'generate_team'];
@@ -61,9 +62,12 @@ export function createAgent(
 ): AgentCreated {
   const { run, journal, plan } = stage;
   const agentId = parent ? freeId(journal, idFrom) : ROOT_AGENT;
-  const definition = parent
-    ? boundBy(parent.definition, withinLevel(parent.definition, underRulesOf(parent.definition, chosen)))
-    : chosen;
+  const definition = fittedAgent(
+    plan,
+    parent
+      ? boundBy(parent.definition, withinLevel(parent.definition, underRulesOf(parent.definition, chosen)))
+      : chosen,
+  );
   const depth = parent ? journal.ancestorsOf(parent.agentId).length + 1 : 0;
   // Its tools are fixed for the run, and someone who is there may switch subagents on again for the next message.
   const mayDelegate =

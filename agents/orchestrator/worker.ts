@@ -14,6 +14,7 @@ import { isBudgetProblem } from './budget.ts';
 import { Compactor } from './compactor.ts';
 import { openCalls } from './loose-ends.ts';
 import { deliverMail, tell } from './mail.ts';
+import { fittedSettings, learnContext } from './small-context.ts';
 import type { Stage } from './stage.ts';
 import { type Question, Voice } from './voice.ts';
 
@@ -46,9 +47,12 @@ export class Worker {
   /** Runs the loop to its end. Being stopped and failing are outcomes too. */
   async work(): Promise<Outcome> {
     const { signal, maxSteps } = this;
+    const [{ plan }, { definition }] = [this.#stage, this.agent];
     const harness = new Harness(this.supervisor);
     if (this.agent.tools.includes('lsp')) warmServers(this.caller);
     try {
+      await learnContext(plan, definition, signal);
+      this.caller.settings = fittedSettings(plan, definition);
       const guides = await this.caller.reader?.catchUp();
       if (guides) this.tell(guides);
       return await runLoop({

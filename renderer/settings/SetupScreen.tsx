@@ -1,11 +1,15 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { savePreferences, showScreen, useApp } from '../state/app.ts';
+import { call } from '../state/main-process.ts';
+import { useModelWords } from '../state/texts.ts';
+import { useLoaded } from '../state/use-loaded.ts';
 import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { Welcome } from '../ui/Page.tsx';
 import { ProblemNote } from '../ui/ProblemNote.tsx';
 import { LANGUAGE_NAMES } from './language-names.ts';
+import { EmbeddedModels } from './models/EmbeddedModels.tsx';
 import { firstTrial } from './models/first-trial.ts';
 import { ModelForm } from './models/ModelForm.tsx';
 
@@ -18,6 +22,10 @@ export default function SetupScreen(): ReactNode {
   const problem = status?.problem;
   // A missing key or model is what this screen is for, and needs no warning.
   const isMistake = problem && problem.code !== 'noKey' && problem.code !== 'noModel';
+  const say = useModelWords();
+  const [isAsked, setAsked] = useState(false);
+  const found = useLoaded('found', () => call('findProviders')).loaded?.value;
+  const isOffered = isAsked || found?.length === 0;
   return (
     <>
       <div className="absolute top-3 right-4">
@@ -30,10 +38,23 @@ export default function SetupScreen(): ReactNode {
       </div>
       <Welcome title={t('setup.title')} lead={t('setup.lead')}>
         {isMistake && <ProblemNote problem={problem} tone="warn" />}
+        {isOffered && (
+          <>
+            <section aria-label={say('embeddedTitle')} className="card divide-y">
+              <EmbeddedModels isBrief onAdded={leave} />
+            </section>
+            <h3 className="-mb-2 font-medium">{say('orProvider')}</h3>
+          </>
+        )}
         <ModelForm first={firstTrial(status)} onAdded={leave}>
           <Button look="quiet" onClick={leave}>
             {t('setup.later')}
           </Button>
+          {found && !isOffered && (
+            <Button look="quiet" className="ml-auto" onClick={() => setAsked(true)}>
+              {say('embeddedOpen')}
+            </Button>
+          )}
         </ModelForm>
       </Welcome>
     </>

@@ -5,7 +5,7 @@ import { existing } from '../../harness/sandbox/mounts.ts';
 import { copyFolder } from './folder-copy.ts';
 
 // Only the engine reads these, and a link keeps the way to the files that they import.
-const LINKED = ['AGENTS.md', 'rules', 'commands', MCP_FILE];
+const LINKED = ['AGENTS.md', 'rules', 'commands', 'models', MCP_FILE];
 
 /** Gives a throwaway home what the user's gives every run, whichever profile is in use. */
 export async function bringCommonFiles(home: string, to: string, signal: AbortSignal): Promise<void> {

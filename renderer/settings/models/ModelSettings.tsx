@@ -11,6 +11,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Select } from '../../ui/Field.tsx';
 import { Section } from '../../ui/Page.tsx';
 import { ProblemNote } from '../../ui/ProblemNote.tsx';
+import { EmbeddedModels } from './EmbeddedModels.tsx';
 import { firstTrial } from './first-trial.ts';
 import { ModelForm } from './ModelForm.tsx';
 import { ModelRow } from './ModelRow.tsx';
@@ -67,6 +68,9 @@ export function ModelSettings(): ReactNode {
           ))}
         </Section>
       )}
+      <Section title={say('embeddedSection')}>
+        <EmbeddedModels added={models.map(({ name }) => name)} onAdded={setAdded} />
+      </Section>
     </>
   );
 }
