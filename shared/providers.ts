@@ -23,6 +23,8 @@ export interface Quirks {
   leaksCalls?: true;
   /** May drop what does not fit its context, with no error. */
   cutsSilently?: true;
+  /** Leaves the tools out, with no error, where the model's chat template has no place for them. */
+  dropsTools?: true;
   forbidsWhenUnpaid?: true;
 }
 
@@ -147,6 +149,7 @@ const presets = {
     urlVariable: 'LLAMACPP_BASE_URL',
     thinkingSwitch: 'chat_template_kwargs',
     leaksCalls: true,
+    dropsTools: true,
   },
   vllm: {
     label: 'vLLM',

@@ -61,6 +61,12 @@ export class Models {
     const provider = await this.providerOf(name);
     const { baseUrl, preset } = provider.endpoint;
     if (quirksOf(preset).cutsSilently) await this.#requireRoom(request, watcher.signal);
+    if (
+      quirksOf(preset).dropsTools &&
+      request.tools.length > 0 &&
+      (await this.factsOf(name, watcher.signal)).tools === false
+    )
+      throw new ProblemError('templateLacksTools', { model, baseUrl });
     const reply = await provider.call({ ...request, model, options: { ...options, ...request.options } }, watcher);
     return { ...reply, cost: reply.cost ?? (reply.usage && (await costOf(reply.usage, model, baseUrl, price))) };
   }

@@ -6,6 +6,7 @@ import { cutMiddle } from '../../loop/compaction.ts';
 import { agentsIn } from '../../orchestrator/delegates.ts';
 import { hasLooked, type HandedBack, handOver } from '../../orchestrator/handover.ts';
 import { receive, tell } from '../../orchestrator/mail.ts';
+import { learnContext } from '../../orchestrator/small-context.ts';
 import type { Worker } from '../../orchestrator/worker.ts';
 import { prompt } from '../../prompts.ts';
 import { faultInDesign } from '../design/stage-check.ts';
@@ -59,6 +60,8 @@ function brief(job: StepJob): { agent: AgentCreated; earlier?: Outcome } {
 
 export async function runAgentStep(job: StepJob): Promise<StepResult> {
   const { stage, crew, signal, state } = job;
+  const wanted = job.step.model ?? agentOfStep(job.scope.view.team, job.step.agent ?? '', agentsIn(stage))?.model;
+  await learnContext(stage.plan, { model: wanted }, signal);
   const { agent, earlier } = brief(job);
   const { options, settings } = stage.plan;
   const maxSteps = agent.definition.maxTurns ?? options.maxSteps ?? settings.limits.steps;

@@ -12,6 +12,7 @@ import type { Description } from '../protocol.ts';
 const MOST_EMBEDDED_TOKENS = 1024;
 // For the marks that a model wants around a text.
 const MARK_TOKENS = 4;
+const BYTES_A_THREAD = 50e6;
 
 /** One GGUF file, loaded at its first use. */
 export class Weights {
@@ -75,7 +76,8 @@ export class Weights {
         // The error itself says only that loading failed.
         throw complaints[0] ? new Error(complaints[0].trim()) : error;
       });
-    // The default is never under four, and threads that share a core mostly wait for each other.
-    return { model, contextSize, threads: Math.min(llama.cpuMathCores, availableParallelism()) };
+    // The default is never under four. Threads that share a core, or have little to do, mostly wait for each other.
+    const threads = Math.min(llama.cpuMathCores, availableParallelism() - 1, Math.floor(model.size / BYTES_A_THREAD));
+    return { model, contextSize, threads: Math.max(threads, 1) };
   }
 }
