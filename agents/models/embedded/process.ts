@@ -14,7 +14,7 @@ export interface Launch {
   env: NodeJS.ProcessEnv;
 }
 
-export type Work<Result> = (api: ChildApi, id: number) => Promise<Result>;
+type Work<Result> = (api: ChildApi, id: number) => Promise<Result>;
 
 /** One model's process. It listens on no port, so nothing but Cadre can reach it. */
 class ModelProcess implements AsyncDisposable {

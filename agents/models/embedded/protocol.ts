@@ -7,7 +7,7 @@ interface WireCall {
   function: { name: string; arguments: string };
 }
 
-export type ChatMessage =
+type ChatMessage =
   | { role: 'system' | 'user'; content: string }
   | { role: 'assistant'; content: string | null; reasoning_content?: string; tool_calls?: WireCall[] }
   | { role: 'tool'; content: string; tool_call_id: string };
