@@ -37,9 +37,8 @@ export const list = ({ json }: Json): Promise<number> =>
   withEngine(async (engine, { ofProfiles: say }) => {
     const profiles = await engine.listProfiles();
     if (json) return [JSON.stringify(profiles)];
-    const width = Math.max(...profiles.map(({ name }) => name.length));
     return profiles.flatMap(({ name, inUse, agents, teams, tests, setAside }) => [
-      `${inUse ? '*' : ' '} ${name.padEnd(width)}  ${say('holds', { agents, teams, tests })}`,
+      `${inUse ? '*' : ' '} ${name}  (${say('holds', { agents, teams, tests })})`,
       ...setAside.map((folder) => `    ${inert(say('setAside', { folder }))}`),
     ]);
   });

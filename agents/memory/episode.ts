@@ -24,13 +24,14 @@ export function recordEpisode({ run, journal }: Stage, { status, text, checked }
     return clean.length > length ? `${clean.slice(0, length).toWellFormed()}…` : clean;
   };
   const isOwnWords = !hasReadOutside(journal.view);
-  const facts = own.flatMap(({ outcome }) => outcome?.facts ?? []).join(' ');
+  const facts = [...new Set(own.flatMap(({ outcome }) => outcome?.facts ?? []))].join('; ');
   const named = changed.slice(0, MOST_FILES).join(', ') + (changed.length > MOST_FILES ? ', …' : '');
   const parts = [
     `“${brief(asked.message.text, 160)}” → ${status}${checked && checked !== 'none' ? `, check ${checked}` : ''}.`,
     journal.agents.get(ROOT_AGENT)?.copy && 'It worked in a copy.',
     changed.length > 0 && (isOwnWords ? `Changed ${named}.` : `Changed ${changed.length} files.`),
-    isOwnWords && brief(text, 240),
+    // Tables and code cannot be read on one line.
+    isOwnWords && brief(text.replace(/^(```[^]*?(^```|$(?![^]))|\|.*)/gm, ''), 240),
     isOwnWords && facts && `Verified: ${brief(facts, 240)}`,
   ];
   keep(services, {

@@ -33,7 +33,7 @@ export function RunList(): ReactNode {
     ({ pending }) => pending > 0,
   );
   const times = useMemo(
-    () => new Intl.DateTimeFormat(i18n.language, { dateStyle: 'medium', timeStyle: 'short' }),
+    () => new Intl.DateTimeFormat(i18n.language, { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' }),
     [i18n.language],
   );
   const runs = found?.runs ?? [];

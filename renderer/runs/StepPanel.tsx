@@ -49,7 +49,7 @@ function Heading({ step }: { step: TimelineStep }): ReactNode {
   const exact = (count: number): string => count.toLocaleString(i18n.language);
   const facts = [
     kind !== 'agent' && agent,
-    new Date(from).toLocaleString(i18n.language),
+    new Date(from).toLocaleString(i18n.language, { dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' }),
     kind !== 'message' && to !== undefined && formatDuration(to - from),
   ];
   return (

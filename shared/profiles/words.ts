@@ -35,4 +35,4 @@ export function notesOn({ changedFiles, testChanged, now, baseline }: TestResult
 export const describeAction = ({ action }: Version, say: SayOfProfiles): string => say(`action-${action}`);
 
 export const describeTime = (at: number, language: string): string =>
-  new Date(at).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' });
+  new Date(at).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' });

@@ -42,7 +42,8 @@ export function Requests(): ReactNode {
 
 function RequestCard({ open, children }: { open: OpenRequest; children: ReactNode }): ReactNode {
   const { t } = useTranslation();
-  const agent = useChat(({ view }) => labelOf(view, open.agentId));
+  // “default wants to run a command” reads as a mistake.
+  const agent = useChat(({ view }) => labelOf(view, open.agentId).replace(/^default$/, 'Cadre'));
   const working = useChat(({ view }) => view.working);
   const { request, requestId } = open;
   const Icon = ICONS[request.kind];

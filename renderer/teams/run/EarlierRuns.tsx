@@ -13,7 +13,7 @@ export function EarlierRuns({ workspace, name }: { workspace: string; name: stri
   const chats = useChat((chat) => chat.runs);
   const { loaded } = useLoaded([workspace, name], () => call('listTeamRuns', workspace, name), chats.length);
   if (!loaded?.value.length) return null;
-  const format = new Intl.DateTimeFormat(i18n.language, { dateStyle: 'medium', timeStyle: 'short' });
+  const format = new Intl.DateTimeFormat(i18n.language, { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' });
   return (
     <Menu trigger={<IconButton icon={History} label={t('teams.run.earlier')} />}>
       {loaded.value.map(({ runId, teamId, at }) => {
