@@ -2,12 +2,10 @@ import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { ROOT_AGENT } from '../../../shared/events.ts';
 import { stopAgent, useChat } from '../../state/chat.ts';
-import { useDraft } from '../../state/drafts.ts';
-import { call } from '../../state/main-process.ts';
 import { StopButton } from '../../ui/Button.tsx';
 import { Hint } from '../../ui/Page.tsx';
 import { AgentTree } from '../AgentTree.tsx';
-import { Composer } from '../composer/Composer.tsx';
+import { SteerBox } from '../composer/SteerBox.tsx';
 import { isAtWork } from '../run-facts.ts';
 import { SpendLabel } from '../SpendLabel.tsx';
 import { Transcript } from '../transcript/Transcript.tsx';
@@ -35,10 +33,7 @@ export function Team(): ReactNode {
 function Subagent({ runId, agentId }: { runId: string; agentId: string }): ReactNode {
   const { t } = useTranslation();
   const agent = useChat(({ view }) => view.agents[agentId]);
-  const draftKey = `${runId}/${agentId}`;
-  const draft = useDraft(draftKey);
   if (!agent) return null;
-  const steer = t('panel.steer', { agent: agentId });
   return (
     <>
       <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-2 pl-4">
@@ -52,17 +47,7 @@ function Subagent({ runId, agentId }: { runId: string; agentId: string }): React
         )}
       </div>
       <Transcript agentId={agentId} />
-      {/* Half-typed words stay on screen when the agent finishes. */}
-      {(isAtWork(agent) || draft.text) && (
-        <div className="column pb-3">
-          <Composer
-            draftKey={draftKey}
-            label={steer}
-            placeholder={steer}
-            deliver={(words) => call('steer', runId, agentId, words)}
-          />
-        </div>
-      )}
+      <SteerBox runId={runId} agentId={agentId} />
     </>
   );
 }

@@ -6,7 +6,7 @@ import type { OpenRequest, RunView } from '../../../shared/run-view.ts';
 import { useChat } from '../../state/chat.ts';
 import { Button } from '../../ui/Button.tsx';
 import { reveal } from '../../../shared/reveal.ts';
-import { WordsForm } from './WordsForm.tsx';
+import { RefusalForm } from './WordsForm.tsx';
 
 /** More lines than this may not all fit at once. */
 const FEW_LINES = 6;
@@ -61,11 +61,7 @@ export function Approval({ open, request, answer }: Props): ReactNode {
             {t('request.always')}
           </Button>
         )}
-        <WordsForm
-          label={t('request.advice')}
-          action={t('request.refuse')}
-          onSubmit={(advice) => answer({ kind: 'refuse', advice: advice || undefined })}
-        />
+        <RefusalForm answer={answer} />
       </div>
     </>
   );

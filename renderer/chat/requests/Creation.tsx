@@ -5,7 +5,7 @@ import { useApp } from '../../state/app.ts';
 import { AbilityList } from '../../ui/AbilityList.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { reveal } from '../../../shared/reveal.ts';
-import { WordsForm } from './WordsForm.tsx';
+import { RefusalForm } from './WordsForm.tsx';
 
 interface Props {
   request: CreationRequest;
@@ -42,11 +42,7 @@ export function Creation({ request: { agents, team }, answer }: Props): ReactNod
         <Button look="primary" onClick={() => answer({ kind: 'allow', scope: 'once' })}>
           {t(team?.job ? 'request.createAndRun' : 'request.create')}
         </Button>
-        <WordsForm
-          label={t('request.advice')}
-          action={t('request.refuse')}
-          onSubmit={(advice) => answer({ kind: 'refuse', advice: advice || undefined })}
-        />
+        <RefusalForm answer={answer} />
       </div>
     </>
   );

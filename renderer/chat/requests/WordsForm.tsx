@@ -1,4 +1,6 @@
 import { type ReactNode, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import type { Answer } from '../../../shared/requests.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Field.tsx';
 
@@ -24,5 +26,16 @@ export function WordsForm({ label, action, required, onSubmit }: WordsProps): Re
         {action}
       </Button>
     </form>
+  );
+}
+
+export function RefusalForm({ answer }: { answer: (answer: Answer) => void }): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <WordsForm
+      label={t('request.advice')}
+      action={t('request.refuse')}
+      onSubmit={(advice) => answer({ kind: 'refuse', advice: advice || undefined })}
+    />
   );
 }

@@ -4,12 +4,9 @@ import { useTranslation } from 'react-i18next';
 import { useShallow } from 'zustand/shallow';
 import { kindOf, type Step } from '../../../shared/teams/schema.ts';
 import type { StepView, TeamView } from '../../../shared/teams/view.ts';
-import { Composer } from '../../chat/composer/Composer.tsx';
-import { isAtWork } from '../../chat/run-facts.ts';
+import { SteerBox } from '../../chat/composer/SteerBox.tsx';
 import { Transcript } from '../../chat/transcript/Transcript.tsx';
 import { stopAgent, useChat } from '../../state/chat.ts';
-import { useDraft } from '../../state/drafts.ts';
-import { call } from '../../state/main-process.ts';
 import { Button, IconButton, StopButton } from '../../ui/Button.tsx';
 import { Choice } from '../../ui/Choice.tsx';
 import { Select } from '../../ui/Field.tsx';
@@ -92,10 +89,6 @@ function Work({ runId, crew, step, steerable }: WorkProps): ReactNode {
   const { t } = useTranslation();
   const [chosen, setChosen] = useState<string>();
   const agentId = chosen ?? step.agentIds.at(-1) ?? crew.at(-1) ?? '';
-  const atWork = useChat(({ view }) => view.agents[agentId] !== undefined && isAtWork(view.agents[agentId]));
-  const draftKey = `${runId}/${agentId}`;
-  const draft = useDraft(draftKey);
-  const steer = t('panel.steer', { agent: agentId });
   if (!agentId) {
     return (
       <div className="flex-1">
@@ -120,17 +113,7 @@ function Work({ runId, crew, step, steerable }: WorkProps): ReactNode {
         </Select>
       )}
       <Transcript key={agentId} agentId={agentId} />
-      {/* Half-typed words stay on screen when the agent finishes. */}
-      {steerable && (atWork || draft.text) && (
-        <div className="column pb-3">
-          <Composer
-            draftKey={draftKey}
-            label={steer}
-            placeholder={steer}
-            deliver={(words) => call('steer', runId, agentId, words)}
-          />
-        </div>
-      )}
+      {steerable && <SteerBox runId={runId} agentId={agentId} />}
     </>
   );
 }
