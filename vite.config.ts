@@ -47,7 +47,15 @@ export default defineConfig({
     node: forNode(
       { cli: fromRoot('cli/bin.ts'), main: fromRoot('electron/entry.ts') },
       // Each takes in all that it imports. Split by use, a start would load 150 files, and finding them takes longest.
-      ['agents/engine.ts', 'agents/models/provider.ts', 'cli/program.ts'],
+      // The first three are what the window needs before the engine is loaded.
+      [
+        'agents/definitions/home.ts',
+        'agents/paths.ts',
+        'shared/links.ts',
+        'agents/engine.ts',
+        'agents/models/provider.ts',
+        'cli/program.ts',
+      ],
     ),
     // Apart, so that none of them loads the engine.
     children: forNode({

@@ -1,5 +1,4 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
-import type { IpcMainEvent, WebContents } from 'electron';
 import {
   CALL_ARGUMENTS,
   type CallArguments,
@@ -10,7 +9,7 @@ import {
 } from '../shared/ipc.ts';
 import { problemOf } from '../shared/problems.ts';
 import { CHANNEL } from './channel.ts';
-import { APP_ORIGIN } from './protocol.ts';
+import type { OpeningWindow } from './window.ts';
 
 export type Handlers = {
   [Name in CallName]: (...args: CallArguments<Name>) => CallResult<Name> | Promise<CallResult<Name>>;
@@ -19,15 +18,13 @@ export type Handlers = {
 export type Page = Pick<BirpcReturn<WindowApi>, '$callEvent'>;
 
 /** Answers the page's calls with the handlers, which are given the way to speak to that page. */
-export function connectPage(contents: WebContents, createHandlers: (page: Page) => Handlers): Page {
-  const isOwnPage = ({ senderFrame }: IpcMainEvent): boolean =>
-    senderFrame === contents.mainFrame && senderFrame.origin === APP_ORIGIN;
-
+export function connectPage({ window, listen }: OpeningWindow, createHandlers: (page: Page) => Handlers): Page {
+  const contents = window.webContents;
   const page = createBirpc<WindowApi>(
     {},
     {
       post: (message) => contents.isDestroyed() || contents.send(CHANNEL, message),
-      on: (receive) => contents.ipc.on(CHANNEL, (event, message) => isOwnPage(event) && receive(message)),
+      on: listen,
       resolver: (name) => (isCallName(name) ? (...args) => answer(handlers, name, args) : undefined),
     },
   );

@@ -1,30 +1,30 @@
 import { join } from 'node:path';
-import { app, Menu, safeStorage } from 'electron';
-import { homeFolder } from '../agents/definitions/home.ts';
+import { app, safeStorage } from 'electron';
 import { createEngine } from '../agents/engine.ts';
 import { problemOf } from '../shared/problems.ts';
 import { openBanner } from './banner.ts';
 import { openCipher } from './cipher.ts';
 import { KeyStore } from './keys.ts';
-import { launchFolderOf } from './launch-folder.ts';
 import { closeEngineOnQuit, showFatal } from './lifecycle.ts';
 import { adoptLoginPath } from './login-path.ts';
 import { installMenu } from './menu.ts';
 import { loadPreferences } from './preferences.ts';
 import { systemProxy } from './system-proxy.ts';
-import { registerScheme, serveApp } from './protocol.ts';
+import type { Site } from './protocol.ts';
 import { translator } from './texts.ts';
-import { isLoginLaunch } from './tray/login-item.ts';
 import type { TrayControls } from './tray/tray.ts';
+import type { OpeningWindow } from './window.ts';
 import { Windows } from './windows.ts';
 
-const home = homeFolder(process.env);
-const launchFolder = launchFolderOf(process.argv, process.cwd(), app.isPackaged);
+interface Launch {
+  home: string;
+  folder?: string;
+  site: Site;
+  /** Absent when Cadre starts in the tray alone. */
+  first?: OpeningWindow;
+}
 
-async function start(): Promise<void> {
-  registerScheme();
-  // Spares Electron building its default menu.
-  Menu.setApplicationMenu(null);
+export async function start({ home, folder: launchFolder, site, first }: Launch): Promise<void> {
   const keys = new KeyStore(join(home, 'keys.json'), () => openCipher(safeStorage, process.platform));
   const engine = createEngine({
     env: process.env,
@@ -36,9 +36,8 @@ async function start(): Promise<void> {
     openBanner,
   });
 
-  await app.whenReady();
   closeEngineOnQuit(engine);
-  serveApp(engine);
+  site.readImage = (id) => engine.readImage(id);
   await loadPreferences(engine);
 
   let started: Promise<TrayControls> | undefined;
@@ -51,8 +50,9 @@ async function start(): Promise<void> {
     tray,
     mayClose: async (window) => (await tray()).mayClose(window),
   });
-  const showFolder = (folder?: string): Promise<void> => windows.show(folder ? { kind: 'folder', folder } : undefined);
-  const loaded = isLoginLaunch() ? undefined : showFolder(launchFolder);
+  const showFolder = (folder?: string, opening?: OpeningWindow): Promise<void> =>
+    windows.show(folder ? { kind: 'folder', folder } : undefined, opening);
+  const loaded = first && showFolder(launchFolder, first);
 
   const report = (error: unknown): void => {
     if (!windows.showProblem(problemOf(error)))
@@ -83,16 +83,4 @@ async function start(): Promise<void> {
   if (windows.isQuitting) return;
   const controls = await tray();
   if (!loaded && !(await controls.waitForHost())) await showFolder();
-}
-
-// The lock is kept in `userData`, so there is one app for each Cadre home.
-app.setPath('userData', join(home, 'window'));
-if (app.requestSingleInstanceLock({ folder: launchFolder })) {
-  // Not awaited: Electron is never ready while this module is still being evaluated.
-  start().catch((error: unknown) => {
-    showFatal(error);
-    app.exit(1);
-  });
-} else {
-  app.quit();
 }

@@ -35,11 +35,20 @@ export function registerScheme(): void {
   ]);
 }
 
-/** Serves the built page, and stored images by id. */
-export function serveApp(engine: Engine): void {
+export interface Site {
+  scriptServed: Promise<void>;
+  readImage?: Engine['readImage'];
+}
+
+/** Serves the built page and, once it is given the way, stored images by id. */
+export function serveApp(): Site {
+  const served = Promise.withResolvers<void>();
+  const site: Site = { scriptServed: served.promise };
   protocol.handle(SCHEME, async ({ url }) => {
-    const found = await find(engine, new URL(url)).catch(() => undefined);
+    const found = await find(site, new URL(url)).catch(() => undefined);
     if (!found) return new Response(null, { status: 404 });
+    // After the reply has gone out.
+    if (/\/start-[\w-]+\.js$/.test(url)) setTimeout(served.resolve, 10);
     return new Response(new Uint8Array(found.bytes), {
       headers: {
         'content-type': found.mediaType,
@@ -48,12 +57,13 @@ export function serveApp(engine: Engine): void {
       },
     });
   });
+  return site;
 }
 
-async function find(engine: Engine, { host, pathname }: URL): Promise<ReturnType<Engine['readImage']>> {
+async function find({ readImage }: Site, { host, pathname }: URL): Promise<ReturnType<Engine['readImage']>> {
   if (`${SCHEME}://${host}` !== APP_ORIGIN) return undefined;
   const imageId = STORED_IMAGE.exec(pathname)?.[1];
-  if (imageId) return engine.readImage(imageId);
+  if (imageId) return readImage?.(imageId);
   const mediaType = MEDIA_TYPES[extname(pathname)];
   if (!mediaType || !BUILT_FILE.test(pathname)) return undefined;
   return { mediaType, bytes: await readFile(join(distPath('renderer'), pathname)) };

@@ -2,17 +2,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, type BrowserWindow, type Rectangle, screen } from 'electron';
-import { z } from 'zod';
-
-const size = z.int().positive();
-const stateSchema = z.object({ x: z.int(), y: z.int(), width: size, height: size, isMaximized: z.boolean() });
 
 const stateFile = (): string => join(app.getPath('userData'), 'window.json');
 
 /** As the window was last closed, moved onto a screen that is still there. */
 export function savedState(): { bounds?: Rectangle; isMaximized?: boolean } {
   try {
-    const { isMaximized, ...saved } = stateSchema.parse(JSON.parse(readFileSync(stateFile(), 'utf8')));
+    const { isMaximized, ...saved } = JSON.parse(readFileSync(stateFile(), 'utf8')) as Rectangle & {
+      isMaximized: boolean;
+    };
+    // It throws for anything but a rectangle.
     const room = screen.getDisplayMatching(saved).workArea;
     const [width, height] = [Math.min(saved.width, room.width), Math.min(saved.height, room.height)];
     const x = Math.max(room.x, Math.min(saved.x, room.x + room.width - width));

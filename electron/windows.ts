@@ -1,4 +1,4 @@
-import type { BrowserWindow, BrowserWindowConstructorOptions } from 'electron';
+import type { BrowserWindow } from 'electron';
 import type { Command } from '../shared/commands.ts';
 import type { Arrival } from '../shared/ipc.ts';
 import { type Problem, problemOf } from '../shared/problems.ts';
@@ -6,9 +6,7 @@ import { createHandlers, type Host } from './handlers.ts';
 import { connectPage, type Page } from './ipc.ts';
 import { offerReloadOnCrash } from './lifecycle.ts';
 import { showContextMenu } from './menu.ts';
-import { APP_ORIGIN } from './protocol.ts';
-import { savedState, saveState } from './window-state.ts';
-import { createWindow } from './window.ts';
+import { canvasColour, type OpeningWindow, openMainWindow, openWindow } from './window.ts';
 
 const PROMPT_BOX = {
   width: 620,
@@ -54,21 +52,21 @@ export class Windows {
     return this.#main?.window;
   }
 
-  /** Resolves once the page has loaded. */
-  show(arrival?: Arrival): Promise<void> {
+  /** Resolves once the page has loaded. `opening` is the window that the launch began with. */
+  show(arrival?: Arrival, opening?: OpeningWindow): Promise<void> {
     if (this.isQuitting) return Promise.resolve();
     this.#arrival = arrival;
     if (this.#main) {
       void this.#main.page.$callEvent('arrived');
       bringForward(this.#main.window);
     }
-    this.#main ??= this.#openMain();
+    this.#main ??= this.#openMain(opening ?? openMainWindow());
     return this.#main.loaded;
   }
 
   showPromptBox(): void {
     if (this.#box) return bringForward(this.#box.window);
-    this.#box = this.#open('?prompt', PROMPT_BOX);
+    this.#box = this.#adopt(openWindow('?prompt', PROMPT_BOX));
     const { window, loaded } = this.#box;
     window.once('closed', () => (this.#box = undefined));
     window.removeMenu();
@@ -86,14 +84,11 @@ export class Windows {
     return this.#main !== undefined;
   }
 
-  #openMain(): Open {
-    const { bounds, isMaximized } = savedState();
-    const open = this.#open('', bounds);
+  #openMain(opening: OpeningWindow): Open {
+    const open = this.#adopt(opening);
     const { window } = open;
-    if (isMaximized) window.maximize();
     let isAllowed = false;
     window.on('close', (event) => {
-      saveState(window);
       if (isAllowed || this.isQuitting) return;
       event.preventDefault();
       void this.#owner.mayClose(window).then((may) => (isAllowed = may) && !window.isDestroyed() && window.close());
@@ -103,19 +98,19 @@ export class Windows {
     return open;
   }
 
-  #open(query: string, shape?: BrowserWindowConstructorOptions): Open {
-    const window = createWindow((error) => this.showProblem(problemOf(error)), shape);
+  #adopt(opening: OpeningWindow): Open {
+    const { window } = opening;
+    // The first window is made before the theme is known.
+    window.setBackgroundColor(canvasColour());
     const takeArrival = (): Arrival | undefined => {
       const arrival = this.#arrival;
       this.#arrival = undefined;
       return arrival;
     };
-    const page = connectPage(window.webContents, (own) =>
-      createHandlers({ ...this.#owner, window, page: own, takeArrival }),
-    );
+    const page = connectPage(opening, (own) => createHandlers({ ...this.#owner, window, page: own, takeArrival }));
     window.webContents.on('context-menu', (_event, target) => showContextMenu(target));
     // A load that a reload or a closing cut short is no failure.
-    const loaded = window.loadURL(`${APP_ORIGIN}/index.html${query}`).catch((error: NodeJS.ErrnoException) => {
+    const loaded = opening.loaded.catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'ERR_ABORTED' && !this.isQuitting && !window.isDestroyed()) throw error;
     });
     return { window, page, loaded };

@@ -5,7 +5,7 @@ import { ROOT_AGENT as agentId } from '../../../shared/events.ts';
 import { expect, test } from '../../e2e/app.ts';
 import { chunk } from '../../support/chat-wire.ts';
 import { call, together } from '../../support/model.ts';
-import { report, scroll, stallsDuring, timeToPaint } from './meters.ts';
+import { report, reportMemory, scroll, stallsDuring, timeToPaint } from './meters.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const section = (number) =>
@@ -87,7 +87,7 @@ test('opening large chats', async ({ launch }) => {
   }
   store.close();
 
-  const { page, chat } = await first.restart();
+  const { app, page, chat } = await first.restart();
   const open = (title) =>
     timeToPaint(page, 'main p', /The \w+ end/.exec(chats[title].at(-1).text)[0], () =>
       page.getByRole('button', { name: title, exact: true }).click(),
@@ -101,6 +101,7 @@ test('opening large chats', async ({ launch }) => {
     }
     report(`${title}: open`, taken);
     report(`${title}: frame while scrolling`, await scroll(page, chat, -240));
+    reportMemory(title, app);
   }
 });
 

@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import { expect, test } from '../../e2e/app.ts';
 import { teamsScreen } from '../../e2e/canvas.ts';
-import { framesDuring, report, timeToPaint } from './meters.ts';
+import { framesDuring, report, reportMemory, timeToPaint } from './meters.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
@@ -20,6 +20,9 @@ for (const count of [100, 1000]) {
       taken.push(await timeToPaint(page, '[role=option]', 'agent-0', show));
     }
     report(`${count} agents: first opening of the list`, taken);
+    await cadre.composer.waitFor();
+    await cadre.page.waitForTimeout(2000);
+    reportMemory(`${count} agents`, cadre.app);
   });
 }
 
@@ -35,7 +38,7 @@ for (const count of [20, 200]) {
       '.cadre/teams/large.yaml': stringify({ name: 'large', description: 'Large.', steps: times(count, step) }),
     };
     const reply = { text: 'This part is in order. '.repeat(8), paceMs: 20 };
-    const { page, model } = await launch(() => reply, {
+    const { app, page, model } = await launch(() => reply, {
       files,
       settings: { autonomy: 'auto', limits: { subagentsPerTurn: 500 } },
     });
@@ -69,5 +72,6 @@ for (const count of [20, 200]) {
       while (model.requests.length < count);
     });
     report(`${count} steps: frame while running and panning`, frames);
+    reportMemory(`${count} steps`, app);
   });
 }

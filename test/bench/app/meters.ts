@@ -1,5 +1,6 @@
 // All are timed inside the app, so that Playwright's own round trips do not count.
 // oxlint-disable no-console
+import { measure } from '../process-tree.ts';
 
 const at = (numbers, share) => numbers.toSorted((a, b) => a - b)[Math.ceil(share * numbers.length) - 1];
 export const median = (numbers) => at(numbers, 0.5);
@@ -11,6 +12,8 @@ export function report(name, numbers, unit = 'ms') {
     `${name}: ${numbers.length === 1 ? middle : `median ${middle}${tail}, most ${most}`} ${unit} (n=${numbers.length})`,
   );
 }
+
+export const reportMemory = (name, app) => report(`${name}: memory`, [measure(app.process()).proportionalMb], 'MB');
 
 /** From the click in `act` to the end of the first frame in which an element of `selector` holds `text`. */
 export async function timeToPaint(page, selector, text, act) {
