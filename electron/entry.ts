@@ -19,6 +19,9 @@ async function launch(): Promise<void> {
   registerScheme();
   // Spares Electron building its default menu.
   Menu.setApplicationMenu(null);
+  // Until the engine takes quitting over, there is nothing to close or to ask.
+  const leave = (): void => app.exit();
+  app.on('before-quit', leave);
   await app.whenReady();
   const site = serveApp();
   const first = isLoginLaunch() ? undefined : openMainWindow();
@@ -28,7 +31,9 @@ async function launch(): Promise<void> {
   enableCompileCache();
   // Electron does not leave by Node's own way out, where the cache would be written.
   setTimeout(flushCompileCache, SETTLED_MS).unref();
-  await (await import('./main.ts')).start({ home, folder, site, first });
+  await (
+    await import('./main.ts')
+  ).start({ home, folder, site, first, onStarted: () => app.off('before-quit', leave) });
 }
 
 // The lock is kept in `userData`, so there is one app for each Cadre home.

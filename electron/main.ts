@@ -22,9 +22,10 @@ interface Launch {
   site: Site;
   /** Absent when Cadre starts in the tray alone. */
   first?: OpeningWindow;
+  onStarted: () => void;
 }
 
-export async function start({ home, folder: launchFolder, site, first }: Launch): Promise<void> {
+export async function start({ home, folder: launchFolder, site, first, onStarted }: Launch): Promise<void> {
   const keys = new KeyStore(join(home, 'keys.json'), () => openCipher(safeStorage, process.platform));
   const engine = createEngine({
     env: process.env,
@@ -71,6 +72,7 @@ export async function start({ home, folder: launchFolder, site, first }: Launch)
   translator.on('languageChanged', showMenu);
 
   app.on('before-quit', () => (windows.isQuitting = true));
+  onStarted();
   // Whether Cadre stays is decided as the window closes.
   app.on('window-all-closed', () => {});
   app.on('second-instance', (_event, _argv, _cwd, data) => void showFolder((data as { folder?: string }).folder));

@@ -8,15 +8,18 @@ import { translator } from './state/texts.ts';
 const root = createRoot(document.getElementById('root') as HTMLElement);
 
 // The first paint waits for the language and the folder, so that no screen flashes by.
-const Screen =
+const ready =
   location.search === '?prompt'
-    ? await (await import('./tasks/PromptBox.tsx')).loadPromptBox()
-    : await boot().then(() => App);
+    ? import('./tasks/PromptBox.tsx').then(({ loadPromptBox }) => loadPromptBox())
+    : boot().then(() => App);
 
-root.render(
-  <StrictMode>
-    <I18nextProvider i18n={translator}>
-      <Screen />
-    </I18nextProvider>
-  </StrictMode>,
+// Not awaited: a lazy file imports the bundle that this is in, and would wait for it in turn.
+void ready.then((Screen) =>
+  root.render(
+    <StrictMode>
+      <I18nextProvider i18n={translator}>
+        <Screen />
+      </I18nextProvider>
+    </StrictMode>,
+  ),
 );

@@ -86,6 +86,8 @@ export const test = base.extend({
             await page.screenshot({ path: testInfo.outputPath('failure.png') });
           await app.close();
         });
+        // The window opens before the engine has loaded.
+        await page.locator('#root > *').first().waitFor({ state: 'attached' });
         const composer = page.getByRole('textbox', { name: /^(Message|消息)$/ });
         return {
           ...folders,

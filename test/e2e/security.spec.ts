@@ -44,7 +44,7 @@ test('the page is sandboxed, and can reach only its own files and calls', async 
   expect(await page.evaluate(() => [typeof require, typeof process, Object.keys(window.cadre)])).toEqual([
     'undefined',
     'undefined',
-    ['platform', 'post', 'listen'],
+    ['platform', 'pathOf', 'post', 'listen'],
   ]);
   expect(await page.evaluate(() => Notification.requestPermission())).toBe('denied');
 
