@@ -158,7 +158,7 @@ const presets = {
     thinkingSwitch: 'chat_template_kwargs',
   },
   // Runs in a process of Cadre's own. The address only names it in the record, and is never called.
-  embedded: { label: 'Cadre', urls: ['http://embedded.invalid/v1'], thinkingSwitch: 'enable_thinking' },
+  embedded: { label: 'GGUF', urls: ['http://embedded.invalid/v1'], thinkingSwitch: 'enable_thinking' },
 } satisfies Record<string, Preset>;
 
 export type PresetId = keyof typeof presets;

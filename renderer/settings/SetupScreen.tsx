@@ -50,8 +50,8 @@ export default function SetupScreen(): ReactNode {
           <Button look="quiet" onClick={leave}>
             {t('setup.later')}
           </Button>
-          {found && !isOffered && (
-            <Button look="quiet" className="ml-auto" onClick={() => setAsked(true)}>
+          {Boolean(found?.length) && (
+            <Button look="quiet" className="ml-auto" aria-expanded={isAsked} onClick={() => setAsked(!isAsked)}>
               {say('embeddedOpen')}
             </Button>
           )}

@@ -161,7 +161,7 @@ test('a server that is found gives a first answer in two clicks, and a second mo
   await page.getByLabel('Input price').fill('2');
   await page.getByLabel('Output price').fill('8');
   await page.getByLabel('Effort').selectOption('low');
-  await button('Save').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
   await expectAccessible(page);
   expect(readFileSync(join(home, 'settings.jsonc'), 'utf8')).toContain('"fallback": "scripted"');

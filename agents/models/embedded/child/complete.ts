@@ -1,4 +1,9 @@
-import type { ChatModelFunctions, LlamaChat, LlamaChatResponseChunk } from 'node-llama-cpp';
+import {
+  type ChatModelFunctions,
+  type LlamaChat,
+  type LlamaChatResponseChunk,
+  LlamaJsonSchemaValidationError,
+} from 'node-llama-cpp';
 import type { ChatBody, Chunk } from '../protocol.ts';
 import { grammarOf, withoutNulls } from './grammar.ts';
 import { historyOf, schemaFor } from './history.ts';
@@ -9,7 +14,9 @@ const MARK_TOKENS = 32;
 const MOST_CALLS = 8;
 // Greedy decoding makes small models repeat themselves.
 const TEMPERATURE = 0.6;
-const FULL = { choices: [{ delta: {}, finish_reason: 'model_context_window_exceeded' }] };
+const FULL = 'model_context_window_exceeded';
+
+const ending = (reason: string): Chunk => ({ choices: [{ delta: {}, finish_reason: reason }] });
 
 const functionsOf = ({ tools = [], tool_choice: choice }: ChatBody): ChatModelFunctions | undefined =>
   tools.length === 0 || choice === 'none'
@@ -34,7 +41,7 @@ export async function complete(
     .generateContextState({ chatHistory, availableFunctions: functions, documentFunctionParams: true })
     .contextText.tokenize(model.tokenizer);
   const room = sequence.contextSize - prompt.length - MARK_TOKENS;
-  if (room < SHORTEST_REPLY) return send(FULL);
+  if (room < SHORTEST_REPLY) return send(ending(FULL));
 
   const before = sequence.tokenMeter.getState();
   const cached = sequence.compareContextTokens(prompt).firstDifferentIndex;
@@ -47,6 +54,8 @@ export async function complete(
       maxTokens: Math.min(room, body.max_tokens ?? Infinity),
       temperature: body.temperature ?? TEMPERATURE,
       topP: body.top_p,
+      // An edit has to repeat the text that it replaces.
+      repeatPenalty: false,
       // Thinking takes minutes on a processor, so it is for those who ask.
       budgets: body.enable_thinking ? undefined : { thoughtTokens: 0 },
       contextShift: { size: 1, strategy: () => Promise.reject(overflow) },
@@ -61,8 +70,13 @@ export async function complete(
           say({ tool_calls: [{ index, function: { name } }] }),
       }),
     })
-    .catch((error: unknown) => (error === overflow ? undefined : Promise.reject(error)));
-  if (!reply) return send(FULL);
+    .catch((error: unknown) => {
+      if (error === overflow) return FULL;
+      // Its grammar lets through a few values that its check then refuses. Another try may do better.
+      if (error instanceof LlamaJsonSchemaValidationError) return 'error';
+      throw error;
+    });
+  if (typeof reply === 'string') return send(ending(reply));
 
   const calls = (reply.functionCalls ?? []).map(({ functionName: name, params }, index) => ({
     index,
