@@ -38,6 +38,15 @@ const testedLines = (tested: TestedModel, words: Words): string[] => [
   ...(tested.tools !== false ? [] : [inert(words.problem({ code: 'toolNotCalled', params: { model: tested.name } }))]),
 ];
 
+/** A mistyped name would otherwise show only in the middle of some later job. */
+async function giveRole(engine: Engine, words: Words, use: ModelUse, name?: string): Promise<string[]> {
+  const { own } = await engine.modelStatus();
+  const isNew = name !== undefined && use !== 'embedding' && !own.includes(name);
+  const added = isNew ? await engine.addModel(splitModel(name, (await engine.readSettings()).providers)) : undefined;
+  await engine.useModel(use, added?.name ?? name);
+  return [...(added ? testedLines(added, words) : []), words.ofModels('done')];
+}
+
 export function addModelsCommand(program: Command, exitWith: (code: number) => void): void {
   const models = program.command('models').description('your models, and the keys and servers that you could use');
   const act = async (work: Parameters<typeof withEngine>[0]): Promise<void> => exitWith(await withEngine(work));
@@ -89,11 +98,11 @@ export function addModelsCommand(program: Command, exitWith: (code: number) => v
   );
   models
     .command('use')
-    .description('give a role to a model, or take it away')
+    .description('give a role to a model, testing one that is new, or take it away')
     .addArgument(new Argument('<role>').choices(MODEL_USES))
     .argument('[model]')
     .action((use: ModelUse, name: string | undefined) =>
-      act((engine, words) => engine.useModel(use, name).then(() => [words.ofModels('done')])),
+      act((engine, words) => giveRole(engine, words, use, name?.trim() || undefined)),
     );
   models
     .command('remove <model>')

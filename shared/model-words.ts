@@ -24,5 +24,7 @@ export const testedLine = (tested: TestedModel, say: SayOfModels): string =>
 
 export const hostOf = (baseUrl: string): string => URL.parse(baseUrl)?.host ?? baseUrl;
 
-export const foundLine = ({ keyVariable, baseUrl }: FoundProvider, say: SayOfModels): string =>
-  keyVariable ? say('foundKey', { variable: keyVariable }) : say('foundServer', { host: hostOf(baseUrl) });
+export const foundLine = ({ provider, keyVariable, baseUrl }: FoundProvider, say: SayOfModels): string =>
+  keyVariable
+    ? say('foundKey', { variable: keyVariable })
+    : say(provider ? 'foundServer' : 'foundAddress', { host: hostOf(baseUrl) });

@@ -14,7 +14,6 @@ import { TOKENS_AN_IMAGE } from '../loop/compaction.ts';
 import { History } from '../loop/history.ts';
 import { type KeySources, placeOf } from '../models/endpoint.ts';
 import { knownFacts, LoadedContexts, tuningFor } from '../models/facts.ts';
-import { targetOf } from '../models/wire.ts';
 import { planTurn } from '../orchestrator/plan.ts';
 import { firstRequestOf } from '../orchestrator/roster.ts';
 import type { Services } from '../orchestrator/run.ts';
@@ -91,8 +90,7 @@ export async function contextWindow(
   if (limits.contextTokens || !name) return limits.contextTokens;
   const { model, provider } = splitModel(name, providers);
   const place = placeOf(services.env, settings, { provider });
-  // Asking a local server could make it load the model, only because a chat was looked at.
-  const loaded = services.resources.get(LoadedContexts).get(targetOf(place, model).origin);
   const own = tuningFor(settings, name).contextTokens;
-  return loaded ? Math.min(loaded, own ?? loaded) : (own ?? (await knownFacts(model, place)).contextTokens);
+  const loaded = services.resources.get(LoadedContexts).limit(place, model, own);
+  return loaded.contextTokens ?? own ?? (await knownFacts(model, place)).contextTokens;
 }

@@ -6,7 +6,7 @@ import type { Settings, SettingsPatch } from '../../shared/settings.ts';
 import { loadSettings, settingsFile } from '../definitions/settings.ts';
 import type { Shelf } from './embedded/shelf.ts';
 import { defaultUrl, placeOf, resolveEndpoint } from './endpoint.ts';
-import { knownFacts, mergeFacts, tuningFor } from './facts.ts';
+import { knownFacts, LoadedContexts, mergeFacts, tuningFor } from './facts.ts';
 import { type ModelServices, openEndpoint } from './models.ts';
 import { configuredModels, modelFor } from './roles.ts';
 
@@ -48,7 +48,7 @@ export function createModelApi(desk: ModelDesk): ModelApi {
     stopDownload: async (model) => (await shelf()).stop(model),
     async ownModels() {
       const saved = await settings();
-      return Promise.all(configuredModels(saved).map((name) => ownModel(env, saved, name)));
+      return Promise.all(configuredModels(saved).map((name) => ownModel(desk, saved, name)));
     },
     async testModel(name) {
       const saved = await settings();
@@ -57,6 +57,7 @@ export function createModelApi(desk: ModelDesk): ModelApi {
     },
 
     async useModel(use, name) {
+      if (use === 'main' && !name) throw new ProblemError('noModelNamed');
       const saved = await settings();
       const before = saved.models[use];
       // A model that loses its only role stays among the user's own.
@@ -89,7 +90,7 @@ function entriesOf(name: string, { images, contextTokens, options, price }: Mode
   };
 }
 
-async function ownModel(env: NodeJS.ProcessEnv, settings: Settings, name: string): Promise<OwnModel> {
+async function ownModel({ env, resources }: ModelDesk, settings: Settings, name: string): Promise<OwnModel> {
   const { model, provider } = splitModel(name, settings.providers);
   const tuning = tuningFor(settings, name);
   const { images, contextTokens, price } = tuning;
@@ -97,7 +98,8 @@ async function ownModel(env: NodeJS.ProcessEnv, settings: Settings, name: string
   try {
     const at = placeOf(env, settings, { provider });
     const place = isPreset(provider) ? PRESETS[provider].label : (provider ?? new URL(at.baseUrl).host);
-    return { ...own, place, ...mergeFacts(await knownFacts(model, at), { images, contextTokens, price }) };
+    const facts = mergeFacts(await knownFacts(model, at), { images, contextTokens, price });
+    return { ...own, place, ...facts, ...resources.get(LoadedContexts).limit(at, model, contextTokens) };
   } catch {
     // It stays in the list, where it can be removed, and testing it tells what is wrong.
     return { ...own, place: provider ?? '' };

@@ -26,9 +26,21 @@ export async function knownFacts(model: string, { baseUrl, preset }: Place): Pro
   return { ...(await publishedFacts(model, baseUrl)), images: isTextOnly ? false : undefined };
 }
 
-/** The context with which a local server was last seen to hold each model, by its target's origin. */
-export class LoadedContexts extends Map<string, number> implements AsyncDisposable {
+/** The context that a local server last held each model with. Asking it again could make it load the model. */
+export class LoadedContexts implements AsyncDisposable {
+  readonly #tokens = new Map<string, number>();
+
+  note({ baseUrl }: Place, model: string, tokens: number): void {
+    this.#tokens.set(`${baseUrl} ${model}`, tokens);
+  }
+
+  /** The size in the settings, `own`, can lessen it but not enlarge it. */
+  limit({ baseUrl }: Place, model: string, own = Infinity): ModelFacts {
+    const tokens = this.#tokens.get(`${baseUrl} ${model}`);
+    return tokens ? { contextTokens: Math.min(tokens, own) } : {};
+  }
+
   async [Symbol.asyncDispose](): Promise<void> {
-    this.clear();
+    this.#tokens.clear();
   }
 }

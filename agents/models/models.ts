@@ -85,7 +85,7 @@ export class Models {
     const facts = mergeFacts(await knownFacts(model, endpoint), live ?? {}, { images, contextTokens, price });
     if (live?.contextTokens) {
       facts.contextTokens = Math.min(live.contextTokens, contextTokens ?? Infinity);
-      this.#services.resources.get(LoadedContexts).set(targetOf(endpoint, model).origin, live.contextTokens);
+      this.#services.resources.get(LoadedContexts).note(endpoint, model, live.contextTokens);
     }
     // A model that its server has yet to load has no context to tell of.
     if (!signal.aborted && (!live || live.contextTokens)) this.#facts.set(name, facts);

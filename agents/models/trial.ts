@@ -1,6 +1,6 @@
 import type { ImageRef } from '../../shared/messages.ts';
 import type { TestedModel } from '../../shared/models.ts';
-import { problemOf } from '../../shared/problems.ts';
+import { ProblemError, problemOf } from '../../shared/problems.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { prompt } from '../prompts.ts';
 import { Models, type ModelServices } from './models.ts';
@@ -34,6 +34,7 @@ export async function tryModel(
   name: string,
   key?: string,
 ): Promise<TestedModel> {
+  if (!name.trim()) throw new ProblemError('noModelNamed');
   const limits = { ...saved.limits, retries: 0, thinkingSeconds: PATIENCE_SECONDS };
   // Without what an earlier test or the user said of images, which is what is to be found out.
   const settings = { ...saved, limits, models: { ...saved.models, images: undefined } };

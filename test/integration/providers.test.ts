@@ -284,12 +284,15 @@ describe("a server's real context", () => {
     );
     let page = 0;
     const script = ({ tools }) => (tools.length === 0 ? 'A summary.' : ++page <= 8 ? read(`${page}.txt`) : 'Done.');
-    const { engine, name, run, model } = await setUpAt(provider, script, {
+    const { engine, name, run, model, workspace } = await setUpAt(provider, script, {
       files: pages,
       routes: SERVERS[provider](8192),
     });
     expect((await run('Read all')).text).toBe('Done.');
     expect(Math.max(...model.requests.map(({ raw }) => raw.length / 4))).toBeLessThan(8192);
+    expect([await engine.contextWindow(workspace), await engine.contextWindow(workspace, `other@${provider}`)]).toEqual(
+      [8192, undefined],
+    );
     expect((await engine.testModel(name)).contextTokens).toBe(8192);
   });
 

@@ -4,6 +4,7 @@ import { createCanvas } from '@napi-rs/canvas';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { resolveEndpoint } from '../../agents/models/endpoint.ts';
 import { settingsSchema } from '../../shared/settings.ts';
+import { cadre } from '../support/cli.ts';
 import { setUp } from '../support/engine.ts';
 import { agents, call, httpError, inOrder, startModel, together } from '../support/model.ts';
 
@@ -216,6 +217,13 @@ test.each([
 test('a model that the environment names is not said to be removed', async () => {
   const { engine } = await setUp(() => 'Unused.');
   await expect(engine.removeModel('scripted')).rejects.toMatchObject({ problem: { code: 'modelFromEnvironment' } });
+});
+
+test('the CLI gives a role only to a model that answers, and never leaves the main one empty', async () => {
+  const world = await setUp(({ body }) => (body.model === 'typo' ? httpError(404, { code: 'model_not_found' }) : 'OK'));
+  const use = async (...words) => (await cadre(world, ['models', 'use', ...words])).code;
+  expect([await use('fast', 'quick'), await use('fast', 'typo'), await use('main')]).toEqual([0, 2, 2]);
+  expect((await world.engine.readSettings()).models.fast).toBe('quick');
 });
 
 describe('adding models', () => {

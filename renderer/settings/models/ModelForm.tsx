@@ -1,4 +1,4 @@
-import { type ReactNode, useId, useState } from 'react';
+import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import type { ListedModel, ProviderTrial, TestedModel } from '../../../shared/models.ts';
 import { isPreset, PRESET_IDS, PRESETS } from '../../../shared/providers.ts';
 import { refreshSettings } from '../../state/app.ts';
@@ -36,6 +36,12 @@ export function ModelForm({ first, onAdded, children }: Props): ReactNode {
   const knowsKey = useLoaded([provider, baseUrl], () => call('knowsKey', { provider, baseUrl })).loaded?.value;
   // Only once a key is typed, because asking can make the system prompt for its keyring's password.
   const canKeep = useLoaded(key !== '', async () => (key ? call('canKeepKeys') : undefined)).loaded?.value;
+
+  // In a small window the list, or a problem, would push them out of sight.
+  const buttons = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (listed || problem) buttons.current?.scrollIntoView({ block: 'nearest' });
+  }, [listed, problem]);
 
   function edit(change: Partial<typeof form>): void {
     setForm({ ...form, ...change });
@@ -139,7 +145,7 @@ export function ModelForm({ first, onAdded, children }: Props): ReactNode {
       />
       {listed && <ModelList models={listed} typed={model} onPick={(name) => edit({ model: name })} />}
       {problem && <ProblemNote problem={problem} />}
-      <div className="flex items-center gap-2">
+      <div ref={buttons} className="flex scroll-mb-4 items-center gap-2">
         <Button type="submit" look="primary" disabled={busy === 'testing'}>
           {say(busy === 'testing' ? 'testing' : 'connect')}
         </Button>
