@@ -20,7 +20,7 @@ test.each(PROVIDERS)('%s takes over a chat that another model began', async (pro
     calls: [{ id: 'functions.read:0', name: 'read', args: { path: 'a.txt' } }],
   };
   const other = await startModel(inOrder(foreign, foreign, 'Begun.'));
-  onTestFinished(other.close);
+  onTestFinished(() => other.close());
   const script = inOrder({ reasoning: 'Mine.', ...together(read('b.txt'), read('a.png')) }, 'Finished.');
   const { engine, run, model, refused } = await setUpAt(
     provider,
@@ -234,7 +234,7 @@ test('OpenRouter: comments, an error under status 200, reasoning details and its
 test('Azure over Chat Completions: a chunk with no choices is passed over', async () => {
   const events = [{ choices: [], prompt_filter_results: [] }, chunk({ content: 'Hi.' }, 'stop')];
   const other = await startModel(() => ({ events }));
-  onTestFinished(other.close);
+  onTestFinished(() => other.close());
   const providers = { old: { preset: 'azure', api: 'chat', baseUrl: other.url } };
   const { run } = await setUpAt('azure', () => 'Unused.', {
     settings: { providers, ...optionsOf('a@old', { outputTokens: 9 }) },

@@ -15,7 +15,7 @@ const UNSET = { OPENAI_BASE_URL: undefined, OPENAI_API_KEY: undefined, CADRE_MOD
 
 async function another(script, options) {
   const model = await startModel(script, options);
-  onTestFinished(model.close);
+  onTestFinished(() => model.close());
   return model;
 }
 

@@ -10,14 +10,14 @@ const everyKey = (value) =>
     : [];
 
 /** Stands for Anthropic's signature, which binds thinking to all that came before it. */
-export const signatureFor = ({ model, system, tools }, messages) =>
+const signatureFor = ({ model, system, tools }, messages) =>
   hash('sha1', JSON.stringify([model, system, tools, messages]));
 
 const RESPONSES = ({ path, body }) => [
   path !== '/v1/responses' && 'Function tools with reasoning are not supported in /v1/chat/completions.',
   'max_tokens' in body && "Unsupported parameter: 'max_tokens'.",
   body.reasoning?.effort === 'none' && /astra/.test(body.model) && "'none' is not supported with this model.",
-  !/^gpt-4/.test(body.model) &&
+  !body.model.startsWith('gpt-4') &&
     body.reasoning?.effort !== 'none' &&
     'temperature' in body &&
     "Unsupported parameter: 'temperature'.",
@@ -91,7 +91,7 @@ const RULES = {
 export const PROVIDERS = Object.keys(RULES);
 
 /** `script` behind a provider's rules. With `refused` empty afterwards, none was broken. */
-export function strictly(provider, script, refused = []) {
+function strictly(provider, script, refused = []) {
   return async (request) => {
     const message = RULES[provider](request).find(Boolean);
     if (message) refused.push(message);
