@@ -2,7 +2,6 @@
 // oxlint-disable no-console
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,7 +10,6 @@ import { createEngine } from '../../agents/engine.ts';
 import { resourcePath } from '../../agents/paths.ts';
 import { cleanEnv, makeFolders, writeFiles } from '../support/folders.ts';
 import { call, startModel } from '../support/model.ts';
-import { isRunning } from '../support/processes.ts';
 import { measure } from './process-tree.ts';
 
 const PROJECT = join(import.meta.dirname, '../..');

@@ -104,7 +104,7 @@ export async function startModel(script, { key, routes = {} } = {}) {
     /** The environment that points Cadre at this model. */
     env: { OPENAI_BASE_URL: url, OPENAI_API_KEY: key ?? 'sk-scripted-0123456789abcdef', CADRE_MODEL: 'scripted' },
     /** Throws what a script threw, so that an assertion inside one fails the test. */
-    async close() {
+    close: async () => {
       await new Promise((closed) => server.close(closed).closeAllConnections());
       if (errors.length > 0) throw errors[0];
     },

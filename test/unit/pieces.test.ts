@@ -11,8 +11,8 @@ const BLOCKS = [
   `Use \`\`\`this\`\`\` inline.\n\n\`\`\`that\`\`\` too.\n\n`,
 ];
 
-test('long Markdown is cut only between blocks, and more text moves no cut', () => {
-  fc.assert(
+test('long Markdown is cut only between blocks, and more text moves no cut', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...BLOCKS), { minLength: 30, maxLength: 60 }), (blocks) => {
       const pieces = piecesOf(blocks.join(''));
       expect(pieces.join('')).toBe(blocks.join(''));

@@ -45,7 +45,8 @@ async function open(args, env, restMs) {
   await expect(page.locator('textarea')).toBeVisible();
   const ms = (await paintedAt(page)) - began;
   await browser.close();
-  await Promise.all([once(child, 'exit'), child.kill()]);
+  child.kill();
+  await once(child, 'exit');
   return { ms, proportionalMb };
 }
 
