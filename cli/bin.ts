@@ -7,6 +7,9 @@ if (Number.parseInt(process.versions.node) < 24) {
   process.exit(2);
 }
 
+// The packaged app's launcher sets it. An Electron program that inherited it would open no window.
+delete process.env['ELECTRON_RUN_AS_NODE'];
+
 // Only what is loaded after this is cached, so the program itself is a separate import.
 modules.enableCompileCache();
 const { main } = await import('./program.ts');

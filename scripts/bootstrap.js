@@ -9,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const cache = join(process.env['XDG_CACHE_HOME'] || join(homedir(), '.cache'), 'cadre', 'toolchain');
 const electronPackage = join(root, 'node_modules', 'electron');
+const electronDist = process.env['ELECTRON_OVERRIDE_DIST_PATH'] ?? join(electronPackage, 'dist');
 const node = process.execPath;
 const isRoot = process.getuid?.() === 0;
 const isLinux = process.platform === 'linux';
@@ -92,7 +93,8 @@ function ensurePackages() {
     .update(fs.readFileSync(join(root, 'package-lock.json')))
     .digest('hex');
   if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === wanted) return;
-  run(node, npm('ci', '--include=dev'));
+  // Under `prepare`, npm hands down the switches of whatever command is packing or installing Cadre.
+  run(node, npm('ci', '--include=dev', '--ignore-scripts', '--no-global', '--no-dry-run'));
   fs.writeFileSync(stamp, wanted);
 }
 
@@ -114,8 +116,7 @@ function ensureBuild() {
 /** @returns {string} the path of Electron's executable */
 function ensureElectron() {
   const pathFile = join(electronPackage, 'path.txt');
-  const dist = process.env['ELECTRON_OVERRIDE_DIST_PATH'] ?? join(electronPackage, 'dist');
-  const executable = () => join(dist, fs.existsSync(pathFile) ? fs.readFileSync(pathFile, 'utf8') : 'electron');
+  const executable = () => join(electronDist, fs.existsSync(pathFile) ? fs.readFileSync(pathFile, 'utf8') : 'electron');
   if (fs.existsSync(executable())) return executable();
   console.error('Fetching Electron');
   fs.rmSync(join(electronPackage, 'dist'), { recursive: true, force: true });
@@ -172,6 +173,16 @@ function ensureSystemPackages({ forTests }) {
   run('apt-get', install, { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
 }
 
+/** The arguments for Node that package the app around the Electron that is here, whichever version that is.
+ * @type {(...args: string[]) => string[]} */
+function packaging(...args) {
+  ensureElectron();
+  const folder = fs.realpathSync(electronDist);
+  const version = fs.readFileSync(join(folder, 'version'), 'utf8').trim();
+  const builder = join(root, 'node_modules/electron-builder/cli.js');
+  return [builder, `-c.electronDist=${folder}`, `-c.electronVersion=${version}`, ...args];
+}
+
 /** Runs the task itself, and ends as it ends.
  * @type {(program: string, args: string[], options: import('node:child_process').SpawnOptions) => void} */
 function handOver(program, args, options) {
@@ -184,7 +195,8 @@ function handOver(program, args, options) {
 const [task, ...args] = process.argv.slice(2);
 const startedIn = process.env['INIT_CWD'] ?? process.cwd();
 if (Number.parseInt(process.versions.node) < 26) fail(`Cadre needs Node 26 or later, and this is ${process.version}.`);
-ensurePackages();
+// `prepare` also runs at the end of an install, which it must not repeat.
+if (task !== 'prepare' || !fs.existsSync(join(root, 'node_modules/vite'))) ensurePackages();
 if (task !== 'dev') ensureBuild();
 
 if (task === 'cadre' || task === 'eval') {
@@ -197,6 +209,12 @@ if (task === 'cadre' || task === 'eval') {
   ensureElectron();
   const bench = npm('exec', '--', 'playwright', 'test', '--config', 'test/bench/app', ...args);
   handOver(node, task === 'test' ? npm('run', 'check') : bench, { cwd: root });
+} else if (task === 'package') {
+  handOver(node, packaging(...args), { cwd: root });
+} else if (task === 'test:installs') {
+  ensureSystemPackages({ forTests: true });
+  run(node, packaging('--dir'));
+  handOver(node, npm('exec', '--', 'playwright', 'test', '--config', 'test/installs', ...args), { cwd: root });
 } else if (task === 'start' || task === 'dev') {
   if (isLinux && !process.env['DISPLAY'] && !process.env['WAYLAND_DISPLAY']) {
     const folder = resolve(startedIn, args.find((arg) => !arg.startsWith('-')) ?? '.').replaceAll(

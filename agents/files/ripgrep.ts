@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { unpacked } from '../paths.ts';
 
 // Dotfiles are part of a project, and a .gitignore counts in a folder that is not a repository too.
 const COMMON = ['--no-config', '--hidden', '--no-require-git', '--path-separator=/'];
@@ -27,9 +28,7 @@ export async function ripgrep(
   { cwd, path = '.', maxCharacters, signal }: Options,
 ): Promise<RipgrepResult> {
   const { rgPath } = await import('@vscode/ripgrep');
-  // A program cannot be started from inside the packaged app's archive.
-  const program = rgPath.replace(/\bapp\.asar(?=[/\\])/, 'app.asar.unpacked');
-  const child = spawn(program, [...COMMON, ...args, ...NEVER, '--', path], {
+  const child = spawn(unpacked(rgPath), [...COMMON, ...args, ...NEVER, '--', path], {
     cwd,
     signal,
     env: { HOME: process.env['HOME'] },

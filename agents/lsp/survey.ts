@@ -6,6 +6,7 @@ import type { LspSettings } from '../../shared/language-servers.ts';
 import { findOnPath } from '../browser/executable.ts';
 import { isInside } from '../files/real-path.ts';
 import { userHome } from '../harness/sandbox/credentials.ts';
+import { unpacked } from '../paths.ts';
 import { languageIdOf, type ServerKind, serverKinds } from './catalog.ts';
 
 // It runs before a chat's first request.
@@ -85,9 +86,7 @@ function nativeTypeScript(from: string): string | undefined {
     const native = createRequire(manifest).resolve(
       `@typescript/typescript-${process.platform}-${process.arch}/package.json`,
     );
-    // A program cannot be started from inside the packaged app's archive.
-    const folder = dirname(native).replace(/\bapp\.asar(?=[/\\])/, 'app.asar.unpacked');
-    return join(folder, 'lib', process.platform === 'win32' ? 'tsc.exe' : 'tsc');
+    return join(unpacked(dirname(native)), 'lib', process.platform === 'win32' ? 'tsc.exe' : 'tsc');
   } catch {
     return undefined;
   }

@@ -1,4 +1,4 @@
-import { Notification } from 'electron';
+import { app, Notification } from 'electron';
 import { resourcePath } from '../../agents/paths.ts';
 import type { Language } from '../../shared/settings.ts';
 import { endingInWords, timeInWords } from '../../shared/tasks/words.ts';
@@ -9,6 +9,9 @@ import { clipped, requestInWords } from './words.ts';
 
 const MOST_KEPT = 20;
 const LONGEST_BODY = 240;
+
+// Windows shows notifications only under the id of the installer's shortcut: `appId` in electron-builder.yml.
+if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.cadre.desktop');
 
 // One that is collected no longer answers a click.
 const shown: Notification[] = [];

@@ -9,11 +9,14 @@ import { test as base, _electron as electron, expect } from '@playwright/test';
 import { startXvfb } from '../../agents/desktop/xvfb.ts';
 import { cleanEnv, makeFolders, writeFiles } from '../support/folders.ts';
 import { startModel } from '../support/model.ts';
+import { launchPackaged } from './packaged.ts';
 
 export { expect };
 
 export const PROJECT = join(import.meta.dirname, '../..');
-export const EXECUTABLE = createRequire(import.meta.url)('electron');
+// `npm run test:installs` names a packaged app, to run in the checkout's place.
+const { PACKAGED_APP } = process.env;
+export const EXECUTABLE = PACKAGED_APP ?? createRequire(import.meta.url)('electron');
 // Chromium's sandbox refuses to start as root, and Xvfb has no GPU.
 export const SWITCHES = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), '--disable-gpu'];
 // Nothing of the developer's own desktop, least of all its keyring, is in reach.
@@ -64,10 +67,10 @@ export const test = base.extend({
         CADRE_HOME: folders.home,
         ...env,
       };
-      const argumentsFor = (path) => [...SWITCHES, ...switches, PROJECT, ...(path ? [path] : [])];
+      const argumentsFor = (path) => [...SWITCHES, ...switches, !PACKAGED_APP && PROJECT, path].filter(Boolean);
 
       async function open(path) {
-        const app = await electron.launch({
+        const app = await (PACKAGED_APP ? { launch: launchPackaged } : electron).launch({
           executablePath: EXECUTABLE,
           args: argumentsFor(path),
           env: Object.fromEntries(Object.entries(fullEnv).filter(([, value]) => value !== undefined)),
