@@ -80,9 +80,9 @@ linux:
     from: packaging/cadre
     to: bin/cadre
 deb:
-  recommends: [bubblewrap, socat, git, xvfb, openbox]
+  recommends: [bubblewrap, socat, git, xvfb]
   # fpm takes its options first, and then files to add.
-  fpm: [--depends=libasound2, --depends=libgbm1, packaging/deb/cadre=/usr/bin/cadre]
+  fpm: ['--depends=libasound2t64 | libasound2', --depends=libgbm1, packaging/deb/cadre=/usr/bin/cadre]
 
 mac:
   target: dmg

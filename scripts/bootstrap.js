@@ -195,6 +195,11 @@ function handOver(program, args, options) {
 const [task, ...args] = process.argv.slice(2);
 const startedIn = process.env['INIT_CWD'] ?? process.cwd();
 if (Number.parseInt(process.versions.node) < 26) fail(`Cadre needs Node 26 or later, and this is ${process.version}.`);
+// Alone, so that it can be run as root and leave no file of root's in the checkout.
+if (task === 'system') {
+  ensureSystemPackages({ forTests: true });
+  process.exit();
+}
 // `prepare` also runs at the end of an install, which it must not repeat.
 if (task !== 'prepare' || !fs.existsSync(join(root, 'node_modules/vite'))) ensurePackages();
 if (task !== 'dev') ensureBuild();

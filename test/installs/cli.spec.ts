@@ -7,14 +7,33 @@ import { promisify } from 'node:util';
 import { test as base, expect } from '@playwright/test';
 import { PROJECT } from '../e2e/app.ts';
 import { cleanEnv, makeFolders } from '../support/folders.ts';
-import { call, inOrder, startModel } from '../support/model.ts';
+import { agents, call, startModel } from '../support/model.ts';
 
 const isWindows = process.platform === 'win32';
 const FILES = {
   'tsconfig.json': '{ "compilerOptions": { "strict": true } }',
   'src/price.ts': 'export const doubled = [1, 2].map((count) => count * 2);\n',
   'src/cart.ts': "import { doubled } from './price';\nexport const [first] = doubled;\n",
+  'report.pdf': readFileSync(join(PROJECT, 'test/fixtures/pages/report.pdf')),
 };
+
+const SCRIPT = agents({
+  *'Look around'() {
+    yield call('grep', { pattern: 'doubled' });
+    yield call('lsp', { action: 'hover', symbol: 'doubled', path: 'src/price.ts' });
+    yield call('skill', { name: 'commit' });
+    yield call('read', { path: 'report.pdf' });
+    yield call('bash', { command: 'echo "as node: [$ELECTRON_RUN_AS_NODE]" > inside.txt; echo x > ~/outside.txt' });
+    return 'All done.';
+  },
+  // What doctor asks.
+  *'Call the tool'() {
+    yield call('confirm', { word: 'ready' });
+  },
+  *'Name the two colours'() {
+    yield 'Green and yellow.';
+  },
+});
 
 // npm has put the checkout's programs on the path.
 const PATH = process.env.PATH.split(delimiter)
@@ -46,25 +65,18 @@ const test = base.extend({
 });
 
 async function expectToWork(cadre, { workspace, user }) {
-  const model = await startModel(
-    inOrder(
-      call('grep', { pattern: 'doubled' }),
-      call('lsp', { action: 'hover', symbol: 'doubled', path: 'src/price.ts' }),
-      call('skill', { name: 'commit' }),
-      call('bash', { command: 'echo "as node: [$ELECTRON_RUN_AS_NODE]" > inside.txt; echo x > ~/outside.txt' }),
-      'All done.',
-    ),
-  );
+  const model = await startModel(SCRIPT);
   const options = { cwd: workspace, env: { ...cleanEnv(user), USERPROFILE: user, PATH, ...model.env } };
   try {
     const job = run(cadre, ['run', '--autonomy', 'auto', 'Look around'], options);
     job.child.stdin.end();
     expect((await job).stdout).toBe('All done.\n');
-    const [grep, hover, skill] = model.requests.flatMap(({ results }) => results);
+    const [grep, hover, skill, pdf] = model.requests.flatMap(({ results }) => results);
     expect(grep).toContain('src/cart.ts');
     // Only the server's standard library knows what `map` returns.
     expect(hover).toContain('doubled: number[]');
     expect(skill).toContain('git ');
+    expect(pdf).toContain('Tea sales doubled');
     // Windows has no sandbox, so there the command waits for an approval that nobody gives.
     if (!isWindows) expect(readFileSync(join(workspace, 'inside.txt'), 'utf8')).toBe('as node: []\n');
     expect(existsSync(join(user, 'outside.txt'))).toBe(false);
