@@ -116,6 +116,6 @@ test.describe('npm', () => {
   });
 
   test('installs from a git URL', async ({ folders }) => {
-    await expectToWork(await install(`git+${pathToFileURL(PROJECT)}`, folders), folders);
+    await expectToWork(await install(`git+${pathToFileURL(PROJECT).href}`, folders), folders);
   });
 });
