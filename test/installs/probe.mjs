@@ -20,4 +20,6 @@ const { getLlama } = await import(pathToFileURL(require.resolve('node-llama-cpp'
 const llama = await getLlama({ build: 'never' });
 await llama.dispose();
 
-console.log(JSON.stringify({ files: readdirSync(archive, { recursive: true }), watched, llama: llama.buildType }));
+process.stdout.write(
+  JSON.stringify({ files: readdirSync(archive, { recursive: true }), watched, llama: llama.buildType }),
+);
