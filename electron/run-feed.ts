@@ -28,7 +28,7 @@ export class RunFeed {
    */
   watch(runId: string | undefined): void {
     this.#watched = undefined;
-    if (runId !== undefined) this.#listener.runLoaded(runId, this.#engine.readRun(runId).events);
+    if (runId !== undefined) this.#listener.runLoaded(runId, JSON.stringify(this.#engine.readRun(runId).events));
     this.#batch = [];
     this.#watched = runId;
   }

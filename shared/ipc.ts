@@ -202,8 +202,9 @@ export type Reply<Value> = { value: Value } | { problem: Problem };
 
 /** What the main process tells the window. Nothing is answered. */
 export interface WindowApi {
-  /** The watched run as it stands. Every later `runAdvanced` follows on from it, with no gap and no overlap. */
-  runLoaded(runId: string, events: AnyEvent[]): void;
+  /** The watched run as it stands. Every later `runAdvanced` follows on from it, with no gap and no overlap.
+   * Its events are in JSON, since a text crosses to the page several times faster than thousands of objects. */
+  runLoaded(runId: string, events: string): void;
   runAdvanced(runId: string, events: AnyEvent[]): void;
   /** Some run began, ended, or started or stopped waiting on the user. */
   runsChanged(): void;

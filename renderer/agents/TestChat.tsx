@@ -1,5 +1,5 @@
 import { SquarePen } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react';
+import { type ReactNode, useLayoutEffect } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { AgentText } from '../../shared/agent-editor.ts';
 import type { Draft } from '../../shared/engine-api.ts';
@@ -15,8 +15,7 @@ import { call } from '../state/main-process.ts';
 import { useReview } from '../state/review.ts';
 import { IconButton, StopButton } from '../ui/Button.tsx';
 import { Hint } from '../ui/Page.tsx';
-
-const UndoDialog = lazy(() => import('../chat/undo/UndoDialog.tsx'));
+import { UndoDialog } from '../chat/undo/UndoDialog.tsx';
 
 /** A real chat with the text as it stands, saved or not. */
 export function TestChat({ workspace, file, agent }: { workspace: string; file: string; agent: AgentText }): ReactNode {
@@ -70,7 +69,7 @@ export function TestChat({ workspace, file, agent }: { workspace: string; file: 
           )}
         </Composer>
       </div>
-      <Suspense>{runId && undoing && <UndoDialog runId={runId} target={undoing} />}</Suspense>
+      {runId && undoing && <UndoDialog runId={runId} target={undoing} />}
     </>
   );
 }

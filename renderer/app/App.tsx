@@ -6,6 +6,7 @@ import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { ProblemNote } from '../ui/ProblemNote.tsx';
 import { NoFolder } from './NoFolder.tsx';
 import { Rail } from './Rail.tsx';
+import { Palette } from './Palette.tsx';
 
 const AgentsScreen = lazy(() => import('../agents/AgentsScreen.tsx'));
 const TeamsScreen = lazy(() => import('../teams/TeamsScreen.tsx'));
@@ -17,7 +18,6 @@ const DoctorScreen = lazy(() => import('../settings/DoctorScreen.tsx'));
 const SettingsScreen = lazy(() => import('../settings/SettingsScreen.tsx'));
 const ProfilesScreen = lazy(() => import('../settings/profiles/ProfilesScreen.tsx'));
 const SetupScreen = lazy(() => import('../settings/SetupScreen.tsx'));
-const Palette = lazy(() => import('./Palette.tsx'));
 
 export function App(): ReactNode {
   const wanted = useApp((app) => app.screen);
@@ -40,7 +40,7 @@ export function App(): ReactNode {
           </Suspense>
         </main>
       </div>
-      <Suspense>{paletteOpen && <Palette />}</Suspense>
+      {paletteOpen && <Palette />}
       <Notices />
     </ErrorBoundary>
   );

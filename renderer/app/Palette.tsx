@@ -22,7 +22,7 @@ const match = (_id: string, search: string, words: string[] = []): number =>
       .every((part) => words.join(' ').toLowerCase().includes(part)),
   );
 
-export default function Palette(): ReactNode {
+export function Palette(): ReactNode {
   const { t } = useTranslation();
   const runs = useChat((chat) => chat.runs);
   // What can be undone may arrive while the palette is open.

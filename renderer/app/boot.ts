@@ -29,7 +29,7 @@ export async function boot(): Promise<void> {
   addEventListener('drop', takeDrop);
   followChanges();
   listen({
-    runLoaded: loadRun,
+    runLoaded: (runId, events) => loadRun(runId, JSON.parse(events)),
     runAdvanced: advanceRun,
     runsChanged: () => void refreshRuns(),
     definitionsChanged: () => void Promise.all([refreshDocuments(), refreshCatalog(), refreshRights()]),

@@ -1,5 +1,5 @@
 import { PanelRight } from 'lucide-react';
-import { lazy, type ReactNode, Suspense } from 'react';
+import { type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { ROOT_AGENT } from '../../shared/events.ts';
@@ -25,9 +25,8 @@ import { SpendLabel } from './SpendLabel.tsx';
 import { PinnedTodos } from './Todos.tsx';
 import { Transcript } from './transcript/Transcript.tsx';
 import { UndoNotes } from './undo/UndoNotes.tsx';
-
-const SidePanel = lazy(() => import('./panel/SidePanel.tsx'));
-const UndoDialog = lazy(() => import('./undo/UndoDialog.tsx'));
+import { SidePanel } from './panel/SidePanel.tsx';
+import { UndoDialog } from './undo/UndoDialog.tsx';
 
 export function ChatScreen({ workspace }: { workspace: string }): ReactNode {
   const { t } = useTranslation();
@@ -47,9 +46,7 @@ export function ChatScreen({ workspace }: { workspace: string }): ReactNode {
               className="w-px bg-line outline-offset-0 data-[separator=hover]:bg-accent"
             />
             <Panel id="side" panelRef={side} defaultSize="37%" minSize={340}>
-              <Suspense>
-                <SidePanel />
-              </Suspense>
+              <SidePanel />
             </Panel>
           </>
         )}
@@ -77,7 +74,7 @@ function Conversation({ workspace, panelOpen }: { workspace: string; panelOpen: 
         <Requests />
         <ChatComposer workspace={workspace} />
       </div>
-      <Suspense>{runId && undoing && <UndoDialog runId={runId} target={undoing} />}</Suspense>
+      {runId && undoing && <UndoDialog runId={runId} target={undoing} />}
     </div>
   );
 }

@@ -70,7 +70,11 @@ test('the feed batches the watched run, and never repeats what a snapshot covers
       subscribe: (given) => (listener = given),
       readRun: (id) => ({ events: past.filter(({ runId }) => runId === id) }),
     },
-    { runLoaded: note('loaded'), runAdvanced: note('advanced'), runsChanged: () => sent.push('list') },
+    {
+      runLoaded: (runId, events) => note('loaded')(runId, JSON.parse(events)),
+      runAdvanced: note('advanced'),
+      runsChanged: () => sent.push('list'),
+    },
   );
 
   emit('one', 'a');

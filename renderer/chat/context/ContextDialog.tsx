@@ -17,7 +17,7 @@ interface Props {
   onClose: () => void;
 }
 
-export default function ContextDialog({ workspace, size, onClose }: Props): ReactNode {
+export function ContextDialog({ workspace, size, onClose }: Props): ReactNode {
   const { t } = useTranslation();
   const runId = useChat((chat) => chat.runId);
   const working = useChat(({ view }) => view.working);

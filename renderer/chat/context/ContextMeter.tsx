@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { TriangleAlert } from 'lucide-react';
-import { lazy, type ReactNode, Suspense } from 'react';
+import { type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { ROOT_AGENT } from '../../../shared/events.ts';
 import { useApp } from '../../state/app.ts';
@@ -9,8 +9,7 @@ import { draftKeyOf, useChat, useDisclosure } from '../../state/chat.ts';
 import { call } from '../../state/main-process.ts';
 import { useLoaded } from '../../state/use-loaded.ts';
 import { Button } from '../../ui/Button.tsx';
-
-const ContextDialog = lazy(() => import('./ContextDialog.tsx'));
+import { ContextDialog } from './ContextDialog.tsx';
 
 // From here on the history is compacted.
 const NEARLY_FULL = 0.8;
@@ -54,7 +53,7 @@ export function ContextMeter({ workspace }: { workspace: string }): ReactNode {
           <TriangleAlert role="img" aria-label={t('context.hasNotes')} className="text-warn" />
         ) : null}
       </Button>
-      <Suspense>{open && <ContextDialog workspace={workspace} size={size} onClose={toggle} />}</Suspense>
+      {open && <ContextDialog workspace={workspace} size={size} onClose={toggle} />}
     </>
   );
 }

@@ -22,7 +22,7 @@ const TABS = [
   ['processes', Processes],
 ] as const;
 
-export default function SidePanel(): ReactNode {
+export function SidePanel(): ReactNode {
   const { t } = useTranslation();
   const current = useChat((chat) => chat.panelTab);
   const counts = useCounts();

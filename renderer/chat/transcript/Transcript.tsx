@@ -7,7 +7,7 @@ import type { Item } from '../../../shared/run-view.ts';
 import { useChat } from '../../state/chat.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Row } from './Row.tsx';
-import { rowsOf } from './rows.ts';
+import { rowsOf, usualHeight } from './rows.ts';
 import { Tail } from './Tail.tsx';
 import { useStickToBottom } from './use-stick-to-bottom.ts';
 
@@ -36,7 +36,13 @@ export function Transcript({ agentId }: { agentId: string }): ReactNode {
         className="h-full overflow-x-hidden overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <div className="column pb-4" style={{ paddingTop: TOP_MARGIN }}>
-          <Virtualizer scrollRef={scroller} data={rows} startMargin={TOP_MARGIN} bufferSize={600}>
+          <Virtualizer
+            scrollRef={scroller}
+            data={rows}
+            itemSize={usualHeight(rows)}
+            startMargin={TOP_MARGIN}
+            bufferSize={600}
+          >
             {(item, index) => <Row key={item.key} agentId={agentId} item={item} last={index === rows.length - 1} />}
           </Virtualizer>
           <Tail agentId={agentId} />

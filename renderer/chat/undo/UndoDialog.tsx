@@ -21,7 +21,7 @@ interface Props {
 const close = (): void => offerUndo(undefined);
 
 /** Shows what an undo, a revert or a redo would do, and does it. */
-export default function UndoDialog({ runId, target }: Props): ReactNode {
+export function UndoDialog({ runId, target }: Props): ReactNode {
   const { t } = useTranslation();
   const title = t(`undo.${target.kind}Title`);
   return (

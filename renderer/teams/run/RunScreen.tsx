@@ -1,5 +1,5 @@
 import { ArrowLeft, MessageSquare, Pencil } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useCallback, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useShallow } from 'zustand/shallow';
 import type { TeamView } from '../../../shared/teams/view.ts';
@@ -21,8 +21,7 @@ import { spendOf, TEAM_ICONS } from './step-facts.ts';
 import { Progress } from './StepList.tsx';
 import { StepPanel } from './StepPanel.tsx';
 import { Summary } from './Summary.tsx';
-
-const UndoDialog = lazy(() => import('../../chat/undo/UndoDialog.tsx'));
+import { UndoDialog } from '../../chat/undo/UndoDialog.tsx';
 
 interface Props {
   workspace: string;
@@ -84,7 +83,7 @@ export function RunScreen({ workspace, runId, team, stepId }: Props): ReactNode 
           )}
         </RunPanel>
       </div>
-      <Suspense>{undoing && <UndoDialog runId={runId} target={undoing} />}</Suspense>
+      {undoing && <UndoDialog runId={runId} target={undoing} />}
     </>
   );
 }
