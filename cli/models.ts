@@ -107,5 +107,9 @@ export function addModelsCommand(program: Command, exitWith: (code: number) => v
   models
     .command('remove <model>')
     .description('take a model out of the settings')
-    .action((name: string) => act((engine, words) => engine.removeModel(name).then(() => [words.ofModels('done')])));
+    .action((name: string) =>
+      act((engine, words) =>
+        engine.removeModel(name).then((kept) => [kept ? inert(words.problem(kept)) : words.ofModels('done')]),
+      ),
+    );
 }

@@ -16,13 +16,20 @@ import type { TrayControls } from './tray/tray.ts';
 import type { OpeningWindow } from './window.ts';
 import { Windows } from './windows.ts';
 
+/** What a launch tells the Cadre that is already running. */
+export interface LaterLaunch {
+  folder?: string;
+  isHidden: boolean;
+}
+
 interface Launch {
   home: string;
   folder?: string;
   site: Site;
   /** Absent when Cadre starts in the tray alone. */
   first?: OpeningWindow;
-  onStarted: () => void;
+  /** Hands over quitting, and later launches: those that have come, and all that follow. */
+  onStarted: (onLaunch: (later: LaterLaunch) => void) => void;
 }
 
 export async function start({ home, folder: launchFolder, site, first, onStarted }: Launch): Promise<void> {
@@ -72,10 +79,9 @@ export async function start({ home, folder: launchFolder, site, first, onStarted
   translator.on('languageChanged', showMenu);
 
   app.on('before-quit', () => (windows.isQuitting = true));
-  onStarted();
+  onStarted(({ folder, isHidden }) => void (isHidden || showFolder(folder)));
   // Whether Cadre stays is decided as the window closes.
   app.on('window-all-closed', () => {});
-  app.on('second-instance', (_event, _argv, _cwd, data) => void showFolder((data as { folder?: string }).folder));
   app.on('activate', () => void windows.show());
   // Only `npm run dev` starts Cadre with a channel to its parent.
   if (!app.isPackaged) process.on('message', () => windows.main?.reload());
@@ -84,5 +90,5 @@ export async function start({ home, folder: launchFolder, site, first, onStarted
   await Promise.all([loaded, path]);
   if (windows.isQuitting) return;
   const controls = await tray();
-  if (!loaded && !(await controls.waitForHost())) await showFolder();
+  if (!loaded && !(await controls.waitForHost())) await showFolder(launchFolder);
 }

@@ -1,22 +1,26 @@
 // Electron's own `windowStatePersistence` is experimental, and missing from the oldest version that Cadre runs on.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { app, type BrowserWindow, type Rectangle, screen } from 'electron';
+import { app, type BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron';
+
+interface Looks {
+  isMaximized?: boolean;
+  /** The settings are read only after the first paint, which would flash in the system's theme. */
+  theme?: string;
+}
 
 const stateFile = (): string => join(app.getPath('userData'), 'window.json');
 
 /** As the window was last closed, moved onto a screen that is still there. */
-export function savedState(): { bounds?: Rectangle; isMaximized?: boolean } {
+export function savedState(): { bounds?: Rectangle } & Looks {
   try {
-    const { isMaximized, ...saved } = JSON.parse(readFileSync(stateFile(), 'utf8')) as Rectangle & {
-      isMaximized: boolean;
-    };
+    const { isMaximized, theme, ...saved } = JSON.parse(readFileSync(stateFile(), 'utf8')) as Rectangle & Looks;
     // It throws for anything but a rectangle.
     const room = screen.getDisplayMatching(saved).workArea;
     const [width, height] = [Math.min(saved.width, room.width), Math.min(saved.height, room.height)];
     const x = Math.max(room.x, Math.min(saved.x, room.x + room.width - width));
     const y = Math.max(room.y, Math.min(saved.y, room.y + room.height - height));
-    return { bounds: { x, y, width, height }, isMaximized };
+    return { bounds: { x, y, width, height }, isMaximized, theme };
   } catch {
     return {};
   }
@@ -24,7 +28,8 @@ export function savedState(): { bounds?: Rectangle; isMaximized?: boolean } {
 
 export function saveState(window: BrowserWindow): void {
   try {
-    writeFileSync(stateFile(), JSON.stringify({ ...window.getNormalBounds(), isMaximized: window.isMaximized() }));
+    const looks: Looks = { isMaximized: window.isMaximized(), theme: nativeTheme.themeSource };
+    writeFileSync(stateFile(), JSON.stringify({ ...window.getNormalBounds(), ...looks }));
   } catch {
     // A full disk must not keep the window from closing.
   }

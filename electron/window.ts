@@ -44,8 +44,9 @@ export function openWindow(query: string, shape?: BrowserWindowConstructorOption
   };
 }
 
-export function openMainWindow(): OpeningWindow {
-  const { bounds, isMaximized } = savedState();
+export function openMainWindow({ isFirst = false } = {}): OpeningWindow {
+  const { bounds, isMaximized, theme } = savedState();
+  if (isFirst && (theme === 'dark' || theme === 'light')) nativeTheme.themeSource = theme;
   const opening = openWindow('', bounds);
   const { window } = opening;
   // Not before, since maximizing shows it.

@@ -55,7 +55,8 @@ export class Windows {
   /** Resolves once the page has loaded. `opening` is the window that the launch began with. */
   show(arrival?: Arrival, opening?: OpeningWindow): Promise<void> {
     if (this.isQuitting) return Promise.resolve();
-    this.#arrival = arrival;
+    // A page that is still loading has yet to take the one before.
+    this.#arrival = arrival ?? (this.#main && this.#arrival);
     if (this.#main) {
       void this.#main.page.$callEvent('arrived');
       bringForward(this.#main.window);

@@ -119,5 +119,6 @@ export interface ModelApi {
   useModel(use: ModelUse, name?: string): Promise<void>;
   /** Replaces all that the settings say of it. */
   tuneModel(name: string, tuning: ModelTuning): Promise<void>;
-  removeModel(name: string): Promise<void>;
+  /** Tells of a downloaded file that stays. */
+  removeModel(name: string): Promise<Problem | undefined>;
 }

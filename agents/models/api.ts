@@ -59,6 +59,9 @@ export function createModelApi(desk: ModelDesk): ModelApi {
     async useModel(use, name) {
       if (use === 'main' && !name) throw new ProblemError('noModelNamed');
       const saved = await settings();
+      const { model, provider } = splitModel(name ?? '', saved.providers);
+      if (provider === EMBEDDED)
+        await new (await import('./embedded/runner.ts')).Runner(desk, saved).requireFor(use, model);
       const before = saved.models[use];
       // A model that loses its only role stays among the user's own.
       const isBare =
@@ -77,6 +80,8 @@ export function createModelApi(desk: ModelDesk): ModelApi {
       await save(entriesOf(name, {}), {
         models: Object.fromEntries(uses.map((use) => [use, use === 'main' ? heir : undefined])),
       });
+      const { model, provider } = splitModel(name, saved.providers);
+      return provider === EMBEDDED ? (await import('./embedded/files.ts')).leftOver(home, model) : undefined;
     },
   };
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { app } from 'electron';
 
-const HIDDEN = '--hidden';
+export const HIDDEN = '--hidden';
 
 /** Whether Cadre should start in the tray alone. macOS passes a login item no arguments. */
 export const isLoginLaunch = (): boolean =>

@@ -1,7 +1,7 @@
 import { Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { place } from '../app/focus.ts';
+import { focusOn, place } from '../app/focus.ts';
 import { describeAgent } from '../state/agent-drafting.ts';
 import { BLANK_AGENT, createAgent, focusName } from '../state/agents.ts';
 import { useApp } from '../state/app.ts';
@@ -17,7 +17,11 @@ export function NewAgent({ workspace }: { workspace: string }): ReactNode {
   const { problems, broken } = useApp((app) => app.catalog);
   const draftKey = `${workspace}#agent`;
   const { text } = useDraft(draftKey);
-  const describe = (): void => void (text.trim() && describeAgent(workspace, draftKey));
+  function describe(): void {
+    if (!text.trim()) return;
+    void describeAgent(workspace, draftKey);
+    focusOn('agentChange');
+  }
   // A broken file has its own line in the list.
   const listed = new Set(broken.map(({ problem }) => JSON.stringify(problem)));
   const others = problems.filter((problem) => !listed.has(JSON.stringify(problem)));

@@ -43,6 +43,7 @@ export function Refine({ workspace, file }: { workspace: string; file: string })
       </div>
       <div className="px-3 pb-3">
         <Composer
+          at="agentChange"
           draftKey={refineKeyOf(file)}
           label={t('agents.refineMessage')}
           placeholder={t('agents.refineHint')}

@@ -65,7 +65,12 @@ function Notices(): ReactNode {
   return (
     <div className="fixed top-14 right-4 z-30 flex w-100 flex-col gap-2 *:shadow-float">
       {notices.map((problem) => (
-        <ProblemNote key={JSON.stringify(problem)} problem={problem} onDismiss={() => dismiss(problem)} />
+        <ProblemNote
+          key={JSON.stringify(problem)}
+          problem={problem}
+          tone={problem.code === 'modelFileKept' ? 'warn' : 'bad'}
+          onDismiss={() => dismiss(problem)}
+        />
       ))}
     </div>
   );

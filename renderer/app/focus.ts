@@ -1,6 +1,6 @@
 import type { PanelTab } from '../state/chat.ts';
 
-type Place =
+export type Place =
   | 'composer'
   | 'request'
   | 'check'
@@ -8,6 +8,7 @@ type Place =
   | 'permissions'
   | 'agentName'
   | 'agentWords'
+  | 'agentChange'
   | `tab-${PanelTab}`;
 
 /** Enough for a lazy screen or another chat to load. */

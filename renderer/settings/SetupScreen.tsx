@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import type { TestedModel } from '../../shared/models.ts';
 import { savePreferences, showScreen, useApp } from '../state/app.ts';
 import { call } from '../state/main-process.ts';
 import { useModelWords } from '../state/texts.ts';
@@ -25,6 +26,9 @@ export default function SetupScreen(): ReactNode {
   const say = useModelWords();
   const [isAsked, setAsked] = useState(false);
   const found = useLoaded('found', () => call('findProviders')).loaded?.value;
+  const [unfit, setUnfit] = useState<string>();
+  // The user's own file may turn out to be for memory search.
+  const leaveIfReady = ({ name }: TestedModel): void => (useApp.getState().model?.problem ? setUnfit(name) : leave());
   const isOffered = isAsked || found?.length === 0;
   return (
     <>
@@ -41,8 +45,9 @@ export default function SetupScreen(): ReactNode {
         {isOffered && (
           <>
             <section aria-label={say('embeddedTitle')} className="card divide-y">
-              <EmbeddedModels isBrief onAdded={leave} />
+              <EmbeddedModels isBrief onAdded={leaveIfReady} />
             </section>
+            {unfit && <ProblemNote problem={{ code: 'embeddedOnlyEmbeds', params: { model: unfit } }} tone="warn" />}
             <h3 className="-mb-2 font-medium">{say('orProvider')}</h3>
           </>
         )}

@@ -156,6 +156,18 @@ describe('a download', () => {
     expect([hub.ranges, kept()]).toEqual([['bytes=999-'], [`${NAME}.gguf`]]);
   });
 
+  test("keeps what it has when a network's sign-in page answers, and says where a removed model's file is", async () => {
+    const { engine, hub, home } = await withHub({ page: '<html>Sign in' });
+    writeFiles(home, { [`models/${NAME}.gguf.${hub.sha256.slice(0, 12)}.part`]: file.subarray(0, 999) });
+    expect((await problem(add(engine, NAME))).code).toBe('hubFailed');
+    hub.page = undefined;
+    const { name } = await add(engine, NAME);
+    expect(hub.ranges).toEqual(['bytes=999-']);
+    expect((await problem(engine.useModel('main', name))).code).toBe('embeddedOnlyEmbeds');
+    expect((await problem(engine.useModel('embedding', 'typo@embedded'))).code).toBe('embeddedMissing');
+    expect((await engine.removeModel(name)).params.file).toBe(join(home, 'models', `${NAME}.gguf`));
+  });
+
   test.each([
     ['checksumWrong', { file: Buffer.from(file).fill(7, 500, 501) }],
     ['hubNoChecksum', { sha256: undefined }],

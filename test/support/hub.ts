@@ -14,6 +14,7 @@ export async function startHub(file, ways = {}) {
       const record = hub.sha256 && { 'x-linked-etag': `"${hub.sha256}"`, 'x-linked-size': hub.size ?? file.length };
       return response.writeHead(hub.status ?? 302, hub.status ? {} : { location: '/storage', ...record }).end();
     }
+    if (hub.page) return response.writeHead(200, { 'content-type': 'text/html' }).end(hub.page);
     hub.ranges.push(headers.range);
     const from = hub.ignoresRange ? 0 : Number(/\d+/.exec(headers.range ?? '')?.[0] ?? 0);
     const rest = hub.file.subarray(from);

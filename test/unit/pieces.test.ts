@@ -28,3 +28,11 @@ test('every piece knows the links that are defined at the end', () => {
   const pieces = piecesOf(`${BLOCKS[0].repeat(20)}[docs]: https://example.com\n`);
   expect(new Set(pieces.map((piece) => piece.split('\n')[0]))).toEqual(new Set(['[docs]: https://example.com']));
 });
+
+test.each(['[error]: no such file', '[1]: done)', '[a[0]: b', '[x]: <open'])(
+  '%s is no link, and is not repeated',
+  (line) => {
+    const text = `${BLOCKS[0].repeat(20)}${line}\n`;
+    expect(piecesOf(text).join('')).toBe(text);
+  },
+);

@@ -5,12 +5,12 @@ import { basename, dirname, join } from 'node:path';
 import type { Progress } from '../../../shared/embedded.ts';
 import { ProblemError } from '../../../shared/problems.ts';
 import { errorCode } from '../../files/real-path.ts';
+import { gigabytes } from './files.ts';
 import type { HubFile } from './hub.ts';
 
 const STALL_MS = 60_000;
 const SPARE_BYTES = 500e6;
 
-const gigabytes = (bytes: number): string => (bytes / 1e9).toFixed(1);
 const sizeOf = (path: string): Promise<number> =>
   stat(path).then(
     ({ size }) => size,
@@ -77,9 +77,14 @@ async function fetchRest(
   report: (progress: Progress) => void,
 ): Promise<void> {
   const stalled = new AbortController();
-  using timer = setTimeout(() => stalled.abort(), STALL_MS);
+  using timer = setTimeout(() => stalled.abort(new Error('ETIMEDOUT')), STALL_MS);
   report(from);
-  const { status, body } = await source.read(from.bytes, AbortSignal.any([signal, stalled.signal]));
+  const { status, body, headers } = await source.read(from.bytes, AbortSignal.any([signal, stalled.signal]));
+  // A network's sign-in page would overwrite the start of what has arrived.
+  if (headers.get('content-type')?.startsWith('text/html')) {
+    await body?.cancel();
+    throw new Error('text/html');
+  }
   // Each piece goes to its own place, so that another process that fetches the same file does no harm.
   await using file = await open(part, constants.O_WRONLY | constants.O_CREAT);
   let bytes = status === 206 ? from.bytes : 0;

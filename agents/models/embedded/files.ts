@@ -2,9 +2,11 @@
 import { existsSync } from 'node:fs';
 import { mkdir, open, readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { messageOf, ProblemError } from '../../../shared/problems.ts';
+import { messageOf, type Problem, ProblemError } from '../../../shared/problems.ts';
 
 const MAGIC = 'GGUF';
+
+export const gigabytes = (bytes: number): string => (bytes / 1e9).toFixed(1);
 
 const modelsFolder = (home: string): string => join(home, 'models');
 export const ownFile = (home: string, model: string): string => join(modelsFolder(home), `${model}.gguf`);
@@ -18,6 +20,13 @@ export async function fileOf(home: string, model: string): Promise<string | unde
     (text) => text.trim(),
     () => undefined,
   );
+}
+
+/** Tells of the download that a removed model leaves, which would take long to get again. */
+export async function leftOver(home: string, model: string): Promise<Problem | undefined> {
+  const file = ownFile(home, model);
+  if ((await fileOf(home, model)) !== file) return undefined;
+  return { code: 'modelFileKept', params: { file, gigabytes: gigabytes((await stat(file)).size) } };
 }
 
 export async function requireGguf(file: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { entryFor, joinModel } from '../../../shared/model-settings.ts';
+import { entryFor, joinModel, type ModelUse } from '../../../shared/model-settings.ts';
 import { ProblemError } from '../../../shared/problems.ts';
 import { EMBEDDED } from '../../../shared/providers.ts';
 import type { Settings } from '../../../shared/settings.ts';
@@ -27,6 +27,11 @@ export class Runner {
     return signal ? untilAborted(described, signal) : described;
   }
 
+  async requireFor(use: ModelUse, model: string, signal?: AbortSignal): Promise<void> {
+    const { isEmbedding } = await this.describe(model, signal);
+    if (isEmbedding && use !== 'embedding') throw new ProblemError('embeddedOnlyEmbeds', { model });
+  }
+
   async embed(model: string, texts: string[], signal?: AbortSignal): Promise<number[][]> {
     const embedded = (await this.#processOf(model)).use((api, id) => api.embed(id, texts), signal);
     return signal ? untilAborted(embedded, signal) : embedded;
@@ -44,7 +49,7 @@ export class Runner {
   };
 
   async #chat(model: string, body: ChatBody, signal: AbortSignal): Promise<Response> {
-    if ((await this.describe(model, signal)).isEmbedding) throw new ProblemError('embeddedOnlyEmbeds', { model });
+    await this.requireFor('main', model, signal);
     const running = await this.#processOf(model);
     let isRead = true;
     const events = new ReadableStream<Uint8Array>({

@@ -3,17 +3,20 @@ import { ArrowUp, X } from 'lucide-react';
 import type { ClipboardEvent, ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Draft } from '../../../shared/engine-api.ts';
-import { place } from '../../app/focus.ts';
+import { type Place, place } from '../../app/focus.ts';
 import { attachImages, removeImage, setDraftText, submitDraft, useDraft } from '../../state/drafts.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { ProblemNote } from '../../ui/ProblemNote.tsx';
 import { MentionBox } from './MentionBox.tsx';
+import { StillSending } from './StillSending.tsx';
 
 interface Props {
   draftKey: string;
   label: string;
   placeholder: string;
   deliver: (draft: Draft) => Promise<void>;
+  /** The name by which a single line is given the focus. */
+  at?: Place;
   /** A line between the text and the controls. */
   extra?: ReactNode;
   /** Controls under the text, which make it the chat's own composer. With none, the box is a single line. */
@@ -21,9 +24,9 @@ interface Props {
 }
 
 /** Where a message for an agent is written: text, `@file` and images. */
-export function Composer({ draftKey, label, placeholder, deliver, extra, children }: Props): ReactNode {
+export function Composer({ draftKey, label, placeholder, deliver, at, extra, children }: Props): ReactNode {
   const { t } = useTranslation();
-  const { text, images, problem } = useDraft(draftKey);
+  const { text, images, problem, sending } = useDraft(draftKey);
   const submit = (): void => void submitDraft(draftKey, deliver);
 
   function paste(event: ClipboardEvent): void {
@@ -37,6 +40,7 @@ export function Composer({ draftKey, label, placeholder, deliver, extra, childre
   return (
     <div className="flex flex-col gap-2">
       {problem && <ProblemNote problem={problem} />}
+      {sending && children !== undefined && <StillSending />}
       <div className="relative flex flex-wrap items-end rounded-xl border border-edge bg-raised shadow-xs has-[textarea:focus]:border-accent/70">
         {images.length > 0 && (
           <ul className="flex w-full gap-2 overflow-x-auto px-3 pt-3">
@@ -57,7 +61,7 @@ export function Composer({ draftKey, label, placeholder, deliver, extra, childre
           </ul>
         )}
         <MentionBox
-          {...(children !== undefined && { ...place('composer'), autoFocus: true })}
+          {...(children === undefined ? at && place(at) : { ...place('composer'), autoFocus: true })}
           aria-label={label}
           placeholder={placeholder}
           text={text}

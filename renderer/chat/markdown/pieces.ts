@@ -3,7 +3,9 @@ const PIECE = 3000;
 const LONGEST_PIECE = 30_000;
 const FENCE = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})(.*)/;
 const GOES_ON = /^(\s|$|[-*+] |\d+[.)] )/;
-const DEFINITION = /^\[[^\]^][^\]]*\]: *\S/;
+// Strict, since a line that only looks like one, such as "[error]: no such file", would show atop every piece.
+const DEFINITION =
+  /^\[[^\][^\s\\][^\][\\]*\]: *(<[^<>\\]*>|[^\s<()]([^\s()\\]|\([^\s()\\]*\))*)( +("[^"\\]*"|'[^'\\]*'))?\s*$/;
 
 /**
  * Long Markdown as pieces that each parse alone, so that only those in view need to. Text added at the end leaves the

@@ -4,6 +4,7 @@ import { factsLine, testedLine } from '../../../shared/model-words.ts';
 import type { OwnModel, TestedModel } from '../../../shared/models.ts';
 import { refreshSettings } from '../../state/app.ts';
 import { call } from '../../state/main-process.ts';
+import { notify } from '../../state/notices.ts';
 import { useModelWords } from '../../state/texts.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Tag } from '../../ui/Page.tsx';
@@ -59,7 +60,11 @@ export function ModelRow({ own, added }: { own: OwnModel; added?: TestedModel })
         <IconButton
           icon={Trash2}
           label={say('remove', { model })}
-          onClick={() => void call('removeModel', name).then(refreshSettings)}
+          onClick={() =>
+            void call('removeModel', name)
+              .then((kept) => kept && notify(kept))
+              .then(refreshSettings)
+          }
         />
       </div>
       {problem && <ProblemNote problem={problem} />}
