@@ -9,6 +9,9 @@ const fromRoot = (path: string): string => `${import.meta.dirname}/${path}`;
 // `dependencies` hold native code or start programs of their own. All the rest is bundled, which starts faster.
 const unbundled = ['electron', ...Object.keys(manifest.dependencies)];
 
+/** What is bundled keeps its licences. */
+const noticesOf = (bundle: string): { fileName: string } => ({ fileName: `licences-${bundle}.md` });
+
 function forNode(input: Record<string, string>, starters: string[] = []): EnvironmentOptions {
   const groups = starters.map((path) => ({
     name: basename(path, '.ts'),
@@ -20,6 +23,7 @@ function forNode(input: Record<string, string>, starters: string[] = []): Enviro
     build: {
       outDir: fromRoot('dist'),
       emptyOutDir: 'cli' in input,
+      license: noticesOf(Object.keys(input)[0] ?? ''),
       // The Node inside Electron.
       target: 'node24',
       rolldownOptions: {
@@ -86,6 +90,7 @@ export default defineConfig({
         outDir: fromRoot('dist'),
         emptyOutDir: false,
         minify: true,
+        license: noticesOf('page'),
         rolldownOptions: {
           input: fromRoot('agents/browser/page/main.ts'),
           platform: 'browser',
@@ -99,6 +104,7 @@ export default defineConfig({
         outDir: fromRoot('dist/renderer'),
         emptyOutDir: true,
         target: 'esnext',
+        license: noticesOf('window'),
         chunkSizeWarningLimit: 1500,
         // Each file is a round trip to the main process.
         rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },

@@ -38,7 +38,7 @@ test.each([
   [2, ['run', '--cwd', 'gone', 'Hi'], {}, /^cadre: The folder .*gone does not exist; create it or choose another.\n$/],
   [2, ['run', 'Hi'], { OPENAI_BASE_URL: '', OPENAI_API_KEY: '' }, /^cadre: There is no API key.*OPENAI_API_KEY.*\n$/],
   [2, ['run', 'Hi'], { OPENAI_BASE_URL: 'localhost' }, /^cadre: “localhost” is not an endpoint address/],
-  [2, ['run', 'Hi'], { CADRE_MODEL: '', LANG: 'zh_CN.UTF-8' }, /^cadre: 尚未选择模型/],
+  [2, ['run', 'Hi'], { CADRE_MODEL: '', LANG: 'zh_CN.UTF-8' }, /^cadre: 还没有选择模型/],
   [2, ['run', '--agent', 'nobody', 'Hi'], {}, /no agent named “nobody”.*explore/],
   [2, ['run', '--max-turns', '0', 'Hi'], {}, /whole number/],
   [2, ['run'], {}, /message is empty/],

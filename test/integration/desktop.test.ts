@@ -230,8 +230,9 @@ describe.runIf(process.platform === 'linux')("the user's own desktop", () => {
 
 test('the vision agent reads an image for a model that takes none, and can change nothing', async () => {
   const script = agents({
+    'The image is attached': () => 'A blue square.',
     *Describe() {
-      expect((yield call('read', { path: 'icon.png' })).result).toContain('ask the vision agent');
+      expect((yield call('read', { path: 'icon.png' })).result).toContain('A blue square.');
       return (yield call('task', { agent: 'vision', prompt: 'What is in icon.png?' })).result;
     },
     *'What is in'({ tools }) {
