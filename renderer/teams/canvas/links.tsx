@@ -1,4 +1,4 @@
-import { BaseEdge, type Edge, type EdgeProps, getBezierPath, MarkerType } from '@xyflow/react';
+import { BaseEdge, EdgeLabelRenderer, type Edge, type EdgeProps, getBezierPath, MarkerType } from '@xyflow/react';
 import type { TFunction } from 'i18next';
 import type { ReactNode } from 'react';
 import { DEFAULT_SEND_BACKS } from '../../../shared/teams/schema.ts';
@@ -75,12 +75,17 @@ function Back({ data, markerEnd }: EdgeProps<LinkEdge>): ReactNode {
   return (
     <>
       <BaseEdge path={path} markerEnd={markerEnd} />
-      <g transform={`translate(${note.x} ${note.y})`}>
-        <rect {...NOTE} x={-NOTE.width / 2} y={-NOTE.height / 2} rx={9} className="fill-warn-wash stroke-warn/40" />
-        <text textAnchor="middle" dominantBaseline="central" className="fill-warn text-[11px]">
+      <desc>{data.note}</desc>
+      {/* Above all edges, since a neighbouring way back may pass through it. */}
+      <EdgeLabelRenderer>
+        <div
+          aria-hidden
+          style={{ ...NOTE, left: note.x, top: note.y }}
+          className="absolute flex -translate-1/2 items-center justify-center rounded-full border border-warn/40 bg-warn-wash text-[11px] whitespace-nowrap text-warn"
+        >
           {data.note}
-        </text>
-      </g>
+        </div>
+      </EdgeLabelRenderer>
     </>
   );
 }
