@@ -104,7 +104,15 @@ test.describe('npm', () => {
     const prefix = join(root, 'elsewhere');
     await npm(root, 'install', '--prefix', prefix, source);
     const shipped = readdirSync(join(prefix, 'node_modules/cadre')).filter((name) => name !== 'node_modules');
-    expect(shipped.toSorted()).toEqual(['LICENSE', 'README.md', 'dist', 'package.json', 'resources', 'schemas']);
+    expect(shipped.toSorted()).toEqual([
+      'LICENSE',
+      'README.md',
+      'README.zh-CN.md',
+      'dist',
+      'package.json',
+      'resources',
+      'schemas',
+    ]);
     return join(prefix, 'node_modules/.bin', isWindows ? 'cadre.cmd' : 'cadre');
   }
 
