@@ -48,7 +48,7 @@ export function serveApp(): Site {
     const found = await find(site, new URL(url)).catch(() => undefined);
     if (!found) return new Response(null, { status: 404 });
     // After the reply has gone out.
-    if (/\/start-[\w-]+\.js$/.test(url)) setTimeout(served.resolve, 10);
+    if (url.endsWith('.js')) setTimeout(served.resolve, 10);
     return new Response(new Uint8Array(found.bytes), {
       headers: {
         'content-type': found.mediaType,

@@ -1,4 +1,5 @@
-const PIECE = 3000;
+const SHORTEST_CUT = 6000;
+const PIECE = 1000;
 // Past this, any line's end will do, though it may cut a list or a table in two.
 const LONGEST_PIECE = 30_000;
 const FENCE = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})(.*)/;
@@ -12,7 +13,7 @@ const DEFINITION =
  * earlier pieces as they were, unless it defines a link.
  */
 export function piecesOf(text: string): string[] {
-  if (text.length < 2 * PIECE) return [text];
+  if (text.length < SHORTEST_CUT) return [text];
   const cuts = [0];
   const definitions: string[] = [];
   let [at, length, fence, isAfterBlank] = [0, 0, '', false];

@@ -23,4 +23,4 @@ export function rowsOf(item: Item): RowItem | RowItem[] {
 
 /** Left to itself the list guesses small rows, and would draw dozens of tall ones at its start and again at its end. */
 export const usualHeight = (rows: RowItem[]): number | undefined =>
-  rows.length > 20 && rows.filter(({ key }) => key.includes('/')).length > rows.length / 2 ? 800 : undefined;
+  rows.length > 20 && rows.filter(({ key }) => key.includes('/')).length > rows.length / 2 ? 600 : undefined;
