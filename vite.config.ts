@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type EnvironmentOptions } from 'vite';
+import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
 import manifest from './package.json' with { type: 'json' };
 
 const fromRoot = (path: string): string => `${import.meta.dirname}/${path}`;
@@ -11,6 +11,18 @@ const unbundled = ['electron', ...Object.keys(manifest.dependencies)];
 
 /** What is bundled keeps its licences. */
 const noticesOf = (bundle: string): { fileName: string } => ({ fileName: `licences-${bundle}.md` });
+
+/** Importing a module of Node's reads all its exports, and so loads what they stand for: for `node:http`, all of `fetch`. */
+const lazyBuiltins: Plugin = {
+  name: 'lazy-builtins',
+  enforce: 'pre',
+  applyToEnvironment: ({ name }) => name === 'node',
+  resolveId: (id) => (/^node:(http|util|crypto|fs)$/.test(id) ? `\0builtin-${id.slice(5)}.cjs` : undefined),
+  load(id) {
+    const name = /^\0builtin-(\w+)/.exec(id)?.[1];
+    return name && `module.exports = process.getBuiltinModule('${name}');`;
+  },
+};
 
 function forNode(input: Record<string, string>, starters: string[] = []): EnvironmentOptions {
   const groups = starters.map((path) => ({
@@ -44,7 +56,7 @@ function forNode(input: Record<string, string>, starters: string[] = []): Enviro
 
 export default defineConfig({
   root: fromRoot('renderer'),
-  plugins: [react(), tailwindcss()],
+  plugins: [react(), tailwindcss(), lazyBuiltins],
   builder: {},
   environments: {
     // First, because it empties dist/.
@@ -52,14 +64,7 @@ export default defineConfig({
       { cli: fromRoot('cli/bin.ts'), main: fromRoot('electron/entry.ts') },
       // Each takes in all that it imports. Split by use, a start would load 150 files, and finding them takes longest.
       // The first three are what the window needs before the engine is loaded.
-      [
-        'agents/definitions/home.ts',
-        'agents/paths.ts',
-        'shared/links.ts',
-        'agents/engine.ts',
-        'agents/models/provider.ts',
-        'cli/program.ts',
-      ],
+      ['agents/definitions/home.ts', 'agents/paths.ts', 'shared/links.ts', 'agents/engine.ts', 'cli/program.ts'],
     ),
     // Apart, so that none of them loads the engine.
     children: forNode({

@@ -1,15 +1,16 @@
 // Anthropic's Messages API, through its own package.
 import { Anthropic } from '@anthropic-ai/sdk';
 import type { ContentBlock, MessageDeltaUsage, RawContentBlockDelta } from '@anthropic-ai/sdk/resources/messages';
-import { APIConnectionError, APIError } from 'openai';
+import { APIConnectionError, APIError } from 'openai/core/error';
 import { argumentsOf } from '../../shared/calls.ts';
 import type { AssistantMessage, ToolCall } from '../../shared/messages.ts';
 import type { ListedModel } from '../../shared/models.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { rootOf } from './address.ts';
-import { plainClient, withoutHeaders } from './client.ts';
+import { plainClient, without } from './client.ts';
 import type { Endpoint } from './endpoint.ts';
-import { notAReply, unstreamed } from './failures.ts';
+import { eventsOf } from './events.ts';
+import { headersIn } from './headers.ts';
 import { messagesRequest, type MessagesReplay } from './messages-request.ts';
 import { type ModelReply, type StreamWatcher, targetOf, type Wire } from './wire.ts';
 
@@ -20,7 +21,7 @@ function clientOf(endpoint: Endpoint): Anthropic {
     authToken: null,
     streamIdleTimeout: null,
     defaultHeaders: {
-      ...(!endpoint.owns.includes('anthropic') && withoutHeaders('ANTHROPIC_CUSTOM_HEADERS')),
+      ...(!endpoint.owns.includes('anthropic') && without(headersIn('ANTHROPIC_CUSTOM_HEADERS'))),
       ...(!endpoint.key && { 'x-api-key': null, authorization: null }),
     },
   });
@@ -45,8 +46,9 @@ const converse: Wire = async (endpoint, request, watcher) => {
   const { data: stream, response } = await clientOf(endpoint)
     .messages.create(params, { signal: watcher.signal })
     .withResponse();
-  const whole = await unstreamed(response);
-  if (whole) throw notAReply(whole);
+  // The package would take a web page, or an error under status 200, for a reply that broke off.
+  const type = response.headers.get('content-type') ?? '';
+  if (/json|html/.test(type)) await eventsOf(response.clone()).next();
 
   const blocks: Block[] = [];
   const counts: Partial<MessageDeltaUsage> = {};

@@ -7,21 +7,18 @@ import type { AssistantMessage, ImageRef, Message } from '../../shared/messages.
 import { ProblemError } from '../../shared/problems.ts';
 import { type Quirks, quirksOf } from '../../shared/providers.ts';
 import { ChatAccumulator, type ChatChunk, type ChatReplay } from './chat-accumulator.ts';
-import { clientOf } from './client.ts';
-import { notAReply, unstreamed } from './failures.ts';
+import { eventsOf, post } from './events.ts';
+import { notAReply } from './failures.ts';
 import { leakedCall } from './leaked-calls.ts';
 import { plainSchema } from './plain-schema.ts';
 import { bodyWith, encodeItems, encodeMessage } from './request-body.ts';
 import { chatTuning } from './tuning.ts';
-import { type Encoded, type ModelRequest, type Target, targetOf, userText, validArguments, type Wire } from './wire.ts';
+import { type ModelRequest, type Target, targetOf, userText, validArguments, type Wire } from './wire.ts';
 
 // Gemini refuses a call without its signature, except with this stand-in for one that another model made.
 const FOREIGN_SIGNATURE = { google: { thought_signature: 'skip_thought_signature_validator' } };
 
-export function chatRequest(
-  request: ModelRequest,
-  { origin, preset }: Target,
-): Encoded<ChatCompletionCreateParamsStreaming> {
+export function chatRequest(request: ModelRequest, { origin, preset }: Target): Buffer[] {
   const quirks = quirksOf(preset);
   const tools = request.tools.map((spec) => ({
     type: 'function' as const,
@@ -35,20 +32,16 @@ export function chatRequest(
     stream: true,
     stream_options: { include_usage: true },
   };
-  return { params, options: bodyWith(params, 'messages', encodeMessages(request, origin, quirks)) };
+  return bodyWith(params, 'messages', encodeMessages(request, origin, quirks));
 }
 
 export const chatCompletions: Wire = async (endpoint, request, watcher) => {
   const target = targetOf(endpoint, request.model);
-  const { params, options } = chatRequest(request, target);
-  const { data: stream, response } = await clientOf(endpoint)
-    .chat.completions.create(params, { ...options, signal: watcher.signal })
-    .withResponse();
-  const whole = await unstreamed(response);
+  const incoming = await post(endpoint, '/chat/completions', chatRequest(request, target), watcher.signal);
 
   const reply = new ChatAccumulator(watcher);
   try {
-    for await (const chunk of whole ? [asChunk(whole)] : stream) reply.add(chunk);
+    for await (const chunk of eventsOf(incoming, asChunk)) reply.add(chunk);
   } catch (error) {
     // Only the usage follows the finish reason, and a whole reply is worth more than that.
     if (!reply.finishReason) throw error;
@@ -78,7 +71,6 @@ export const chatCompletions: Wire = async (endpoint, request, watcher) => {
   return { message, usage, cost, cutOff };
 };
 
-/** Some gateways ignore the request to stream. */
 function asChunk(whole: object): ChatChunk {
   if (!('choices' in whole) || !Array.isArray(whole.choices)) throw notAReply(whole);
   return { ...whole, choices: whole.choices.map((choice) => ({ ...choice, delta: choice.message })) };

@@ -1,5 +1,6 @@
 import { OpenAI } from 'openai';
 import type { Endpoint } from './endpoint.ts';
+import { identityAt, openAiHeaders } from './headers.ts';
 import { fetchThrough } from './http-fetch.ts';
 
 // The longest delay a timer takes. The watchdog decides when a request has taken too long.
@@ -24,27 +25,14 @@ export const plainClient = ({ key, proxy, runner }: Endpoint): Plain => ({
 });
 
 /** The packages add headers from the environment by themselves; a null takes one away again. */
-export function withoutHeaders(variable: string, ...more: string[]): Record<string, null> {
-  const inherited = (process.env[variable] ?? '').match(/^[^:\n]+(?=:)/gm) ?? [];
-  return Object.fromEntries([...more, ...inherited].map((name) => [name.trim().toLowerCase(), null]));
-}
+export const without = (headers: object): Record<string, null> =>
+  Object.fromEntries(Object.keys(headers).map((name) => [name, null]));
 
-const clients = new WeakMap<Endpoint, OpenAI>();
-
-export function clientOf(endpoint: Endpoint): OpenAI {
-  const { baseUrl, key, owns } = endpoint;
-  const client =
-    clients.get(endpoint) ??
-    new OpenAI({
-      ...plainClient(endpoint),
-      baseURL: baseUrl,
-      adminAPIKey: null,
-      defaultHeaders: {
-        ...(!owns.includes('openai') &&
-          withoutHeaders('OPENAI_CUSTOM_HEADERS', 'OpenAI-Organization', 'OpenAI-Project')),
-        authorization: key ? `Bearer ${key}` : null,
-      },
-    });
-  clients.set(endpoint, client);
-  return client;
-}
+/** For all but a model's replies, which `events.ts` streams. */
+export const clientOf = (endpoint: Endpoint): OpenAI =>
+  new OpenAI({
+    ...plainClient(endpoint),
+    baseURL: endpoint.baseUrl,
+    adminAPIKey: null,
+    defaultHeaders: { authorization: null, ...without(openAiHeaders()), ...identityAt(endpoint) },
+  });

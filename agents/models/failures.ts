@@ -1,4 +1,4 @@
-import { APIConnectionError, APIError } from 'openai';
+import { APIConnectionError, APIError } from 'openai/core/error';
 import { messageOf, type Problem, type ProblemCode, ProblemError } from '../../shared/problems.ts';
 import { quirksOf } from '../../shared/providers.ts';
 import { errorCode } from '../files/real-path.ts';
@@ -27,24 +27,6 @@ export interface Failure {
 
 /** An error that a server reported inside a stream which began with status 200. */
 export const streamError = (error: object): APIError => new APIError(undefined, error, undefined, undefined);
-
-/**
- * The body of a reply that is JSON instead of a stream; nothing for a stream. It throws for an error sent under
- * status 200 and for a web page, which would both look like a reply that broke off, and be retried.
- */
-export async function unstreamed(response: Response): Promise<object | undefined> {
-  const type = response.headers.get('content-type') ?? '';
-  if (/html/.test(type)) throw new ProblemError('notAnEndpoint', { detail: type });
-  if (!type.startsWith('application/json')) return undefined;
-  // A copy, since some servers put this type on a true stream.
-  const body: unknown = await response
-    .clone()
-    .json()
-    .catch(() => undefined);
-  if (typeof body !== 'object' || body === null) return undefined;
-  if (!('error' in body) || !body.error) return body;
-  throw typeof body.error === 'object' ? streamError(body.error) : notAReply(body);
-}
 
 export const notAReply = (body: object): ProblemError =>
   new ProblemError('notAnEndpoint', { detail: JSON.stringify(body).slice(0, 200) });

@@ -8,7 +8,7 @@ import type { Services } from '../orchestrator/run.ts';
 import { type Endpoint, type KeySources, placeOf, resolveEndpoint } from './endpoint.ts';
 import { knownFacts, LoadedContexts, mergeFacts, tuningFor } from './facts.ts';
 import { costOf } from './prices.ts';
-import type { CallWatcher, Provider } from './provider.ts';
+import { type CallWatcher, Provider } from './provider.ts';
 import { RateLimiters } from './rate-limiter.ts';
 import { sendable } from './sendable.ts';
 import { type ModelReply, type ModelRequest, type Setup, targetOf, type ToolSpec } from './wire.ts';
@@ -134,7 +134,6 @@ export class Models {
 
   async #open(trial: ProviderTrial): Promise<Provider> {
     const endpoint = await openEndpoint(this.#services, this.#settings, trial);
-    const { Provider } = await import('./provider.ts');
     return new Provider(endpoint, this.#settings.limits, this.#services.resources.get(RateLimiters).of(endpoint));
   }
 

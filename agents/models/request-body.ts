@@ -1,5 +1,4 @@
 import type { Message } from '../../shared/messages.ts';
-import type { Encoded } from './wire.ts';
 
 // Each request repeats the whole history, so encoding it anew would make every step slower than the last.
 const encodedMessages = new WeakMap<Message, { origin: string; bytes: Buffer }>();
@@ -17,16 +16,33 @@ export function encodeMessage(message: Message, origin: string, items: () => rea
   return bytes;
 }
 
-/** Request options that send `params` with the encoded `items` as the list in `field`. */
+const PARTS_A_BLOCK = 32;
+const blocks = new WeakMap<Buffer, { parts: Buffer[]; bytes: Buffer }>();
+
+/** Joining all for each request would leave the heap in holes, and writing each alone is slow. */
+function inBlocks(all: Buffer[]): Buffer[] {
+  const joined: Buffer[] = [];
+  let at = 0;
+  for (; at + PARTS_A_BLOCK <= all.length; at += PARTS_A_BLOCK) {
+    const parts = all.slice(at, at + PARTS_A_BLOCK);
+    const last = parts.at(-1) as Buffer;
+    const known = blocks.get(last);
+    const block = known?.parts.every((part, index) => part === parts[index])
+      ? known
+      : { parts, bytes: Buffer.concat(parts) };
+    blocks.set(last, block);
+    joined.push(block.bytes);
+  }
+  return [...joined, Buffer.concat(all.slice(at))];
+}
+
+/** The pieces of the JSON of `params`, with the encoded `items` as the list in `field`. */
 export function bodyWith<Params extends object>(
   params: Params,
   field: keyof Params & string,
   items: Buffer[],
-): Encoded<Params>['options'] {
+): Buffer[] {
   const [first = Buffer.alloc(0), ...rest] = items.filter(({ length }) => length > 0);
   const opening = `${JSON.stringify({ ...params, [field]: undefined }).slice(0, -1)},"${field}":[`;
-  return {
-    body: Buffer.concat([Buffer.from(opening), first.subarray(1), ...rest, Buffer.from(']}')]),
-    headers: { 'content-type': 'application/json' },
-  };
+  return [Buffer.from(opening), first.subarray(1), ...inBlocks(rest), Buffer.from(']}')];
 }

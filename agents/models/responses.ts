@@ -5,16 +5,16 @@ import type {
   ResponseInputItem,
   ResponseInputText,
   ResponseOutputItem,
+  ResponseStreamEvent,
 } from 'openai/resources/responses/responses';
 import type { AssistantMessage, ImageRef, Message } from '../../shared/messages.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { quirksOf } from '../../shared/providers.ts';
-import { clientOf } from './client.ts';
-import { notAReply, streamError, unstreamed } from './failures.ts';
+import { eventsOf, post } from './events.ts';
+import { streamError } from './failures.ts';
 import { bodyWith, encodeMessage } from './request-body.ts';
 import { responsesTuning } from './tuning.ts';
 import {
-  type Encoded,
   type ModelReply,
   type ModelRequest,
   type Target,
@@ -24,10 +24,7 @@ import {
   type Wire,
 } from './wire.ts';
 
-export function responsesRequest(
-  request: ModelRequest,
-  { origin, preset }: Target,
-): Encoded<ResponseCreateParamsStreaming> {
+export function responsesRequest(request: ModelRequest, { origin, preset }: Target): Buffer[] {
   const params: ResponseCreateParamsStreaming = {
     ...responsesTuning(request, quirksOf(preset)),
     model: request.model,
@@ -42,21 +39,16 @@ export function responsesRequest(
   const input = request.messages.map((message) =>
     encodeMessage(message, origin, () => toItems(message, request, origin)),
   );
-  return { params, options: bodyWith(params, 'input', input) };
+  return bodyWith(params, 'input', input);
 }
 
 export const responses: Wire = async (endpoint, request, watcher) => {
   const target = targetOf(endpoint, request.model);
-  const { params, options } = responsesRequest(request, target);
-  const { data: stream, response } = await clientOf(endpoint)
-    .responses.create(params, { ...options, signal: watcher.signal })
-    .withResponse();
-  const whole = await unstreamed(response);
-  if (whole) throw notAReply(whole);
+  const incoming = await post(endpoint, '/responses', responsesRequest(request, target), watcher.signal);
 
   const items: ResponseOutputItem[] = [];
   let streamedText = '';
-  for await (const event of stream) {
+  for await (const event of eventsOf<ResponseStreamEvent>(incoming)) {
     switch (event.type) {
       case 'response.output_text.delta':
       case 'response.refusal.delta':

@@ -25,12 +25,6 @@ export interface Setup extends Target {
   options?: ModelRequest['options'];
 }
 
-/** A request in one API's form. `options.body` is all of it, as it is sent. */
-export interface Encoded<Params> {
-  params: Params;
-  options: { body: Buffer; headers: Record<string, string> };
-}
-
 export interface ModelRequest {
   model: string;
   /** The model's own, then the agent's, such as the temperature. */

@@ -19,8 +19,8 @@ export type ModelEvent = Extract<
 >;
 
 const ENCODERS: Record<Setup['api'], (request: ModelRequest, target: Setup) => string> = {
-  chat: (...args) => chatRequest(...args).options.body.toString(),
-  responses: (...args) => responsesRequest(...args).options.body.toString(),
+  chat: (...args) => Buffer.concat(chatRequest(...args)).toString(),
+  responses: (...args) => Buffer.concat(responsesRequest(...args)).toString(),
   messages: (...args) => JSON.stringify(messagesRequest(...args).params),
 };
 

@@ -140,6 +140,6 @@ test('validate names every fault with its place, asks no server, and fails only 
 test('only the options that tune a reply reach the model', () => {
   const options = { topP: 0.5, n: 100, model: 'other' };
   const request = { model: 'mine', system: '', tools: [], messages: [{ role: 'user', text: 'Hi' }], options };
-  const { top_p, n, model: name } = JSON.parse(chatRequest(request, { origin: '' }).options.body);
+  const { top_p, n, model: name } = JSON.parse(Buffer.concat(chatRequest(request, { origin: '' })));
   expect([top_p, n, name]).toEqual([0.5, undefined, 'mine']);
 });
