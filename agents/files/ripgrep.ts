@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import PQueue from 'p-queue';
 import { unpacked } from '../paths.ts';
 
 // Dotfiles are part of a project, and a .gitignore counts in a folder that is not a repository too.
@@ -23,10 +25,13 @@ interface Options {
   signal?: AbortSignal;
 }
 
-export async function ripgrep(
-  args: string[],
-  { cwd, path = '.', maxCharacters, signal }: Options,
-): Promise<RipgrepResult> {
+// Each uses every core, so more at once would only take more memory. One spare keeps a slow search from holding up all.
+const searches = new PQueue({ concurrency: Math.max(2, availableParallelism() / 2) + 1 });
+
+export const ripgrep = (args: string[], options: Options): Promise<RipgrepResult> =>
+  searches.add(() => search(args, options), { signal: options.signal });
+
+async function search(args: string[], { cwd, path = '.', maxCharacters, signal }: Options): Promise<RipgrepResult> {
   const { rgPath } = await import('@vscode/ripgrep');
   const child = spawn(unpacked(rgPath), [...COMMON, ...args, ...NEVER, '--', path], {
     cwd,
