@@ -3,6 +3,8 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 const MAX_LINKS = 40;
+// Absolute, with no empty, `.` or `..` part.
+const TIDY = /^(\/(?!\.\.?(\/|$))[^/]+)+$/;
 
 export const errorCode = (error: unknown): string | undefined =>
   error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
@@ -38,6 +40,9 @@ export function shortPath(folder: string, path: string): string {
 }
 
 function routeInside(folder: string, path: string): string | undefined {
+  // A call asks this dozens of times, and `relative` first tidies both again.
+  if (sep === '/' && TIDY.test(folder) && TIDY.test(path))
+    return `${path}/`.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : undefined;
   const route = relative(folder, path);
   return route === '..' || route.startsWith(`..${sep}`) || isAbsolute(route) ? undefined : route;
 }

@@ -53,8 +53,16 @@ const ASSIGNING = new Set([
   'Coproc',
 ]);
 
+let latest: { command: string; script: Script } | undefined;
+
 /** Every part of a command: in pipelines, lists, substitutions and functions, and behind `sh -c`, `env` and the like. */
 export function parseCommand(command: string): Script {
+  // The policy, the git guard and the checkpoints each ask about the same command.
+  if (latest?.command !== command) latest = { command, script: scriptOf(command) };
+  return latest.script;
+}
+
+function scriptOf(command: string): Script {
   const script: Script = { parts: [], assignments: [], redirectsToFile: false, redirects: [] };
   let folder = '.';
 
