@@ -26,7 +26,7 @@ interface Options {
 }
 
 // Each uses every core, so more at once would only take more memory. One spare keeps a slow search from holding up all.
-const searches = new PQueue({ concurrency: Math.max(2, availableParallelism() / 2) + 1 });
+const searches = new PQueue({ concurrency: Math.max(2, Math.floor(availableParallelism() / 2)) + 1 });
 
 export const ripgrep = (args: string[], options: Options): Promise<RipgrepResult> =>
   searches.add(() => search(args, options), { signal: options.signal });
