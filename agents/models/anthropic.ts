@@ -10,18 +10,22 @@ import { rootOf } from './address.ts';
 import { plainClient, without } from './client.ts';
 import type { Endpoint } from './endpoint.ts';
 import { eventsOf } from './events.ts';
-import { headersIn } from './headers.ts';
+import { checked, headersIn } from './headers.ts';
 import { messagesRequest, type MessagesReplay } from './messages-request.ts';
 import { type ModelReply, type StreamWatcher, targetOf, type Wire } from './wire.ts';
 
 function clientOf(endpoint: Endpoint): Anthropic {
+  const custom = headersIn('ANTHROPIC_CUSTOM_HEADERS');
+  // The package would put its route after the query.
+  const { origin, pathname, searchParams } = new URL(endpoint.baseUrl);
   return new Anthropic({
     ...plainClient(endpoint),
-    baseURL: rootOf(endpoint.baseUrl),
+    baseURL: rootOf(origin + pathname),
+    defaultQuery: Object.fromEntries(searchParams),
     authToken: null,
     streamIdleTimeout: null,
     defaultHeaders: {
-      ...(!endpoint.owns.includes('anthropic') && without(headersIn('ANTHROPIC_CUSTOM_HEADERS'))),
+      ...(endpoint.owns.includes('anthropic') ? checked(custom) : without(custom)),
       ...(!endpoint.key && { 'x-api-key': null, authorization: null }),
     },
   });

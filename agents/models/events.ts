@@ -1,5 +1,5 @@
 // A model's reply, as events. Not by the `openai` client: it and `fetch` take a fifth of a launch, and a third of a step.
-import { createParser } from 'eventsource-parser';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { APIConnectionError, APIError } from 'openai/core/error';
 import manifest from '../../package.json' with { type: 'json' };
 import { ProblemError } from '../../shared/problems.ts';
@@ -14,7 +14,7 @@ const COMMON_HEADERS = {
   'user-agent': `Cadre/${manifest.version}`,
 };
 
-export interface Incoming {
+interface Incoming {
   status: number;
   headers: Pick<Headers, 'get'>;
   body: AsyncIterable<Uint8Array> | null;
@@ -35,58 +35,75 @@ export async function post(endpoint: Endpoint, route: string, body: Buffer[], si
   }
 }
 
-function objectIn(text: string): object | undefined {
+type Fields = Record<string, unknown>;
+
+function objectIn(text: string): Fields | undefined {
   try {
     const value: unknown = JSON.parse(text);
-    return typeof value === 'object' && value !== null ? value : undefined;
+    return typeof value === 'object' && value !== null ? (value as Fields) : undefined;
   } catch {
     return undefined;
   }
 }
 
+async function refusal({ status, headers, body }: Incoming): Promise<APIError> {
+  // The status counts even when the body breaks off.
+  const pieces = await Array.fromAsync(body ?? []).catch(() => []);
+  const text = new TextDecoder().decode(Buffer.concat(pieces));
+  const whole = objectIn(text);
+  return new APIError(status, whole?.['error'] ?? whole, text, headers as Headers);
+}
+
 /** An error may come under status 200 too. */
-function sound<Event>(event: object): Event {
-  if (!('error' in event) || !event.error) return event as Event;
-  throw streamError(typeof event.error === 'object' ? event.error : { message: event.error });
+function eventIn<Event>({ event: name, data }: EventSourceMessage): Event {
+  const event = objectIn(data);
+  const error = event?.['error'] || (name === 'error' && (event ?? data));
+  if (error) throw streamError(typeof error === 'object' ? error : { message: error });
+  if (!event) throw new ProblemError('replyCut');
+  return event as Event;
 }
 
 const refuse = (whole: object): never => {
   throw notAReply(whole);
 };
 
-/** `fromWhole` is for a gateway that ignores the request to stream. */
+/**
+ * `fromWhole` is for a gateway that ignores the request to stream. The content tells which it is, since servers put
+ * either type on either.
+ */
 export async function* eventsOf<Event>(
-  { status, headers, body }: Incoming,
+  incoming: Incoming,
   fromWhole: (whole: object) => Event = refuse,
 ): AsyncGenerator<Event> {
-  const type = headers.get('content-type') ?? '';
-  let pieces: AsyncIterable<Uint8Array> | Uint8Array[] = body ?? [];
-  if (status >= 300 || /^application\/json|html/.test(type)) {
-    pieces = await Array.fromAsync(pieces);
-    const text = Buffer.concat(pieces).toString();
-    const whole = objectIn(text);
-    const error = whole && 'error' in whole ? (whole.error as object) : whole;
-    if (status >= 300) throw new APIError(status, error, text, headers as Headers);
-    // A web page would look like a reply that broke off, and be retried.
-    if (type.includes('html')) throw new ProblemError('notAnEndpoint', { detail: type });
-    // Some servers put this type on a true stream.
-    if (whole) return yield fromWhole(sound(whole));
-  }
+  if (incoming.status >= 300) throw await refusal(incoming);
 
-  const ready: string[] = [];
-  const parser = createParser({ onEvent: ({ data }) => void (data && ready.push(data)) });
+  const ready: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (message) => void (message.data && ready.push(message)) });
   const decoder = new TextDecoder();
-  for await (const piece of withEnd(pieces)) {
-    parser.feed(decoder.decode(piece, { stream: true }));
-    for (const data of ready.splice(0)) {
-      if (data.startsWith('[DONE]')) return;
-      yield sound(JSON.parse(data));
+  let unstreamed: string | undefined = '';
+  for await (const piece of withEnd(incoming.body)) {
+    const text = decoder.decode(piece, { stream: true });
+    parser.feed(text);
+    if (ready.length > 0) unstreamed = undefined;
+    else if (unstreamed !== undefined) unstreamed += text;
+    for (const message of ready.splice(0)) {
+      if (message.data.startsWith('[DONE]')) return;
+      yield eventIn(message);
     }
   }
+  if (unstreamed === undefined) return;
+
+  const type = incoming.headers.get('content-type') ?? '';
+  const whole = objectIn(unstreamed);
+  // A web page would look like a reply that broke off, and be retried.
+  if (!whole && type.includes('html')) throw new ProblemError('notAnEndpoint', { detail: type });
+  // An error that is only words is how LM Studio answers a wrong route, which `fromWhole` refuses.
+  if (whole?.['error'] instanceof Object) throw streamError(whole['error']);
+  if (whole) yield fromWhole(whole);
 }
 
 /** Some servers close without the blank line that ends their last event. */
-async function* withEnd(pieces: AsyncIterable<Uint8Array> | Uint8Array[]): AsyncGenerator<Uint8Array> {
-  yield* pieces;
+async function* withEnd(body: Incoming['body']): AsyncGenerator<Uint8Array> {
+  yield* body ?? [];
   yield Buffer.from('\n\n');
 }

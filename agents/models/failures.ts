@@ -61,7 +61,7 @@ function problemFor(error: unknown, endpoint: Endpoint): Problem {
   return { code: codeFor(error, endpoint), params: { detail } };
 }
 
-/** Gemini wraps its error in a list, which the package prints whole. */
+/** Gemini wraps its error in a list, which `APIError` prints whole. */
 function wordsOf({ error, status, message }: APIError): string {
   const inner: unknown = Array.isArray(error) && error[0]?.error?.message;
   return typeof inner === 'string' ? `${status} ${inner}` : message;

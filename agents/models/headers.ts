@@ -1,3 +1,5 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { ProblemError } from '../../shared/problems.ts';
 import type { Endpoint } from './endpoint.ts';
 
 /** One `Name: value` a line. The providers' packages read these from the process's own environment. */
@@ -15,8 +17,21 @@ export function openAiHeaders(): Record<string, string> {
   };
 }
 
+/** The problem gives only the name, since a value may be a secret. */
+export function checked(headers: Record<string, string>): Record<string, string> {
+  for (const [name, value] of Object.entries(headers)) {
+    try {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+    } catch {
+      throw new ProblemError('badHeader', { name });
+    }
+  }
+  return headers;
+}
+
 /** Who is asking, for an OpenAI-compatible endpoint. */
 export const identityAt = ({ key, owns }: Endpoint): Record<string, string> => ({
-  ...(owns.includes('openai') && openAiHeaders()),
+  ...(owns.includes('openai') && checked(openAiHeaders())),
   ...(key && { authorization: `Bearer ${key}` }),
 });

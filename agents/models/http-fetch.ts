@@ -1,4 +1,5 @@
-import { bytesOf, send } from './http.ts';
+import { toResponse } from '../web/response.ts';
+import { send } from './http.ts';
 
 type Fetch = (address: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
@@ -15,15 +16,5 @@ export const fetchThrough =
       body: typeof body === 'string' ? [Buffer.from(body)] : [],
       signal: signal ?? undefined,
     });
-    const bytes = bytesOf(incoming);
-    const stream = new ReadableStream<Uint8Array>({
-      async pull(reader) {
-        const { done, value } = await bytes.next();
-        if (done) reader.close();
-        else reader.enqueue(value);
-      },
-      cancel: () => void incoming.destroy(),
-    });
-    const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
-    return new Response(stream, { status: incoming.statusCode, headers });
+    return toResponse(incoming);
   };

@@ -59,7 +59,9 @@ export async function send(url: URL, outgoing: Outgoing): Promise<http.IncomingM
 
 export async function* bytesOf(incoming: http.IncomingMessage): AsyncGenerator<Uint8Array> {
   try {
-    yield* incoming.iterator({ destroyOnReturn: false });
+    // None is asked for, but a gateway may compress all the same.
+    if (incoming.headers['content-encoding']) yield* (await import('../web/response.ts')).decompressed(incoming);
+    else yield* incoming.iterator({ destroyOnReturn: false });
   } finally {
     incoming.resume();
     if (!incoming.complete) setTimeout(() => incoming.readableEnded || incoming.destroy(), DRAIN_MS).unref();

@@ -81,7 +81,7 @@ export class Provider {
     using watchdog = new Watchdog(this.#limits, signal);
     const watcher: StreamWatcher = { signal: watchdog.signal, progress: (phase) => watchdog.progress(phase), delta };
     const reply = await WIRES[this.endpoint.api](this.endpoint, request, watcher).catch((error: unknown) => {
-      // The package ends an aborted stream quietly, or with an error of its own.
+      // An aborted stream ends quietly, or with an error that does not say why.
       throw watchdog.signal.aborted ? watchdog.signal.reason : error;
     });
     this.#hasAnswered = true;

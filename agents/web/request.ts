@@ -1,24 +1,12 @@
 import { type IncomingMessage, request } from 'node:http';
-import { pipeline, Readable, type Transform } from 'node:stream';
-import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
 import manifest from '../../package.json' with { type: 'json' };
 import { Entrance } from '../harness/sandbox/network/entrance.ts';
 import { dialOutside, encrypted, isThisMachine, withoutBrackets } from '../harness/sandbox/network/outside.ts';
 import type { Connection, Dial } from '../harness/sandbox/network/proxy.ts';
 import { untilAborted } from '../harness/until-aborted.ts';
+import { toResponse } from './response.ts';
 
 export type Fetch = (address: string | URL, init?: RequestInit) => Promise<Response>;
-
-const WITHOUT_BODY = [204, 205, 304];
-
-// Some servers leave out the end of the compressed stream.
-const unzip = (): Transform => createUnzip({ finishFlush: constants.Z_SYNC_FLUSH });
-const DECODERS = new Map([
-  ['gzip', unzip],
-  ['x-gzip', unzip],
-  ['deflate', unzip],
-  ['br', createBrotliDecompress],
-]);
 
 /** This machine by way of `entrance`, and any other by way of `outside`. */
 export const dialling =
@@ -79,18 +67,6 @@ export const fetchThrough =
       throw error;
     }
   };
-
-function toResponse(incoming: IncomingMessage): Response {
-  const { statusCode: status = 0 } = incoming;
-  const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  if (WITHOUT_BODY.includes(status)) {
-    incoming.resume();
-    return new Response(null, { status, headers });
-  }
-  const decoder = DECODERS.get(incoming.headers['content-encoding']?.toLowerCase() ?? '');
-  const body = decoder ? pipeline(incoming, decoder(), () => {}) : incoming;
-  return new Response(Readable.toWeb(body) as ReadableStream, { status, headers });
-}
 
 /** The body as far as `most` bytes, counted once it is decompressed. */
 export async function readUpTo(response: Response, most: number): Promise<{ bytes: Buffer; isCut: boolean }> {
