@@ -29,7 +29,7 @@ export type LspSettings = z.infer<typeof lspSettingsSchema>;
 export interface ServerStatus {
   name: string;
   language: string;
-  state: 'missing' | 'needsTrust' | 'idle' | 'starting' | 'running' | 'failed';
+  state: 'missing' | 'needsTrust' | 'needsApproval' | 'idle' | 'starting' | 'running' | 'failed';
   /** Whether a project file, and not only a source file, shows the language. */
   isProject: boolean;
   /** The command that installs it, the program in use, or why it failed. */

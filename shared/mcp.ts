@@ -10,6 +10,8 @@ export interface ServerStatus {
   state: 'off' | 'untrusted' | 'idle' | 'starting' | 'running' | 'signIn' | 'failed';
   /** Known once it has run. */
   tools?: string[];
+  /** It is running in the sandbox. */
+  isConfined?: true;
   isSignedIn?: boolean;
   problem?: Problem;
 }

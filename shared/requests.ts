@@ -7,8 +7,8 @@ export type Access =
   | { kind: 'read'; path: string }
   /** With `check`, Cadre itself composes the file, from a browser session. */
   | { kind: 'write'; path: string; check?: true }
-  /** With `unsandboxed`, it asks to run outside the sandbox. */
-  | { kind: 'command'; command: string; unsandboxed?: boolean }
+  /** With `unsandboxed`, it asks to run outside the sandbox. With `server`, it starts that MCP or language server. */
+  | { kind: 'command'; command: string; unsandboxed?: boolean; server?: string }
   /** From inside the sandbox: a host on the network, a port on this machine's loopback, a device. */
   | { kind: 'host'; host: string }
   | { kind: 'port'; port: number }
@@ -42,6 +42,7 @@ export type ApprovalReason =
   | 'rule'
   | 'noSandbox'
   | 'unsandboxed'
+  | 'serverStart'
   | 'repository'
   | 'foreignFiles'
   // For a path.

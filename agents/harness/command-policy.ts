@@ -30,7 +30,11 @@ export function decideCommand(access: CommandAccess, situation: Situation): Deci
   if (autonomy === 'suggest') return PROPOSE;
   if (script.parts.some(deletesRepository)) return askEachTime('repository');
   if (sandboxed && access.unsandboxed && !(autonomy === 'auto' && allowUnsandboxed)) {
-    return beyond(situation, ask(access, 'unsandboxed', situation), 'Running outside the sandbox');
+    return beyond(
+      situation,
+      ask(access, access.server ? 'serverStart' : 'unsandboxed', situation),
+      'Running outside the sandbox',
+    );
   }
   if (ruled?.verdict === 'ask') return ask(access, 'rule', situation, ruled.rule);
   if (ruled?.verdict === 'allow') return ALLOW;
@@ -48,5 +52,6 @@ function decideUnconfined(access: CommandAccess, situation: Situation): Decision
   const { autonomy, agent, allowUnsandboxed } = situation;
   // Nothing now holds a command to an agent's own paths, so a person has to judge it.
   const mayStray = (agent.writes !== undefined || agent.workingDir !== undefined) && !isReadOnlyCommand(access.command);
-  return autonomy === 'auto' && allowUnsandboxed && !mayStray ? ALLOW : ask(access, 'noSandbox', situation);
+  if (autonomy === 'auto' && allowUnsandboxed && !mayStray) return ALLOW;
+  return ask(access, access.server ? 'serverStart' : 'noSandbox', situation);
 }

@@ -101,6 +101,7 @@ const WHY: Record<ApprovalRequest['reason'], string> = {
   rule: 'a rule says so',
   noSandbox: 'this machine has no sandbox; the user can pass --allow-unsandboxed with --autonomy auto',
   unsandboxed: 'it would run outside the sandbox',
+  serverStart: "it would start a server that can run the workspace's code outside the sandbox",
   repository: "it would delete a repository's history",
   foreignFiles: 'it would commit changes that this run did not make',
   outside: 'the path is outside the workspace',

@@ -49,7 +49,8 @@ async function check(
     // What a check found may have been mended by an edit that came meanwhile, so the two are checked together.
     edits = new Map([...unchecked.before, ...edits]);
     unchecked.before.clear();
-    const server = await servers.get(caller, kind, root);
+    // No edit waits on a question.
+    const server = await servers.get({ ...caller, authorize: undefined }, kind, root);
     const all = edits;
     const report = await server.use(servers.commandAt, async (session) => {
       const began = performance.now();

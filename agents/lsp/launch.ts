@@ -11,7 +11,7 @@ import { findSandbox } from '../harness/sandbox/status.ts';
 import type { ServerKind } from './catalog.ts';
 import { placeCompileDatabase } from './compile-database.ts';
 import type { Surroundings } from './servers.ts';
-import type { Program } from './survey.ts';
+import { bundledTypeScript, type Program } from './survey.ts';
 
 const JDTLS_OPTIONS = [
   // Or it writes Eclipse's files into the project, and where it cannot, checks only syntax.
@@ -26,9 +26,18 @@ export interface Site extends Surroundings {
   program: Program;
 }
 
-/** A server can run a project's code, through build scripts, plug-ins or its own program. */
-export async function mayStart({ env, settings, project }: Surroundings, { isBundled }: Program): Promise<boolean> {
-  return isBundled === true || !('code' in (await findSandbox(env, settings))) || project.isTrusted();
+/**
+ * A server can run a project's code, through build scripts, plug-ins or its own program, and agents can edit those.
+ * So with no sandbox only Cadre's own starts by itself, and any other needs what a command needs.
+ */
+export async function termsFor(
+  { env, settings, project }: Surroundings,
+  kind: ServerKind,
+  program: Program,
+): Promise<{ program: Program; waits?: 'needsTrust' | 'needsApproval' }> {
+  if (program.isBundled || !('code' in (await findSandbox(env, settings)))) return { program };
+  const bundled = kind.name === 'typescript' && !kind.isChosen && bundledTypeScript();
+  return bundled ? { program: bundled } : { program, waits: project.isTrusted() ? 'needsApproval' : 'needsTrust' };
 }
 
 export const ownFolderOf = ({ home, root, kind }: Site): string =>

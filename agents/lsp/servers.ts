@@ -1,6 +1,6 @@
 import type { ServerStatus } from '../../shared/language-servers.ts';
 import { isInside } from '../files/real-path.ts';
-import { type Caller, ToolError } from '../harness/tool.ts';
+import { type Caller, type ToolContext, ToolError } from '../harness/tool.ts';
 import type { ServerKind } from './catalog.ts';
 import type { Server, Session } from './server.ts';
 import { findProgram, rootOf, survey } from './survey.ts';
@@ -12,6 +12,9 @@ const CRASHES_FORGOTTEN_MS = 5 * 60_000;
 const WARM_AFTER_MS = 150;
 
 export type Surroundings = Pick<Caller, 'settings' | 'env' | 'home' | 'workspace' | 'project'>;
+
+/** With no `authorize`, nobody is asked. */
+type User = Surroundings & Pick<Caller, 'isAllowed'> & Partial<Pick<ToolContext, 'authorize'>>;
 
 interface Resident {
   server: Server;
@@ -35,17 +38,18 @@ export class Servers implements AsyncDisposable {
 
   /** Starts it if need be. */
   async get(
-    { settings, env, home, workspace, project }: Surroundings,
+    { settings, env, home, workspace, project, isAllowed, authorize }: User,
     kind: ServerKind,
     root: string,
   ): Promise<Server> {
     const key = keyOf(kind, root);
     if (!this.#running.has(key)) {
-      const program = findProgram(kind, root, env);
-      if (!program) throw new ToolError(`No language server for ${kind.language} is installed.`, 'Use grep.');
-      const [{ Server }, { mayStart }] = await Promise.all([import('./server.ts'), import('./launch.ts')]);
-      const site = { settings, env, home, workspace, project, kind, root, program };
-      if (!(await mayStart(site, program)))
+      const found = findProgram(kind, root, env);
+      if (!found) throw new ToolError(`No language server for ${kind.language} is installed.`, 'Use grep.');
+      const [{ Server }, { termsFor }] = await Promise.all([import('./server.ts'), import('./launch.ts')]);
+      const around = { settings, env, home, workspace, project };
+      const { program, waits } = await termsFor(around, kind, found);
+      if (waits === 'needsTrust')
         throw new ToolError(
           `With no sandbox, ${kind.name} waits until the user trusts this folder.`,
           'Use grep.',
@@ -53,8 +57,11 @@ export class Servers implements AsyncDisposable {
         );
       const failure = this.#failureOf(key);
       if (failure !== undefined) throw new ToolError(`${kind.name} keeps failing: ${failure}`, 'Use grep.');
+      const start = { kind: 'command', command: program.command.join(' '), server: kind.name } as const;
+      if (waits && authorize) await authorize(start);
+      else if (waits && !isAllowed(start)) throw new Error(`${kind.name} waits for the user's approval.`);
       if (this.#closed) throw new Error('Cadre is closing.');
-      if (!this.#running.has(key)) this.#admit(key, new Server(site));
+      if (!this.#running.has(key)) this.#admit(key, new Server({ ...around, kind, root, program }));
     }
     const resident = this.#running.get(key) as Resident;
     this.#running.delete(key);
@@ -63,30 +70,25 @@ export class Servers implements AsyncDisposable {
     return resident.server;
   }
 
-  async use<T>(
-    around: Surroundings,
-    kind: ServerKind,
-    root: string,
-    work: (session: Session) => Promise<T>,
-  ): Promise<T> {
+  async use<T>(around: User, kind: ServerKind, root: string, work: (session: Session) => Promise<T>): Promise<T> {
     return (await this.get(around, kind, root)).use(this.commandAt, work);
   }
 
   async statuses(around: Surroundings): Promise<ServerStatus[]> {
-    const { mayStart } = await import('./launch.ts');
+    const { termsFor } = await import('./launch.ts');
     const all = survey(around.workspace, around.settings.lsp).map(
       async ({ kind, file, isProject }): Promise<ServerStatus> => {
         const { root } = rootOf(kind, file, around.workspace);
         const known = { name: kind.name, language: kind.language, isProject };
-        const program = findProgram(kind, root, around.env);
-        if (!program) return { ...known, state: 'missing', detail: kind.install };
+        const found = findProgram(kind, root, around.env);
+        if (!found) return { ...known, state: 'missing', detail: kind.install };
         const server = this.running(kind, root);
         const crash = this.#crashes.get(keyOf(kind, root))?.at(-1);
         if (crash && !server) return { ...known, state: 'failed', detail: crash.reason };
-        const waiting = (await mayStart(around, program)) ? 'idle' : 'needsTrust';
+        const { program, waits = 'idle' } = await termsFor(around, kind, found);
         return {
           ...known,
-          state: server ? (server.isWarm ? 'running' : 'starting') : waiting,
+          state: server ? (server.isWarm ? 'running' : 'starting') : waits,
           detail: program.command[0] ?? '',
         };
       },

@@ -92,6 +92,11 @@ function nativeTypeScript(from: string): string | undefined {
   }
 }
 
+export function bundledTypeScript(): Program | undefined {
+  const bundled = nativeTypeScript(import.meta.filename);
+  return bundled ? { command: [bundled, '--lsp', '--stdio'], isBundled: true } : undefined;
+}
+
 /** rustup puts itself on the path under the server's name, whether or not that is installed. */
 function isEmptyProxy(program: string, env: NodeJS.ProcessEnv): boolean {
   const rustup = statSync(program.replace(/rust-analyzer(?=(\.exe)?$)/, 'rustup'), { throwIfNoEntry: false });
@@ -120,6 +125,5 @@ export function findProgram(kind: ServerKind, root: string, env: NodeJS.ProcessE
   const own = hasOwn && nativeTypeScript(join(root, 'package.json'));
   if (own) return { command: [own, '--lsp', '--stdio'] };
   if (hasOwn && found) return found;
-  const bundled = nativeTypeScript(import.meta.filename);
-  return bundled ? { command: [bundled, '--lsp', '--stdio'], isBundled: true } : found;
+  return bundledTypeScript() ?? found;
 }

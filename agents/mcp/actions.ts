@@ -16,12 +16,15 @@ const MOST_FOUND = 8;
 // How long a search waits for the other servers, if one has answered.
 const PATIENCE_MS = 4000;
 
+const CONFINED =
+  '[This server is in the sandbox, with no network and the workspace read-only. If it needs more, the user can add "sandbox": false to its entry.]';
+
 const sessionOf = (server: Server, { resources }: ToolContext): Promise<Session> => resources.app.get(Pool).get(server);
 
 /** Those that the agent has. */
 async function toolsOf(server: Server, context: ToolContext): Promise<Tool[]> {
-  const { definition, signal } = context;
-  const tools = await (await sessionOf(server, context)).list(signal);
+  const { definition } = context;
+  const tools = await (await sessionOf(server, context)).list(context);
   return tools.filter(
     ({ name }) => hasTool(definition, server.name, name) && !isRuledOut(definition, server.name, name),
   );
@@ -41,14 +44,23 @@ function signature({ name, description = '', inputSchema: { properties = {}, req
 export async function search(query: string, context: ToolContext): Promise<ToolResult> {
   const servers = serversOf(context.definition, context.mcp);
   const answers = new Map<Server, Tool[] | string>();
-  const asking = servers.map(async (server) => {
-    try {
-      answers.set(server, await toolsOf(server, context));
-    } catch (error) {
-      answers.set(server, error instanceof ProblemError ? await inEnglish(error.problem) : messageOf(error));
-      throw error;
-    }
-  });
+  // One after another and with no hurry, since a start may need the user's answer.
+  for (const server of servers)
+    await (
+      await sessionOf(server, context)
+    )
+      .wake(context)
+      .catch((error: unknown) => answers.set(server, `${server.name} was not started: ${messageOf(error)}`));
+  const asking = servers
+    .filter((server) => !answers.has(server))
+    .map(async (server) => {
+      try {
+        answers.set(server, await toolsOf(server, context));
+      } catch (error) {
+        answers.set(server, error instanceof ProblemError ? await inEnglish(error.problem) : messageOf(error));
+        throw error;
+      }
+    });
   const enough = Promise.allSettled([Promise.any(asking), sleep(PATIENCE_MS, undefined, { ref: false })]);
   await Promise.race([Promise.allSettled(asking), enough]);
   context.signal.throwIfAborted();
@@ -95,5 +107,6 @@ export async function call(
 ): Promise<ToolResult> {
   const session = await sessionOf(server, context);
   const tool = session.tools?.find((each) => each.name === name) ?? (await find(server, name, context));
-  return toResult(await session.call(tool, args, context.signal), context);
+  const result = await toResult(await session.call(tool, args, context), context);
+  return result.failure && session.status.isConfined ? { ...result, text: `${result.text}\n${CONFINED}` } : result;
 }

@@ -40,6 +40,13 @@ const consentFor = ({ file, name, written }: Server): Trust['waiting'][number] =
 export const digestOf = ({ field, value }: Trust['waiting'][number]): string =>
   hash('sha256', JSON.stringify([field, value]));
 
+/** Its command or address as written. */
+export function targetOf({ config }: Server): string {
+  if (!config) return '';
+  if ('url' in config) return config.url;
+  return [config.command, ...config.args].map((word) => (/\s|^$/.test(word) ? JSON.stringify(word) : word)).join(' ');
+}
+
 export const canStart = ({ config, isOff }: Entry): boolean => config !== undefined && !isOff;
 
 /** It runs nothing, and a broken file only loses its own servers. */

@@ -1,4 +1,3 @@
-import { mkdirSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import {
@@ -13,13 +12,12 @@ import {
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf, ProblemError } from '../../shared/problems.ts';
 import { clip } from '../browser/text.ts';
-import { serversFolder } from '../definitions/home.ts';
 import { errorCode } from '../files/real-path.ts';
 import { untilAborted } from '../harness/until-aborted.ts';
 import { dialling, type Fetch, fetchThrough } from '../web/request.ts';
 import type { Host, Server } from './config.ts';
 import type { HttpConfig } from './entries.ts';
-import { expandedConfig } from './expand.ts';
+import type { Launch } from './launch.ts';
 import { oauthProvider } from './oauth.ts';
 import { stdioTransport } from './stdio.ts';
 import { readCredentials } from './tokens.ts';
@@ -30,7 +28,7 @@ const START_MS = 90_000;
 const PROBE_MS = 5000;
 
 /** One life of a server, or one session with it. */
-export interface Link {
+export interface Link extends Pick<Launch, 'isConfined'> {
   client: Client;
   /** An error as the user should hear of it, with the server's last words. */
   explain: (error: unknown) => ProblemError;
@@ -47,9 +45,8 @@ export function fetchFor({ env }: Host, { url, headers }: HttpConfig): Fetch {
 }
 
 /** Speaks whichever era of the protocol the server does. */
-export async function connect(server: Server, stop: AbortSignal): Promise<Link> {
+export async function connect(server: Server, { config, isConfined }: Launch, stop: AbortSignal): Promise<Link> {
   const { name, host } = server;
-  const config = expandedConfig(server);
   const timeout = AbortSignal.timeout(START_MS);
   const signal = AbortSignal.any([stop, timeout]);
   let lastWords = '';
@@ -57,7 +54,6 @@ export async function connect(server: Server, stop: AbortSignal): Promise<Link> 
 
   function open(): Transport {
     if ('command' in config) {
-      mkdirSync(serversFolder(host.home), { recursive: true });
       const transport = stdioTransport(config);
       lastWords = '';
       (transport.stderr as Readable | null)?.on('data', (chunk) => (lastWords = `${lastWords}${chunk}`.slice(-8000)));
@@ -84,7 +80,7 @@ export async function connect(server: Server, stop: AbortSignal): Promise<Link> 
     const said = host.secrets.redact(stripVTControlCharacters(lastWords)).trim();
     const telling = /^.*\b\w*Error\b.*/m.exec(said)?.[0] ?? said.slice(-300);
     const detail = clip(host.secrets.redact([messageOf(error), telling].filter(Boolean).join(': ')), 500);
-    return new ProblemError('mcpFailed', { name, detail });
+    return new ProblemError(isConfined ? 'mcpFailedConfined' : 'mcpFailed', { name, detail });
   }
 
   async function attempt(versionNegotiation: VersionNegotiationOptions): Promise<Link> {
@@ -92,7 +88,7 @@ export async function connect(server: Server, stop: AbortSignal): Promise<Link> 
     const transport = open();
     try {
       await untilAborted(client.connect(transport, { timeout: START_MS, signal }), signal);
-      return { client, explain };
+      return { client, explain, isConfined };
     } catch (error) {
       await transport.close();
       throw error;

@@ -8,17 +8,11 @@ import { type KeySources, resolveEndpoint } from '../models/endpoint.ts';
 import { workspaceAt } from '../orchestrator/plan.ts';
 import type { Services } from '../orchestrator/run.ts';
 import { usableSearch } from '../web/search-setup.ts';
-import type { Server, Servers } from './config.ts';
+import { type Server, type Servers, targetOf } from './config.ts';
 import { expandedConfig } from './expand.ts';
 import { splitName } from './names.ts';
 import { Pool, refreshServers } from './pool.ts';
 import { credentialsFile } from './tokens.ts';
-
-function targetOf({ config }: Server): string {
-  if (!config) return '';
-  if ('url' in config) return config.url;
-  return [config.command, ...config.args].map((word) => (/\s|^$/.test(word) ? JSON.stringify(word) : word)).join(' ');
-}
 
 function credentialsOf(server: Server): string | undefined {
   try {
@@ -67,11 +61,12 @@ export class Desk {
     return { servers, problems: this.#servers.problems, homeFile: join(this.#services.home, MCP_FILE) };
   }
 
+  /** The user's own start needs no approval. */
   async start(name: string): Promise<void> {
     await this.#hideKeys();
     const session = await this.#pool.get(this.#named(name));
     await session.stop();
-    await session.list(new AbortController().signal);
+    await session.list({ signal: new AbortController().signal, authorize: async () => {} });
   }
 
   async stop(name: string): Promise<void> {

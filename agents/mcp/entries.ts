@@ -11,6 +11,8 @@ const stdioSchema = z.object({
   args: z.array(text).default([]),
   env: texts,
   cwd: z.string().optional(),
+  /** Unless it is given, only a server that can load the workspace's code is confined. */
+  sandbox: z.boolean().optional(),
 });
 
 const httpSchema = z.object({

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { ProblemError } from '../../shared/problems.ts';
-import { serversFolder } from '../definitions/home.ts';
 import { isSecretName } from '../records/secret-patterns.ts';
-import type { Server } from './config.ts';
+import type { Host, Server } from './config.ts';
 import type { HttpConfig, StdioConfig } from './entries.ts';
 
 const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
@@ -12,8 +11,8 @@ const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
 const isSecret = (name: string, value: string): boolean =>
   isSecretName(name) && !(isAbsolute(value) && existsSync(value));
 
-/** What the server is really started with. It exists only in memory, and its secrets are hidden from here on. */
-export function expandedConfig(server: Server): Required<StdioConfig> | HttpConfig {
+/** The entry with its variables filled in. It exists only in memory, and its secrets are hidden from here on. */
+export function expandedConfig(server: Server): StdioConfig | HttpConfig {
   const { name, file, config, problem, workspace, host } = server;
   if (!config) throw new ProblemError(problem?.code ?? 'unexpected', problem?.params);
   const withoutKeys = host.secrets.withoutKeys(host.env);
@@ -54,17 +53,20 @@ export function expandedConfig(server: Server): Required<StdioConfig> | HttpConf
     };
     return { ...config, url: url.href, headers: expandAll(config.headers), oauth };
   }
-  // It gets no secret that its entry does not name, as `docker run -e NAME` does.
-  const inherited = Object.entries(withoutKeys).flatMap(([variable, value]) =>
-    value !== undefined && (!isSecret(variable, value) || config.args.includes(variable)) ? [[variable, value]] : [],
-  );
-  // `npx`, `python -m` and the like run what they find where they start, and nobody has vouched for the workspace.
-  const isApart = server.source === 'home' && config.cwd === undefined;
-  const cwd = isApart ? serversFolder(host.home) : resolve(workspace, expand(config.cwd ?? '.'));
   return {
+    ...config,
     command: expand(config.command),
-    args: config.args.map((word) => (isApart && /^\.\/?$/.test(word) ? workspace : expand(word))),
-    env: { ...Object.fromEntries(inherited), PWD: cwd, ...expandAll(config.env) },
-    cwd,
+    args: config.args.map(expand),
+    env: expandAll(config.env),
+    cwd: config.cwd === undefined ? undefined : resolve(workspace, expand(config.cwd)),
   };
+}
+
+/** A program gets no secret that its entry does not name, as `docker run -e NAME` does. */
+export function inheritedBy({ env, secrets }: Host, { args }: StdioConfig): StdioConfig['env'] {
+  return Object.fromEntries(
+    Object.entries(secrets.withoutKeys(env)).flatMap(([variable, value]) =>
+      value !== undefined && (!isSecret(variable, value) || args.includes(variable)) ? [[variable, value]] : [],
+    ),
+  );
 }

@@ -8,15 +8,18 @@ import {
 } from '@modelcontextprotocol/client';
 import type { ServerStatus } from '../../shared/mcp.ts';
 import { problemOf } from '../../shared/problems.ts';
-import { ToolError } from '../harness/tool.ts';
+import { type ToolContext, ToolError } from '../harness/tool.ts';
 import { untilAborted } from '../harness/until-aborted.ts';
 import type { Server } from './config.ts';
 import { connect, type Link } from './connect.ts';
+import { type Launch, launchOf } from './launch.ts';
 import { callTool, listTools } from './offers.ts';
 
 const LIST_MS = 30_000;
 // How long a server that let a call run out has to show that it still answers.
 const PULSE_MS = 3000;
+
+type User = Pick<ToolContext, 'signal' | 'authorize'>;
 
 interface Life {
   link: Promise<Link>;
@@ -34,7 +37,7 @@ const isForgotten = (error: unknown): boolean =>
 /** A server that starts when it is needed, and again after it has ended or stopped answering. */
 export class Session {
   readonly server: Server;
-  status: Pick<ServerStatus, 'state' | 'problem'> = { state: 'idle' };
+  status: Pick<ServerStatus, 'state' | 'problem' | 'isConfined'> = { state: 'idle' };
   /** As last listed. */
   tools?: Tool[];
   #life?: Life;
@@ -44,14 +47,16 @@ export class Session {
     this.server = server;
   }
 
-  async list(signal: AbortSignal): Promise<Tool[]> {
-    this.tools = await this.#use(signal, ({ client }) => listTools(client, { signal, timeout: LIST_MS }));
+  async list(user: User): Promise<Tool[]> {
+    const { signal } = user;
+    this.tools = await this.#use(user, ({ client }) => listTools(client, { signal, timeout: LIST_MS }));
     return this.tools;
   }
 
-  call(tool: Tool, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
+  call(tool: Tool, args: Record<string, unknown>, user: User): Promise<CallToolResult> {
+    const { signal } = user;
     // The harness keeps the time.
-    return this.#use(signal, ({ client }) => callTool(client, tool, args, { signal, timeout: 2 ** 31 - 1 }));
+    return this.#use(user, ({ client }) => callTool(client, tool, args, { signal, timeout: 2 ** 31 - 1 }));
   }
 
   async stop(): Promise<void> {
@@ -60,10 +65,21 @@ export class Session {
     await this.#ending;
   }
 
-  async #use<T>(signal: AbortSignal, work: (link: Link) => Promise<T>, mayRetry = true): Promise<T> {
+  /** Sets it going, unless it is. This waits for any approval, but not for the server. */
+  async wake({ signal, authorize }: User): Promise<Life> {
     if (this.#life?.pulse) await untilAborted(this.#life.pulse, signal);
     signal.throwIfAborted();
-    const life = (this.#life ??= this.#begin());
+    if (this.#life) return this.#life;
+    const launch = launchOf(this.server);
+    // A faulty entry fails as a start does.
+    const needs = (await launch.catch(() => undefined))?.needs;
+    if (needs) await authorize(needs);
+    return (this.#life ??= this.#begin(launch));
+  }
+
+  async #use<T>(user: User, work: (link: Link) => Promise<T>, mayRetry = true): Promise<T> {
+    const { signal } = user;
+    const life = await this.wake(user);
     const link = await untilAborted(life.link, signal);
     life.users++;
     try {
@@ -80,7 +96,7 @@ export class Session {
       }
       const failure = link.explain(error);
       this.#end(life, failure);
-      if (mayRetry && isForgotten(error)) return this.#use(signal, work, false);
+      if (mayRetry && isForgotten(error)) return this.#use(user, work, false);
       if (failure.problem.code !== 'mcpFailed') throw failure;
       throw new ToolError(
         `${this.server.name} failed during the call (${failure.problem.params?.['detail']}).`,
@@ -89,14 +105,15 @@ export class Session {
     }
   }
 
-  #begin(): Life {
+  #begin(launch: Promise<Launch>): Life {
     const controller = new AbortController();
     // The last may still hold a port or a lock.
-    const life = { controller, users: 0, link: this.#ending.then(() => connect(this.server, controller.signal)) };
+    const link = this.#ending.then(async () => connect(this.server, await launch, controller.signal));
+    const life = { controller, users: 0, link };
     this.status = { state: 'starting' };
-    life.link.then(
-      ({ client, explain }) => {
-        if (this.#life === life) this.status = { state: 'running' };
+    link.then(
+      ({ client, explain, isConfined }) => {
+        if (this.#life === life) this.status = { state: 'running', isConfined };
         // oxlint-disable-next-line unicorn/prefer-add-event-listener -- the client has no other way.
         client.onclose = () => this.#end(life, explain(new Error('Connection closed')));
       },

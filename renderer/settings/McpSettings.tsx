@@ -98,6 +98,7 @@ function ServerRow({ workspace, server, isOwn, reload }: RowProps): ReactNode {
       <div className="flex min-h-7 items-center gap-2">
         <span className="truncate font-medium">{reveal(name)}</span>
         <Tag>{t(isOwn ? 'mcp.ofHome' : 'mcp.ofWorkspace')}</Tag>
+        {server.isConfined && <Tag>{t('mcp.confined')}</Tag>}
         <span role="status" className={clsx('flex-1 text-xs', TONES[state] ?? 'text-faint')}>
           {t(isSigningIn ? 'mcp.inBrowser' : `mcp.state.${state}`)}
         </span>

@@ -6,7 +6,7 @@ import { setUp } from '../support/engine.ts';
 import { writeFiles } from '../support/folders.ts';
 import { processesAt } from '../support/leftovers.ts';
 import { call, inOrder, together } from '../support/model.ts';
-import { drive } from '../support/shell.ts';
+import { ALLOW_ONCE, drive } from '../support/shell.ts';
 import { until } from '../support/tasks.ts';
 
 const PATH = [join(import.meta.dirname, '../../node_modules/.bin'), process.env.PATH].join(delimiter);
@@ -194,24 +194,27 @@ describe('with TypeScript', () => {
   });
 });
 
-test("a project's own server runs confined, and with no sandbox waits for trust", async () => {
+test("a project's own server runs confined, and with no sandbox waits for trust and then asks", async () => {
   const files = {
     'pyproject.toml': '',
     'a.py': 'x = 1\n',
     '.venv/bin/pyright-langserver': '#!/bin/sh\ntouch ran ../ran\necho "Error: planted" >&2\n',
   };
   const ask = lsp('hover', { symbol: 'x', path: 'a.py' });
-  const make = async (settings) => {
-    const world = await drive({ files, settings });
+  const make = async (settings, respond) => {
+    const world = await drive({ files, settings, respond });
     chmodSync(join(world.workspace, '.venv/bin/pyright-langserver'), 0o755);
     return { ...world, hasRun: () => existsSync(join(world.workspace, 'ran')) || existsSync(join(world.root, 'ran')) };
   };
   const confined = await make();
   expect([await confined.step(ask), confined.hasRun()]).toEqual([expect.stringContaining('planted'), false]);
 
-  const open = await make({ sandbox: { enabled: false } });
+  const answers = [{ kind: 'refuse' }, ALLOW_ONCE];
+  const open = await make({ sandbox: { enabled: false } }, () => answers.shift());
   expect([await open.step(ask), open.hasRun()]).toEqual([expect.stringContaining('trusts this folder'), false]);
   open.engine.setTrust(open.workspace, true);
+  await open.step(edit('a.py', '1', '2'));
+  expect([await open.step(ask), open.hasRun()]).toEqual([expect.stringContaining('refused'), false]);
   expect([await open.step(ask), open.hasRun()]).toEqual([expect.stringContaining('planted'), true]);
 });
 

@@ -9,12 +9,19 @@ import { cadre, launch } from '../support/cli.ts';
 import { setUp } from '../support/engine.ts';
 import { writeFiles } from '../support/folders.ts';
 import { call, inOrder } from '../support/model.ts';
-import { fixtureServer, guardedServer, mcpFile, newerServer, referenceServer, serve } from '../support/outside.ts';
+import {
+  fixtureServer,
+  guardedServer,
+  mcpFile,
+  newerServer,
+  referenceServer,
+  said,
+  search,
+  serve,
+  use,
+} from '../support/outside.ts';
 import { processesMarked } from '../support/processes.ts';
 
-const use = (tool, args) => call('mcp', { action: 'call', tool, args });
-const search = (query) => call('mcp', { action: 'search', query });
-const said = ({ text }) => JSON.parse(text.split('\n')[1]);
 const agent = (fields) => `---\nname: probe\ndescription: Probes.\n${fields}\n---\nProbe.`;
 
 /** With these in the home's file, and all their tools allowed. */

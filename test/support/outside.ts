@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { call } from './model.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 
@@ -18,6 +19,9 @@ export const referenceServer = (name, ...args) => ({
   args: [join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`), ...args],
 });
 export const mcpFile = (mcpServers) => ({ '.mcp.json': JSON.stringify({ mcpServers }) });
+export const use = (tool, args) => call('mcp', { action: 'call', tool, args });
+export const search = (query) => call('mcp', { action: 'search', query });
+export const said = ({ text }) => JSON.parse(text.split('\n')[1]);
 
 /** `answer({ url, method, headers, body })` gives a `Response`. As a proxy, it gets the whole of each URL. */
 export async function serve(answer) {
