@@ -1,3 +1,4 @@
+import { compact, knownPrice } from '../shared/amounts.ts';
 import { argumentsOf, summarizeCall } from '../shared/calls.ts';
 import { describeBrowserCall, describeExpected } from '../shared/page-words.ts';
 import type { DiffView, ToolResult } from '../shared/results.ts';
@@ -55,9 +56,7 @@ function proposalLines({ call }: ToolItem, diff: DiffView | undefined): string[]
   ]);
 }
 
-export function spendText({ input, output, cost, unpriced }: Spend, words: Words): string {
-  const compact = new Intl.NumberFormat('en', { notation: 'compact' });
-  const dollars = `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`;
-  const price = unpriced ? (cost > 0 ? `≥ ${dollars}` : words.say('costUnknown')) : dollars;
-  return `${words.say('tokens', { input: compact.format(input), output: compact.format(output) })} · ${price}`;
+export function spendText({ input, output, ...spend }: Spend, words: Words): string {
+  const price = knownPrice(spend) ?? words.say('costUnknown');
+  return `${words.say('tokens', { input: compact(input), output: compact(output) })} · ${price}`;
 }

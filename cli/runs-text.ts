@@ -3,7 +3,7 @@ import { styleText } from 'node:util';
 import type { Sender } from '../shared/events.ts';
 import type { FoundRuns, RunStatistics, StepDetail, Tally, Timeline, TimelineStep } from '../shared/records.ts';
 import type { Spend } from '../shared/run-view.ts';
-import { formatDuration, indented, marksOf, textOfMessage } from '../shared/step-text.ts';
+import { formatDuration, prettyJson, marksOf, textOfMessage } from '../shared/step-text.ts';
 import { spendText } from './lines.ts';
 import { inert, type Words } from './words.ts';
 
@@ -87,7 +87,7 @@ export function stepLines(
     ...part(words.say('part.reasoning'), answer?.reasoning),
     ...part(words.say('part.answer'), answer && textOfMessage(answer)),
     ...part(words.say('part.text'), message?.text),
-    ...part(call?.name ?? '', call && indented(call.arguments)),
+    ...part(call?.name ?? '', call && prettyJson(call.arguments)),
     ...part(words.say('part.result'), result?.text),
     ...part(words.say('part.problem'), problem && words.problem(problem)),
   ];

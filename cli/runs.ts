@@ -27,7 +27,7 @@ interface ShowFlags {
 
 const asJson = (value: unknown): string[] => [JSON.stringify(value, null, 2)];
 
-export function addRunsCommands(program: Command, exitWith: (code: number) => void): void {
+export function addRecordCommands(program: Command, exitWith: (code: number) => void): void {
   function days(text: string): number {
     if (count(text) > 366) throw new InvalidArgumentError('Give at most 366 days.');
     return count(text);

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
 import type { Engine } from '../shared/engine-api.ts';
-import type { Arrival } from '../shared/ipc.ts';
+import type { Arrival } from '../shared/window-api.ts';
 import { MODEL_CALLS } from '../shared/models.ts';
 import { proofFileName } from '../shared/proof.ts';
 import { applyInOrder } from '../shared/proposals.ts';

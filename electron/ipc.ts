@@ -1,12 +1,6 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
-import {
-  CALL_ARGUMENTS,
-  type CallArguments,
-  type CallName,
-  type CallResult,
-  type Reply,
-  type WindowApi,
-} from '../shared/ipc.ts';
+import { CALL_ARGUMENTS, type CallArguments, type CallName, type CallResult, type Reply } from '../shared/ipc.ts';
+import type { WindowApi } from '../shared/window-api.ts';
 import { problemOf } from '../shared/problems.ts';
 import { CHANNEL } from './channel.ts';
 import type { OpeningWindow } from './window.ts';

@@ -1,6 +1,7 @@
 import { app, nativeTheme } from 'electron';
 import type { Engine } from '../shared/engine-api.ts';
-import type { Preferences, PreferencesPatch } from '../shared/ipc.ts';
+import type { PreferencesPatch } from '../shared/ipc.ts';
+import type { Preferences } from '../shared/window-api.ts';
 import { chooseLanguage } from '../shared/language.ts';
 import { type Problem, problemOf } from '../shared/problems.ts';
 import { type SettingsPatch, settingsSchema } from '../shared/settings.ts';

@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import type { Bridge } from '../shared/ipc.ts';
+import type { Bridge } from '../shared/window-api.ts';
 import { CHANNEL } from './channel.ts';
 
 const bridge: Bridge = {

@@ -1,6 +1,6 @@
 import type { Engine } from '../shared/engine-api.ts';
 import { type AnyEvent, changesStatus } from '../shared/events.ts';
-import type { WindowApi } from '../shared/ipc.ts';
+import type { WindowApi } from '../shared/window-api.ts';
 
 const FRAME_MS = 16;
 

@@ -1,6 +1,6 @@
 import type { BrowserWindow } from 'electron';
 import type { Command } from '../shared/commands.ts';
-import type { Arrival } from '../shared/ipc.ts';
+import type { Arrival } from '../shared/window-api.ts';
 import { type Problem, problemOf } from '../shared/problems.ts';
 import { createHandlers, type Host } from './handlers.ts';
 import { connectPage, type Page } from './ipc.ts';

@@ -15,7 +15,7 @@ export function formatDuration(ms: number): string {
 }
 
 /** What is not JSON stays as it is. */
-export function indented(json: string): string {
+export function prettyJson(json: string): string {
   try {
     return JSON.stringify(JSON.parse(json), undefined, 2);
   } catch {

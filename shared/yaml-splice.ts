@@ -1,5 +1,6 @@
 // Changes to YAML text that leave every other byte as it was. Printing a parsed document would respace all of it.
 import { isMap, isNode, isScalar, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
+import { isRecord } from './is-record.ts';
 import { ProblemError } from './problems.ts';
 import { addEntry, removeEntry, replaceEntry, writeRoot } from './yaml-entries.ts';
 
@@ -7,9 +8,6 @@ import { addEntry, removeEntry, replaceEntry, writeRoot } from './yaml-entries.t
 export type YamlPath = readonly (string | number)[];
 
 type Collection = YAMLMap | YAMLSeq;
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Equal data give equal text, in whatever order their keys are. */
 const canonical = (value: unknown): string | undefined =>

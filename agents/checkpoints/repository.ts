@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -48,7 +48,7 @@ export class Repository {
 
   constructor(run: Run) {
     this.run = run;
-    const key = createHash('sha256').update(run.workspace).digest('hex').slice(0, 16);
+    const key = hash('sha256', run.workspace).slice(0, 16);
     this.path = join(run.services.home, 'checkpoints', key);
     this.own = join(this.path, 'runs', run.id);
   }

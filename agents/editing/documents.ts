@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { DefinitionDocument, DocumentApi } from '../../shared/documents.ts';
@@ -15,10 +15,9 @@ import { type DocumentPlace, documentPlaces, holds } from './places.ts';
 import { watchPlaces } from './watch.ts';
 
 const LONGEST_STEM = 50;
-const hashOf = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex');
 
 /** Letters and digits of any script, which no file system reads as a path or a device. */
-export function stemOf(name: string): string {
+export function slugOf(name: string): string {
   const words = name
     .normalize('NFC')
     .toLowerCase()
@@ -39,7 +38,7 @@ function readBytes(file: string): Buffer | undefined {
   throw new ProblemError('fileTooLarge', { file, megabytes: MAX_DEFINITION_BYTES / 1e6 });
 }
 
-const versionOf = (bytes: Buffer | undefined): string | undefined => bytes && hashOf(bytes);
+const versionOf = (bytes: Buffer | undefined): string | undefined => bytes && hash('sha256', bytes);
 
 function writing(file: string, write: () => void): void {
   try {
@@ -69,7 +68,7 @@ async function save({ file, text, version }: Parameters<DocumentApi['saveDocumen
     mkdirSync(dirname(file), { recursive: true });
     writeAtomically.sync(file, bytes);
   });
-  return { file, text: plain, version: hashOf(bytes) };
+  return { file, text: plain, version: hash('sha256', bytes) };
 }
 
 export function createDocuments(homes: Homes): DocumentApi {
@@ -96,19 +95,19 @@ export function createDocuments(homes: Homes): DocumentApi {
     return keeping(home, [file], change);
   }
 
-  const keptCopy = (file: string): string => join(home, 'deleted', hashOf(file));
+  const keptCopy = (file: string): string => join(home, 'deleted', hash('sha256', file));
 
   return {
     async readDocument(workspace, file) {
       placeOf(workspace, file);
       const bytes = readBytes(file);
-      return bytes && { file, text: withPlainEnds((await decodeText(bytes)).text), version: hashOf(bytes) };
+      return bytes && { file, text: withPlainEnds((await decodeText(bytes)).text), version: hash('sha256', bytes) };
     },
 
     async newDocumentFile(workspace, kind, place, name) {
       const folder = join(place === 'home' ? home : join(workspaceFolder(workspace), CADRE_FOLDER), kind);
       for (let count = 1; ; count++) {
-        const file = join(folder, `${stemOf(name)}${count > 1 ? `-${count}` : ''}.${kind === 'teams' ? 'yaml' : 'md'}`);
+        const file = join(folder, `${slugOf(name)}${count > 1 ? `-${count}` : ''}.${kind === 'teams' ? 'yaml' : 'md'}`);
         if (!lstatSync(file, { throwIfNoEntry: false })) return file;
       }
     },

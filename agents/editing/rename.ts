@@ -12,7 +12,7 @@ import type { Homes } from '../definitions/places.ts';
 import type { Keeper } from '../profiles/history/keeper.ts';
 import { keeping } from '../profiles/history/keeping.ts';
 import { isMarkdownTeam } from '../teams/files/markdown.ts';
-import { stemOf } from './documents.ts';
+import { slugOf } from './documents.ts';
 import { type DocumentPlace, documentPlaces, holds } from './places.ts';
 
 type Rewrite = (text: string, from: string, to: string) => string;
@@ -99,7 +99,7 @@ async function follow(around: Surroundings, { file, from, to }: Renaming, keeper
     }
   }
 
-  if (basename(file).toLowerCase() === `${stemOf(from)}.md` && stemOf(from) !== stemOf(to)) {
+  if (basename(file).toLowerCase() === `${slugOf(from)}.md` && slugOf(from) !== slugOf(to)) {
     result.file = join(dirname(file), basename(await documents.newDocumentFile(workspace, 'agents', source, to)));
     for (const each of [file, result.file]) keeper.keep(each);
     renameSync(file, result.file);

@@ -4,7 +4,7 @@ import type { Trust } from '../../shared/engine-api.ts';
 import type { Finding } from '../../shared/findings.ts';
 import { type Problem, problemOf } from '../../shared/problems.ts';
 import { readDefinitionFile } from '../definitions/definition-file.ts';
-import { isWithin, pathIn } from '../definitions/imports/references.ts';
+import { mayInclude, pathIn } from '../definitions/imports/references.ts';
 import type { Homes } from '../definitions/places.ts';
 import type { Workspace } from '../definitions/settings.ts';
 import { positionAt, START } from '../definitions/syntax/parsed.ts';
@@ -44,7 +44,7 @@ export class Sources {
     const { home } = this.homes;
     const value = existing(path) ?? path;
     const isPrivate = isInside(join(root, '.git'), value) || (isInside(root, home) && isInside(home, value));
-    if (isWithin(root, path) && !isPrivate) return true;
+    if (mayInclude(root, path) && !isPrivate) return true;
     const { file } = from;
     // Agents may edit these files, so even with trust they must be no way to a key.
     if (isFile(value) && !/\.(mdc?|markdown)$/i.test(value)) {

@@ -10,7 +10,8 @@ import { isInside, shortPath } from '../files/real-path.ts';
 import { inEnglish } from '../harness/failure.ts';
 import { type Caller, ToolError } from '../harness/tool.ts';
 import { readEntries } from '../mcp/entries.ts';
-import { checkTeam, isError } from '../teams/check-team.ts';
+import { checkTeam } from '../teams/check-team.ts';
+import { isError } from '../definitions/reading.ts';
 import { Library, readTeam } from '../teams/files/library.ts';
 import { readGuideFile } from './guide-file.ts';
 

@@ -6,7 +6,7 @@ import { workspaceFolder } from '../definitions/home.ts';
 import { loadSettings } from '../definitions/settings.ts';
 import { workspaceAt } from '../orchestrator/plan.ts';
 import type { Services } from '../orchestrator/run.ts';
-import { isWithin, PERSONAL, type StoredMemory } from '../store/memories.ts';
+import { isShelvedIn, PERSONAL, type StoredMemory } from '../store/memories.ts';
 import { dayOf, keep, saveFact, toEntry } from './facts.ts';
 import { search } from './search.ts';
 
@@ -33,7 +33,7 @@ export function createLibrary(services: Services, finishWiping: () => Promise<un
 
   function own(project: string, id: number): StoredMemory {
     const [memory] = memories.read([id]);
-    if (!memory || !isWithin(memory, project)) throw new ProblemError('memoryGone', { id });
+    if (!memory || !isShelvedIn(memory, project)) throw new ProblemError('memoryGone', { id });
     return memory;
   }
 
@@ -41,7 +41,7 @@ export function createLibrary(services: Services, finishWiping: () => Promise<un
     async findMemories(folder, { text = '', layer, limit = LISTED }) {
       const project = workspaceFolder(folder);
       if (!text.trim()) {
-        const pinned = memories.pinned(project).filter((memory) => isWithin(memory, project, layer));
+        const pinned = memories.pinned(project).filter((memory) => isShelvedIn(memory, project, layer));
         return {
           entries: [...pinned, ...memories.latest(project, layer, limit).filter((memory) => !memory.pinned)]
             .slice(0, limit)

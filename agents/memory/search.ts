@@ -3,7 +3,7 @@ import { type Problem, problemOf } from '../../shared/problems.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { KeySources } from '../models/endpoint.ts';
 import type { Services } from '../orchestrator/run.ts';
-import { isWithin, type StoredMemory } from '../store/memories.ts';
+import { isShelvedIn, type StoredMemory } from '../store/memories.ts';
 import type { Near } from './vectors.ts';
 import { byWords } from './words.ts';
 
@@ -59,7 +59,7 @@ export async function search(
   ]);
   const scoreOf = ({ id, kind }: StoredMemory): number =>
     (scores.get(id) ?? 0) * (kind === 'episode' ? EPISODE_WEIGHT : 1);
-  const found = memories.read([...scores.keys()]).filter((memory) => isWithin(memory, project, layer));
+  const found = memories.read([...scores.keys()]).filter((memory) => isShelvedIn(memory, project, layer));
   const best = found.toSorted((a, b) => scoreOf(b) - scoreOf(a)).slice(0, limit);
   return { hits: best.map((memory) => ({ memory, isClose: close.has(memory.id) })), problem };
 }

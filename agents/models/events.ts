@@ -78,7 +78,7 @@ export async function* eventsOf<Event>(
   if (incoming.status >= 300) throw await refusal(incoming);
 
   const ready: EventSourceMessage[] = [];
-  const parser = createParser({ onEvent: (message) => void (message.data && ready.push(message)) });
+  const parser = createParser({ onEvent: (message) => message.data && ready.push(message) });
   const decoder = new TextDecoder();
   let unstreamed: string | undefined = '';
   for await (const piece of withEnd(incoming.body)) {

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import type { Draft, RunSummary, Turn, TurnOptions } from '../../shared/engine-api.ts';
 import { type AnyEvent, type LiveBody, type Outcome, ROOT_AGENT } from '../../shared/events.ts';
 import { foldRun } from '../../shared/fold-run.ts';
@@ -12,19 +11,14 @@ import { workspaceFolder } from '../definitions/home.ts';
 import { withoutTeam } from '../profiles/single-agent.ts';
 import type { ReadyTeam } from '../teams/load.ts';
 import type { TeamTarget } from '../teams/run/opening.ts';
-import { prepareDraft, titleOf } from './drafts.ts';
+import { prepareDraft } from './drafts.ts';
 import { Journal } from './journal.ts';
 import { looseEnds } from './loose-ends.ts';
-import { type Plan, planTurn, workspaceAt } from './plan.ts';
+import type { Plan } from './plan.ts';
+import { planNext, prepareMessage, prepareRun, teamFor } from './preparing.ts';
 import { openProposal, type ProposalRef } from './proposals.ts';
-import { rootDefinition } from './roster.ts';
 import { Run, type Services } from './run.ts';
-import { learnContext } from './small-context.ts';
 import { ActiveTurn, type Purpose } from './turn.ts';
-
-/** A team may need no message: its steps say it all. */
-const orTeamName = (draft: Draft, { team }: TurnOptions): Draft =>
-  team && !draft.text.trim() ? { ...draft, text: basename(team.name) } : draft;
 
 /** The runs that this process has worked on, and the turns under way in them. */
 export class Orchestrator {
@@ -39,29 +33,14 @@ export class Orchestrator {
   }
 
   async start(folder: string, draft: Draft, options: TurnOptions = {}): Promise<Turn> {
-    const workspace = workspaceFolder(folder);
-    const prepared = await prepareDraft(orTeamName(draft, options), workspace);
-    const plan = await planTurn(this.#services, workspace, options);
-    const newTeam = await this.#teamFor(workspace, plan);
-    if (!options.task?.checkOnly) await learnContext(plan, rootDefinition(plan, workspace));
-    const { store, secrets } = this.#services;
-    const recalls =
-      plan.settings.memory.enabled &&
-      !options.team &&
-      !options.task?.checkOnly &&
-      store.memories.count(workspace, 1) > 0;
-    const first = recalls
-      ? await (await import('../memory/recall.ts')).withRecall(this.#services, plan.settings, workspace, prepared)
-      : prepared;
-    const title = titleOf(secrets.redact(options.task?.name ?? draft.text));
-    const kind = options.task ? 'task' : options.trial ? 'trial' : 'chat';
-    return this.#begin(() => store.createRun(workspace, title, kind), plan, { draft: first, newTeam });
+    const { workspace, title, kind, plan, purpose } = await prepareRun(this.#services, folder, draft, options);
+    return this.#begin(() => this.#services.store.createRun(workspace, title, kind), plan, purpose);
   }
 
   /** With no `draft`, goes on from where the run was. */
   async send(runId: string, draft: Draft | undefined, options: TurnOptions = {}): Promise<Turn> {
     const workspace = workspaceFolder(this.#services.store.getRun(runId).workspace);
-    return this.#next(runId, { draft: draft && (await prepareDraft(orTeamName(draft, options), workspace)) }, options);
+    return this.#next(runId, { draft: draft && (await prepareMessage(draft, workspace, options)) }, options);
   }
 
   async applyProposal(runId: string, proposal: ProposalRef): Promise<Turn> {
@@ -89,14 +68,6 @@ export class Orchestrator {
       .catch(() => {});
   }
 
-  async #teamFor(workspace: string, plan: Plan): Promise<ReadyTeam | undefined> {
-    const { team } = plan.options;
-    return (
-      team &&
-      (await import('../teams/load.ts')).loadForTurn(team, this.#services, workspaceAt(this.#services, workspace), plan)
-    );
-  }
-
   async #next(runId: string, purpose: Purpose, given: TurnOptions): Promise<Turn> {
     let plan: Plan | undefined;
     let newTeam: ReadyTeam | undefined;
@@ -113,24 +84,10 @@ export class Orchestrator {
       else if (this.#chores.has(runId)) await this.#chores.get(runId);
       else if (plan) return this.#begin(() => runId, plan, { ...purpose, newTeam });
       else {
-        plan = await this.#planNext(runId, purpose, given);
-        newTeam = purpose.draft && (await this.#teamFor(this.run(runId).workspace, plan));
+        plan = await planNext(this.#services, this.run(runId).workspace, this.viewOf(runId), purpose, given);
+        newTeam = purpose.draft && (await teamFor(this.#services, this.run(runId).workspace, plan));
       }
     }
-  }
-
-  #planNext(runId: string, { draft, proposal, applyHeld }: Purpose, given: TurnOptions): Promise<Plan> {
-    const workspace = workspaceFolder(this.#services.store.getRun(runId).workspace);
-    const { turn, autonomy } = this.viewOf(runId);
-    // Going on is the same job, so its check and its limits still hold.
-    const kept = draft || proposal || applyHeld ? {} : { ...turn?.options, autonomy: undefined, trial: undefined };
-    const chosen = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
-    return planTurn(
-      this.#services,
-      workspace,
-      { ...kept, ...chosen },
-      { lastAutonomy: autonomy, needsModel: applyHeld ? false : undefined },
-    );
   }
 
   viewOf(runId: string): RunView {

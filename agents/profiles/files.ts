@@ -1,5 +1,5 @@
 import { constants, copyFileSync, mkdirSync, readFileSync, statSync } from 'node:fs';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { MAX_DEFINITION_BYTES } from '../../shared/limits.ts';
 import type { FileDifference } from '../../shared/profiles/api.ts';
@@ -7,7 +7,7 @@ import { errorCode, shortPath } from '../files/real-path.ts';
 import { decodeText } from '../files/text.ts';
 import { namesIn, PARTS, Shelf } from './layout.ts';
 
-export const hashOf = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex');
+export const hashOf = (content: Buffer | string): string => hash('sha256', content);
 
 export function bytesAt(file: string): Buffer | undefined {
   return kindOf(file) === 'file' ? readFileSync(file) : undefined;

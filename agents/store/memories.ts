@@ -32,7 +32,7 @@ function shelves(project: string, layer: Layer): [project: string, kind: MemoryE
   return layer ? [all[layer]] : Object.values(all);
 }
 
-export const isWithin = (memory: StoredMemory, project: string, layer?: Layer): boolean =>
+export const isShelvedIn = (memory: StoredMemory, project: string, layer?: Layer): boolean =>
   shelves(project, layer).some(([own, kind]) => memory.project === own && memory.kind === kind);
 
 /** Facts and episodes, with the index of their words. What is superseded stays on record, and leaves the index. */

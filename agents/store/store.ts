@@ -1,4 +1,4 @@
-import { createHash, randomBytes, randomUUID } from 'node:crypto';
+import { hash, randomBytes, randomUUID } from 'node:crypto';
 import type { RunSummary } from '../../shared/engine-api.ts';
 import type { EventBody, RunEvent } from '../../shared/events.ts';
 import type { ImageRef } from '../../shared/messages.ts';
@@ -144,7 +144,7 @@ export class Store {
   /** Returns its id. Few differ, so each is stored once for all runs. */
   saveSetup(setup: Setup): string {
     const body = JSON.stringify(setup);
-    const id = createHash('sha256').update(body).digest('hex').slice(0, 16);
+    const id = hash('sha256', body).slice(0, 16);
     this.#sql.write('INSERT OR IGNORE INTO setups VALUES (?, ?)', id, body);
     return id;
   }

@@ -6,6 +6,7 @@ import { stepsBefore } from '../../shared/teams/graph.ts';
 import { referencesIn } from '../../shared/teams/references.ts';
 import { FIELDS_OF, kindOf, STEP_KINDS, type Step, type Team } from '../../shared/teams/schema.ts';
 import { listChecks } from '../checks/place.ts';
+import { isError } from '../definitions/reading.ts';
 import type { Workspace } from '../definitions/settings.ts';
 import { KNOWN_TOOLS } from '../definitions/tool-names.ts';
 import { mayOverlap } from '../harness/owned-paths.ts';
@@ -22,8 +23,6 @@ export interface Surroundings {
 }
 
 const DEEPEST_NESTING = 5;
-
-export const isError = ({ severity }: Finding): boolean => severity === 'error';
 
 const isGate = (step: Step): boolean => (kindOf(step) === 'agent' ? step.gate === true : step.serve === undefined);
 

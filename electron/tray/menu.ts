@@ -1,6 +1,6 @@
 import type { MenuItemConstructorOptions as Entry } from 'electron';
 import type { Engine } from '../../shared/engine-api.ts';
-import type { Arrival } from '../../shared/ipc.ts';
+import type { Arrival } from '../../shared/window-api.ts';
 import type { Answer } from '../../shared/requests.ts';
 import type { OpenRequest } from '../../shared/run-view.ts';
 import type { BusyRun, TaskBoard } from '../../shared/tasks/api.ts';

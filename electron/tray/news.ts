@@ -1,5 +1,5 @@
 // What is worth a notification, found by comparing two boards. So it also covers tasks that another process runs.
-import type { Arrival } from '../../shared/ipc.ts';
+import type { Arrival } from '../../shared/window-api.ts';
 import type { Problem } from '../../shared/problems.ts';
 import type { Request } from '../../shared/requests.ts';
 import type { BusyRun, TaskBoard, TaskView } from '../../shared/tasks/api.ts';

@@ -6,7 +6,7 @@ import { settingsFile } from '../../agents/definitions/settings.ts';
 import { resourcePath } from '../../agents/paths.ts';
 import type { Engine } from '../../shared/engine-api.ts';
 import type { AnyEvent } from '../../shared/events.ts';
-import type { Arrival, TrayStatus } from '../../shared/ipc.ts';
+import type { Arrival, TrayStatus } from '../../shared/window-api.ts';
 import { type Problem, problemOf } from '../../shared/problems.ts';
 import type { TaskBoard } from '../../shared/tasks/api.ts';
 import { describeProblem } from '../../shared/translate.ts';

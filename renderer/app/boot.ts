@@ -1,4 +1,4 @@
-import type { Arrival } from '../../shared/ipc.ts';
+import type { Arrival } from '../../shared/window-api.ts';
 import { ProblemError, problemOf } from '../../shared/problems.ts';
 import { refreshCatalog, refreshSettings, showScreen, useApp } from '../state/app.ts';
 import { advanceRun, loadRun, refreshRuns, useChat } from '../state/chat.ts';

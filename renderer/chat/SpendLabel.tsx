@@ -1,20 +1,15 @@
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { compact, roughDollars } from '../../shared/amounts.ts';
 import type { Spend } from '../../shared/run-view.ts';
-
-const dollars = (cost: number): string => (cost > 0 && cost < 0.01 ? '<$0.01' : `$${cost.toFixed(2)}`);
-
-let compact: Intl.NumberFormat | undefined;
-const inBrief = (count: number): string =>
-  (compact ??= new Intl.NumberFormat('en', { notation: 'compact' })).format(count);
 
 export function SpendLabel({ spend }: { spend: Spend }): ReactNode {
   const { t, i18n } = useTranslation();
   const total = spend.input + spend.output;
   if (total === 0) return null;
   const exact = (count: number): string => count.toLocaleString(i18n.language);
-  const tokens = inBrief(total);
-  let price = dollars(spend.cost);
+  const tokens = compact(total);
+  let price = roughDollars(spend.cost);
   if (spend.unpriced) price = spend.cost >= 0.01 ? t('spend.atLeast', { cost: price }) : t('spend.unknown');
   return (
     <span

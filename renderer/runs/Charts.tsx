@@ -7,7 +7,8 @@ import { Hint, Section } from '../ui/Page.tsx';
 import { ProblemNote } from '../ui/ProblemNote.tsx';
 import { DayChart } from './DayChart.tsx';
 import { ScopeFilters } from './Filters.tsx';
-import { compact, dollars, priceOf, share } from './format.ts';
+import { priceOf, share } from './format.ts';
+import { compact, dollars } from '../../shared/amounts.ts';
 import { useRecord, useRuns } from './state.ts';
 
 const PERIODS = ['7', '30', '90', '365'] as const;

@@ -10,7 +10,8 @@ import { Hint, Tag, Welcome } from '../ui/Page.tsx';
 import { ProblemNote } from '../ui/ProblemNote.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { Filter, ScopeFilters } from './Filters.tsx';
-import { compact, priceOf } from './format.ts';
+import { priceOf } from './format.ts';
+import { compact } from '../../shared/amounts.ts';
 import { Cell, Columns, Listbox, movedBy } from './Listbox.tsx';
 import { narrowRuns, openRun, useRecord, useRuns } from './state.ts';
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { SentRequest } from '../../shared/records.ts';
-import { indented, textOfMessage } from '../../shared/step-text.ts';
+import { prettyJson, textOfMessage } from '../../shared/step-text.ts';
 import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
@@ -31,7 +31,7 @@ export function Sent({ sent, view, onView }: Props): ReactNode {
       }
     >
       {!sent.exact && <p className="text-xs text-warn">{t('runs.sent.inexact')}</p>}
-      {view === 'json' ? <Block label={t('runs.sent.body')} text={indented(sent.body)} /> : <Messages sent={sent} />}
+      {view === 'json' ? <Block label={t('runs.sent.body')} text={prettyJson(sent.body)} /> : <Messages sent={sent} />}
     </Part>
   );
 }

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { StepDetail, TimelineStep } from '../../shared/records.ts';
-import { formatDuration, indented } from '../../shared/step-text.ts';
+import { formatDuration, prettyJson } from '../../shared/step-text.ts';
 import { describeProblem } from '../../shared/translate.ts';
 import { call } from '../state/main-process.ts';
 import { ProblemNote } from '../ui/ProblemNote.tsx';
@@ -96,7 +96,7 @@ function Outcome({ step, detail }: { step: TimelineStep; detail: StepDetail }): 
       {message && (message.text || message.images) && (
         <Block label={t(step.kind === 'agent' ? 'runs.report' : 'runs.text')} {...message} />
       )}
-      {made && <Block label={t('runs.arguments')} text={indented(made.arguments)} />}
+      {made && <Block label={t('runs.arguments')} text={prettyJson(made.arguments)} />}
       {decision && <p className="text-xs text-soft">{t(`runs.decisions.${decision}`)}</p>}
       {result && <Block label={t('runs.result')} text={result.text} images={result.images} />}
       {answer && (
@@ -104,7 +104,7 @@ function Outcome({ step, detail }: { step: TimelineStep; detail: StepDetail }): 
           {answer.reasoning && <Block folded label={t('runs.reasoning')} text={answer.reasoning} />}
           {answer.text && <Block label={t('runs.text')} text={answer.text} />}
           {answer.calls.map((each, index) => (
-            <Block key={index} label={each.name.slice(0, 40)} text={indented(each.arguments)} />
+            <Block key={index} label={each.name.slice(0, 40)} text={prettyJson(each.arguments)} />
           ))}
         </Part>
       )}

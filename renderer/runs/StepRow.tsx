@@ -8,7 +8,8 @@ import type { Timeline, TimelineStep } from '../../shared/records.ts';
 import { formatDuration, marksOf } from '../../shared/step-text.ts';
 import { lookOfTool } from '../chat/transcript/tool-looks.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
-import { compact, priceOf, share } from './format.ts';
+import { priceOf, share } from './format.ts';
+import { compact } from '../../shared/amounts.ts';
 import { Cell, Columns } from './Listbox.tsx';
 
 const ICONS = {

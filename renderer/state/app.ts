@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { AgentCatalog } from '../../shared/agent.ts';
-import type { Preferences, PreferencesPatch } from '../../shared/ipc.ts';
+import type { PreferencesPatch } from '../../shared/ipc.ts';
+import type { Preferences } from '../../shared/window-api.ts';
 import type { ModelStatus } from '../../shared/models.ts';
 import { problemOf } from '../../shared/problems.ts';
 import { call } from './main-process.ts';

@@ -1,5 +1,6 @@
 import { createBirpc } from 'birpc';
-import type { Bridge, CallArguments, CallName, CallResult, Reply, WindowApi } from '../../shared/ipc.ts';
+import type { CallArguments, CallName, CallResult, Reply } from '../../shared/ipc.ts';
+import type { Bridge, WindowApi } from '../../shared/window-api.ts';
 import { ProblemError } from '../../shared/problems.ts';
 
 const bridge = (window as unknown as { cadre: Bridge }).cadre;

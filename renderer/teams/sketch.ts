@@ -1,5 +1,6 @@
 // A team as far as it can be drawn. Whether it is valid is for `inspectTeam` to say.
 import { parseDocument, Scalar, visit } from 'yaml';
+import { isRecord } from '../../shared/is-record.ts';
 import { readAsMeant } from '../../shared/teams/loose-yaml.ts';
 import { kindOf, type StepKind } from '../../shared/teams/schema.ts';
 
@@ -22,9 +23,7 @@ export interface Sketch {
   steps: SketchStep[];
 }
 
-const isMap = (value: unknown): value is Fields => typeof value === 'object' && value !== null && !Array.isArray(value);
-
-export const asMap = (value: unknown): Fields => (isMap(value) ? value : {});
+export const asMap = (value: unknown): Fields => (isRecord(value) ? value : {});
 
 export const asText = (value: unknown): string =>
   typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
@@ -82,7 +81,7 @@ export function faultIn(text: string): { line: number; column: number } {
 export function readSketch(text: string): Sketch | undefined {
   const read = readYaml(text, true);
   const fields = read && (read.value ?? {});
-  if (!isMap(fields)) return undefined;
+  if (!isRecord(fields)) return undefined;
   const steps = fields.steps ?? [];
   return Array.isArray(steps) ? { fields, steps: sketchSteps(steps) } : undefined;
 }

@@ -1,4 +1,5 @@
 import type texts from '../../resources/locales/en/profiles.json';
+import { dollars } from '../amounts.ts';
 import type { Version } from './api.ts';
 import type { Measure, TestResult } from './tests.ts';
 
@@ -9,11 +10,8 @@ export type SayOfProfiles = (key: Key, params?: Record<string, string | number>)
 
 const NAMED_FILES = 5;
 
-export function describeMeasure({ passed, steps, dollars, tokens }: Measure, say: SayOfProfiles): string {
-  const cost =
-    dollars === undefined
-      ? say('tokens', { tokens: tokens.toLocaleString('en') })
-      : `$${dollars.toFixed(dollars < 0.1 ? 4 : 2)}`;
+export function describeMeasure({ passed, steps, dollars: spent, tokens }: Measure, say: SayOfProfiles): string {
+  const cost = spent === undefined ? say('tokens', { tokens: tokens.toLocaleString('en') }) : dollars(spent);
   return [say(passed ? 'passed' : 'notPassed'), say('steps', { count: steps }), cost].join(' · ');
 }
 

@@ -18,7 +18,7 @@ afterEach(() => void vi.unstubAllEnvs());
 /** Sends `body` a byte at a time. */
 async function serving(headers, body, query = '') {
   const paths = [];
-  const server = createServer(async (request, response) => {
+  async function answer(request, response) {
     paths.push(request.url);
     response.writeHead(200, headers);
     for (const byte of Buffer.from(body)) {
@@ -26,7 +26,8 @@ async function serving(headers, body, query = '') {
       await nextTurn();
     }
     response.end();
-  });
+  }
+  const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   const endpoint = { baseUrl: `http://127.0.0.1:${server.address().port}/v1${query}`, owns: ['openai'] };

@@ -21,7 +21,7 @@ export async function readReferred(
   context: ReaderContext,
 ): Promise<{ file: string; text: string } | undefined> {
   for (const file of paths) {
-    if (!isWithin(context.workspace, file) && !mayUse(fields, key, file, context)) return undefined;
+    if (!mayInclude(context.workspace, file) && !mayUse(fields, key, file, context)) return undefined;
     const text = await context.read(file);
     if (text !== undefined) return { file, text };
   }
@@ -29,7 +29,7 @@ export async function readReferred(
   return undefined;
 }
 
-export function isWithin(workspace: string, file: string): boolean {
+export function mayInclude(workspace: string, file: string): boolean {
   try {
     // What is in these is often secret, and would be sent to the model.
     return isInside(workspace, realPath(workspace, file)) && !/(^|[\\/])\.env[^\\/]*$/i.test(realPath(workspace, file));

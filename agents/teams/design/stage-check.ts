@@ -6,7 +6,8 @@ import { findAgent } from '../../definitions/agents.ts';
 import { CADRE_FOLDER } from '../../definitions/home.ts';
 import { inspectAgent } from '../../definitions/inspect-agent.ts';
 import { inEnglish } from '../../harness/failure.ts';
-import { checkTeam, isError } from '../check-team.ts';
+import { checkTeam } from '../check-team.ts';
+import { isError } from '../../definitions/reading.ts';
 import { readTeam } from '../files/library.ts';
 import type { StepJob } from '../run/job.ts';
 

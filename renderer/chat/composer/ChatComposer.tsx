@@ -13,7 +13,7 @@ import { AutonomyPicker } from './AutonomyPicker.tsx';
 import { CheckButton, CheckLine } from './CheckCommand.tsx';
 import { Composer } from './Composer.tsx';
 import { ModelPicker } from './ModelPicker.tsx';
-import { SubagentSwitch, TeamLine, TeamPicker, useTeams } from './Recipient.tsx';
+import { SubagentSwitch, TeamLine, TeamPicker, useRunnableTeams } from './Recipient.tsx';
 
 export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
   const { t } = useTranslation();
@@ -22,7 +22,7 @@ export function ChatComposer({ workspace }: { workspace: string }): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
   const draftKey = draftKeyOf(workspace, runId);
   const choice = useChoices(draftKey).team;
-  const teams = useTeams(workspace, choice !== undefined);
+  const teams = useRunnableTeams(workspace, choice !== undefined);
   // During a turn, a message is queued for the agent at work.
   const shownTeam = working ? undefined : teams.find(({ name }) => name === choice?.name);
 

@@ -13,7 +13,7 @@ import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { TeamInputs } from '../../ui/TeamInputs.tsx';
 
 /** None unless `wanted`, since reading them all would hold up the launch. */
-export function useTeams(workspace: string, wanted = true): TeamEntry[] {
+export function useRunnableTeams(workspace: string, wanted = true): TeamEntry[] {
   const { loaded } = useLoaded(
     [workspace, wanted],
     async () => (wanted ? call('listTeams', workspace) : []),
@@ -51,7 +51,7 @@ export function TeamPicker(props: { draftKey: string; workspace: string }): Reac
 
 function TeamChoices({ draftKey, workspace }: { draftKey: string; workspace: string }): ReactNode {
   const { team } = useChoices(draftKey);
-  return useTeams(workspace).map(({ name, description, file }) => (
+  return useRunnableTeams(workspace).map(({ name, description, file }) => (
     <MenuItem
       key={file}
       icon={Workflow}

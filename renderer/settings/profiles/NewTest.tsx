@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { NewTest as Fields } from '../../../shared/profiles/api.ts';
-import { useTeams } from '../../chat/composer/Recipient.tsx';
+import { useRunnableTeams } from '../../chat/composer/Recipient.tsx';
 import { showScreen, useApp } from '../../state/app.ts';
 import { call } from '../../state/main-process.ts';
 import { reloadProfiles } from '../../state/profiles.ts';
@@ -27,7 +27,7 @@ function Form({ profile, draft, onClose }: Props & { draft: Omit<Fields, 'name'>
   const say = useProfileWords();
   const [test, setTest] = useState<Fields>({ name: '', ...draft });
   const agents = useApp((app) => app.catalog.agents).map(({ name }) => name);
-  const teams = useTeams(draft.folder ?? '').map(({ name }) => name);
+  const teams = useRunnableTeams(draft.folder ?? '').map(({ name }) => name);
   const edit = (fields: Partial<Fields>): void => setTest({ ...test, ...fields });
   const { name, prompt = '', folder = '', check = '', agent = 'default', team } = test;
 

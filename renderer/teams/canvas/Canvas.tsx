@@ -4,21 +4,19 @@ import {
   type FinalConnectionState,
   MiniMap,
   type NodeChangeset,
-  Panel,
   ReactFlow,
   ReactFlowProvider,
   useReactFlow,
   useViewportStore,
 } from '@xyflow/react';
-import { Maximize, Minus, Network, Plus } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { Finding } from '../../../shared/findings.ts';
 import type { SendBack } from '../../../shared/teams/view.ts';
-import { IconButton } from '../../ui/Button.tsx';
 import type { Link } from '../edit/edits.ts';
 import type { SketchStep } from '../sketch.ts';
 import './canvas.css';
+import { Controls } from './Controls.tsx';
 import { NODE, type Point, type Positions } from './layout.ts';
 import { EDGE_TYPES, edgesOf, type LinkEdge } from './links.tsx';
 import { FarLines, FarStep } from './Overview.tsx';
@@ -215,21 +213,12 @@ function Flow(props: Props): ReactNode {
       >
         {!detail.isWhole && <FarLines links={links} positions={positions} />}
         {!large && <Background gap={20} size={1.5} />}
-        <Panel position="bottom-left" className="m-3! flex rounded-lg border border-edge bg-raised p-0.5">
-          <IconButton icon={Minus} label={t('teams.canvas.zoomOut')} onClick={zoom('zoomOut')} />
-          <IconButton icon={Plus} label={t('teams.canvas.zoomIn')} onClick={zoom('zoomIn')} />
-          <IconButton icon={Maximize} label={t('teams.canvas.fit')} onClick={frame} />
-          {editing && (
-            <IconButton
-              icon={Network}
-              label={t('teams.canvas.tidy')}
-              onClick={() => {
-                editing.move(undefined);
-                frame();
-              }}
-            />
-          )}
-        </Panel>
+        <Controls
+          zoomOut={zoom('zoomOut')}
+          zoomIn={zoom('zoomIn')}
+          fit={frame}
+          forgetPlaces={editing && (() => editing.move(undefined))}
+        />
         {/* While a small team is seen whole, the map would only cover it. */}
         {(large || (!framing && steps.length > 1)) && (
           <MiniMap pannable zoomable width={132} height={88} onPointerDown={release} />

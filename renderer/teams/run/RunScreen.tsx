@@ -17,7 +17,7 @@ import { goTo, showList } from '../place.ts';
 import { sketchSteps } from '../sketch.ts';
 import { Controls } from './Controls.tsx';
 import { EarlierRuns } from './EarlierRuns.tsx';
-import { spendOf, TEAM_ICONS } from './step-facts.ts';
+import { teamSpend, TEAM_ICONS } from './step-facts.ts';
 import { Progress } from './StepList.tsx';
 import { StepPanel } from './StepPanel.tsx';
 import { Summary } from './Summary.tsx';
@@ -130,5 +130,5 @@ export function RunBar({
 }
 
 function TeamSpend({ team }: { team: TeamView }): ReactNode {
-  return <SpendLabel spend={useChat(useShallow(({ view }) => spendOf(view, team.id)))} />;
+  return <SpendLabel spend={useChat(useShallow(({ view }) => teamSpend(view, team.id)))} />;
 }

@@ -15,7 +15,7 @@ import { ReferenceBox } from '../form/ReferenceBox.tsx';
 import { Row } from '../form/Row.tsx';
 import { FormDialog } from '../../ui/FormDialog.tsx';
 import { goTo } from '../place.ts';
-import { dollars } from './step-facts.ts';
+import { roughDollars } from '../../../shared/amounts.ts';
 
 interface Props {
   workspace: string;
@@ -85,7 +85,7 @@ function Estimate({ estimate }: { estimate: TeamEstimate | undefined }): ReactNo
     minutes: Math.floor(seconds / 60),
     seconds: seconds % 60,
   });
-  const [least, median, most] = cost ? [cost.least, cost.median, cost.most].map(dollars) : [];
+  const [least, median, most] = cost ? [cost.least, cost.median, cost.most].map(roughDollars) : [];
   const price = median === undefined ? t('spend.unknown') : least === most ? median : `${median} (${least}–${most})`;
   return t('teams.start.estimate', { count: runs, time, price });
 }

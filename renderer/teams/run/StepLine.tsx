@@ -17,7 +17,8 @@ import { describeProblem } from '../../../shared/translate.ts';
 import { Activity } from '../../chat/AgentTree.tsx';
 import { useChat } from '../../state/chat.ts';
 import { Elapsed } from '../../ui/Elapsed.tsx';
-import { dollars, spendOf, type StepState, stepOf, useStepState } from './step-facts.ts';
+import { teamSpend, type StepState, stepOf, useStepState } from './step-facts.ts';
+import { roughDollars } from '../../../shared/amounts.ts';
 
 interface Props {
   teamId: string;
@@ -86,13 +87,13 @@ function CurrentAction(props: Props): ReactNode {
 export function StepFigures({ teamId, stepId }: Props): ReactNode {
   const { t } = useTranslation();
   const step = useChat(({ view }) => stepOf(view, teamId, stepId));
-  const cost = useChat(({ view }) => spendOf(view, teamId, [stepId]).cost);
+  const cost = useChat(({ view }) => teamSpend(view, teamId, [stepId]).cost);
   if (!step) return null;
   const { attempt, entries, status, startedAt, endedAt } = step;
   const figures = [
     entries.length > 1 && `${entries.filter(({ ended }) => ended).length}/${entries.length}`,
     attempt > 1 && t('teams.run.attempt', { attempt }),
-    cost > 0 && dollars(cost),
+    cost > 0 && roughDollars(cost),
   ].filter(Boolean);
   return (
     <>

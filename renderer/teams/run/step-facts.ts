@@ -1,4 +1,5 @@
 import { NO_SPEND, type RunView, type Spend } from '../../../shared/run-view.ts';
+import { addSpend } from '../../../shared/spend.ts';
 import { agentsOfSteps } from '../../../shared/teams/spend.ts';
 import { callOfStep, type StepView, type TeamView } from '../../../shared/teams/view.ts';
 import { useChat } from '../../state/chat.ts';
@@ -26,14 +27,10 @@ export function crewOf(view: RunView, teamId: string, stepIds?: string[]): strin
   return team ? [...agentsOfSteps(view, team, stepIds)] : [];
 }
 
-export function spendOf(view: RunView, teamId: string, stepIds?: string[]): Spend {
-  const sum = { ...NO_SPEND };
-  for (const id of crewOf(view, teamId, stepIds)) {
-    const spend = view.agents[id]?.spend ?? NO_SPEND;
-    for (const part of ['input', 'output', 'cacheRead', 'cacheWrite', 'cost'] as const) sum[part] += spend[part];
-    sum.unpriced ||= spend.unpriced;
-  }
-  return sum;
+export function teamSpend(view: RunView, teamId: string, stepIds?: string[]): Spend {
+  return crewOf(view, teamId, stepIds)
+    .map((id) => view.agents[id]?.spend ?? NO_SPEND)
+    .reduce(addSpend, NO_SPEND);
 }
 
 function stateOf(view: RunView, teamId: string, stepId: string): StepState | undefined {
@@ -48,5 +45,3 @@ function stateOf(view: RunView, teamId: string, stepId: string): StepState | und
 
 export const useStepState = (teamId: string | undefined, stepId: string): StepState | undefined =>
   useChat(({ view }) => (teamId === undefined ? undefined : stateOf(view, teamId, stepId)));
-
-export const dollars = (cost: number): string => (cost > 0 && cost < 0.01 ? '<$0.01' : `$${cost.toFixed(2)}`);
