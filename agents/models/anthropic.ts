@@ -39,7 +39,11 @@ function rethrow(error: unknown): never {
   throw new APIError(error.status, body, undefined, error.headers);
 }
 
-export const messages: Wire = (...args) => converse(...args).catch(rethrow);
+/** A connection that fails once the reply has begun was no wrong address. */
+export const messages: Wire = (...args) =>
+  converse(...args).catch((error: unknown) =>
+    rethrow(error instanceof Anthropic.APIConnectionError ? new ProblemError('replyCut') : error),
+  );
 
 /** A block as it streams in. `json` is a call's arguments. */
 type Block = ContentBlock & { json?: string };
@@ -49,7 +53,8 @@ const converse: Wire = async (endpoint, request, watcher) => {
   const { params, prefix } = messagesRequest(request, target);
   const { data: stream, response } = await clientOf(endpoint)
     .messages.create(params, { signal: watcher.signal })
-    .withResponse();
+    .withResponse()
+    .catch(rethrow);
   // The package would take a web page, or an error under status 200, for a reply that broke off.
   const type = response.headers.get('content-type') ?? '';
   if (/json|html/.test(type)) await eventsOf(response.clone()).next();
