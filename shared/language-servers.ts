@@ -6,6 +6,8 @@ export const lspSettingsSchema = z.strictObject({
   enabled: z.boolean().default(true),
   /** How long an edit waits for its errors. Those that take longer reach the agent with its next step. */
   waitMs: z.int().min(0).max(60_000).default(1000),
+  /** How long a final answer waits for the errors that are still being worked out. */
+  answerWaitMs: z.int().min(0).max(600_000).default(30_000),
   idleMinutes: z.number().positive().max(1440).default(10),
   /** By name. `false` switches one of Cadre's off, and a known name changes only what is given. */
   servers: z

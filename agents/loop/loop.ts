@@ -16,6 +16,8 @@ export interface LoopWorld {
   tell(text: string): void;
   /** Moves what the user typed meanwhile into the history. Returns whether there was any. */
   deliverMail(): boolean;
+  /** Waits for mail that is known to be on its way. */
+  awaitMail(): Promise<void>;
   maxSteps: number;
   /** Whether the agent decides at its limit if it goes on. */
   autoRethink?: boolean;
@@ -52,7 +54,7 @@ export async function runLoop(world: LoopWorld): Promise<Outcome> {
           problem: { code: 'repeatedFailure', params: { times: MOST_IDENTICAL_FAILURES } },
         };
       }
-    } else if (!world.deliverMail()) {
+    } else if (!(await hasLastMail(world))) {
       return rethinking ? atLimit(step - 1, text) : { status: 'done', text };
     }
   }
@@ -62,6 +64,12 @@ export async function runLoop(world: LoopWorld): Promise<Outcome> {
 function nextReply(world: LoopWorld): Promise<ModelReply> {
   world.deliverMail();
   return world.callModel();
+}
+
+async function hasLastMail(world: LoopWorld): Promise<boolean> {
+  if (world.deliverMail()) return true;
+  await world.awaitMail();
+  return world.deliverMail();
 }
 
 const atLimit = (steps: number, text: string): Outcome => ({

@@ -1,7 +1,11 @@
-// Tells an agent of the errors that its edits cause: in the edit's own result if they are known soon, or else before its next step.
+// Tells an agent of the errors that its edits cause: in the edit's own result if they are known soon, or else
+// before its next step or its end.
 import { isInside } from '../files/real-path.ts';
 import type { Remark } from '../harness/remarks.ts';
+import type { Resources } from '../harness/resources.ts';
 import type { Caller } from '../harness/tool.ts';
+import { untilAborted } from '../harness/until-aborted.ts';
+import { prompt } from '../prompts.ts';
 import { kindFor, type ServerKind } from './catalog.ts';
 import { Servers } from './servers.ts';
 import { findProgram, rootOf } from './survey.ts';
@@ -13,15 +17,16 @@ interface Unchecked {
   isQuick: boolean;
 }
 
-class EditChecks implements AsyncDisposable {
+interface EditChecks {
   /** By server. */
-  readonly projects = new Map<string, Unchecked>();
-  readonly reports: string[] = [];
-
-  async [Symbol.asyncDispose](): Promise<void> {
-    this.projects.clear();
-  }
+  projects: Map<string, Unchecked>;
+  reports: string[];
+  /** A final answer has waited in vain, and no other will. */
+  isOverdue?: true;
 }
+
+// By job, but not among its resources, which are closed when the agent hands work over.
+const checksByJob = new WeakMap<Resources, EditChecks>();
 
 /** The servers of a run's copies end with the run. */
 class CopyServers extends Map<string, Servers> implements AsyncDisposable {
@@ -68,7 +73,9 @@ export function noteEdit(caller: Caller, path: string, before: string): void {
   const server = resources.app.peek(Servers)?.running(kind, root);
   if (!server && !(isProject && findProgram(kind, root, env))) return;
 
-  const { projects, reports } = resources.job.get(EditChecks);
+  const checks: EditChecks = checksByJob.get(resources.job) ?? { projects: new Map(), reports: [] };
+  checksByJob.set(resources.job, checks);
+  const { projects, reports } = checks;
   const unchecked: Unchecked = projects.get(`${kind.name}\0${root}`) ?? { before: new Map(), isQuick: false };
   projects.set(`${kind.name}\0${root}`, unchecked);
   if (!unchecked.before.has(path)) unchecked.before.set(path, before);
@@ -80,18 +87,31 @@ export function noteEdit(caller: Caller, path: string, before: string): void {
 }
 
 export function lateErrors({ resources }: Caller): string | undefined {
-  return resources.job.peek(EditChecks)?.reports.splice(0).join('\n') || undefined;
+  return checksByJob.get(resources.job)?.reports.splice(0).join('\n') || undefined;
+}
+
+async function endsWithin(checks: Promise<void>[], ms: number): Promise<boolean> {
+  const { promise: timeUp, resolve } = Promise.withResolvers<boolean>();
+  using _timer = setTimeout(resolve, ms, false).unref();
+  return await Promise.race([Promise.all(checks).then(() => true), timeUp]);
+}
+
+/** Before a final answer stands. Afterwards `lateErrors` has what was found, or says that it is not known. */
+export async function finishChecks({ resources, settings }: Caller, signal: AbortSignal): Promise<void> {
+  const checks = checksByJob.get(resources.job);
+  const open = [...(checks?.projects.values() ?? [])].flatMap(({ checking }) => checking ?? []);
+  if (!checks || checks.isOverdue || open.length === 0) return;
+  if (await untilAborted(endsWithin(open, settings.lsp.answerWaitMs), signal)) return;
+  checks.isOverdue = true;
+  checks.reports.push(prompt('prompts/edits-unchecked'));
 }
 
 export const remarkOnErrors: Remark = async ({ accesses, result }, caller) => {
   const servers = caller.resources.app.peek(Servers);
   if (servers && accesses.some(({ kind }) => kind === 'command')) servers.commandAt = performance.now();
-  const checks = result.view?.kind === 'diff' ? caller.resources.job.peek(EditChecks) : undefined;
+  const checks = result.view?.kind === 'diff' ? checksByJob.get(caller.resources.job) : undefined;
   if (!checks) return undefined;
   const soon = [...checks.projects.values()].flatMap(({ checking, isQuick }) => (isQuick && checking) || []);
-  const { promise: timeUp, resolve } = Promise.withResolvers<void>();
-  const timer = setTimeout(resolve, caller.settings.lsp.waitMs);
-  await Promise.race([Promise.all(soon), timeUp]);
-  clearTimeout(timer);
+  await endsWithin(soon, caller.settings.lsp.waitMs);
   return lateErrors(caller);
 };

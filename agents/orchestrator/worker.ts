@@ -5,7 +5,7 @@ import type { AgentView } from '../../shared/run-view.ts';
 import { Harness, type Supervisor } from '../harness/harness.ts';
 import type { Caller } from '../harness/tool.ts';
 import { runLoop } from '../loop/loop.ts';
-import { lateErrors } from '../lsp/edits.ts';
+import { finishChecks, lateErrors } from '../lsp/edits.ts';
 import { warmServers } from '../lsp/servers.ts';
 import type { ModelReply } from '../models/wire.ts';
 import { specOf } from '../tools/registry.ts';
@@ -63,6 +63,7 @@ export class Worker {
         callModel: (options) => this.#callModel(options?.wordsOnly || undefined),
         callTool: (call) => harness.callTool(call),
         tell: (text) => this.tell(text),
+        awaitMail: () => finishChecks(this.caller, signal),
         deliverMail: () => this.deliverMail(),
       });
     } catch (error) {

@@ -175,6 +175,24 @@ describe('with TypeScript', () => {
     expect(told()).toMatchObject([{ text: expect.stringContaining("src/price.ts:2: Cannot find name 'cuont'") }]);
   });
 
+  test.each([
+    ['at once', []],
+    ['after delegating', [call('task', { agent: '?', prompt: 'anyone' })]],
+  ])('an answer given %s waits for the errors of a cold server', async (_, between) => {
+    const script = inOrder(edit('src/price.ts', 'count * 2', 'cuont * 2'), ...between, 'Done.', 'Broken.');
+    const { run, model } = await setUp(script, { files: TYPESCRIPT });
+    await run('Edit');
+    expect(model.requests.at(-1).raw).toContain("Cannot find name 'cuont'");
+  });
+
+  test('an answer that a mute server keeps waiting is told so, once', async () => {
+    const servers = { typescript: { command: ['sleep', '600'] } };
+    const script = inOrder(edit('src/price.ts', '* 2', '* 3'), 'Done.', 'Unchecked.');
+    const { run, model } = await setUp(script, { files: TYPESCRIPT, settings: { lsp: { servers, answerWaitMs: 50 } } });
+    expect(await run('Edit')).toMatchObject({ status: 'done', text: 'Unchecked.' });
+    expect(model.requests.at(-1).messages.at(-1).text).toContain('has not finished checking');
+  });
+
   test('a hover tells nothing of a file that the agent may not read', async () => {
     const files = {
       'tsconfig.json': '{}',
