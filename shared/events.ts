@@ -63,6 +63,8 @@ export type EventBody =
   | UndoEvent
   | TeamEvent
   | AgentCreated
+  /** Before its first request, an agent turned out to have a small context. */
+  | { type: 'agent.fitted'; agentId: string; fitted: Pick<AgentCreated, 'definition' | 'system' | 'tools'> }
   /** An agent that was made from a description during the run, and that the user approved. */
   | { type: 'agent.generated'; definition: AgentDefinition }
   /** It has work, and waits for a free slot. `callId` is the parent's call that waits for it. */

@@ -98,6 +98,7 @@ export function foldAgent(run: RunView, edit: RunEditor, event: AgentEvent): voi
       edit.items(event.agentId).push({ kind: 'compaction', key, summary: event.message.text });
       return;
     case 'model.failed':
+    case 'agent.fitted':
     case 'agent.generated':
       return;
     default:

@@ -70,6 +70,7 @@ export async function measureContext(
   for (const event of own) history.add(event);
   const { messages } = history;
   const { system, tools } =
+    own.find((event) => event.type === 'agent.fitted')?.fitted ??
     own.find((event) => event.type === 'agent.created') ??
     firstRequestOf(await planTurn(services, workspace, {}, { needsModel: false }), workspace, services.home);
   const texts = textsByLayer({ system, messages, tools: tools.map((name) => specOf(TOOLS[name])) });

@@ -25,6 +25,8 @@ export interface Job {
   /** A command that must pass before it counts as done. */
   check?: string;
 
+  /** The agent as it is to work, where that takes a wait to know. */
+  fit?(signal: AbortSignal): Promise<AgentCreated>;
   /** What it does instead of its plain loop. */
   perform?(worker: Worker): Promise<Outcome>;
   /** Done when its turn has come, just before it starts. */
@@ -79,17 +81,14 @@ export class Crew {
       // An escalation carries on its caller's work, in its caller's seat.
       return seat && !assignment.escalation ? seat.vacatedFor(wait) : wait();
     };
-    const worker: Worker = new Worker(
-      this.#stage,
-      agent,
-      maxSteps,
-      supervisorFor(this.#stage, agent, signal, delegate),
-    );
+    let worker: Worker;
     this.#atWork.set(agentId, own);
     try {
       journal.record({ type: 'agent.assigned', agentId, callId, maxSteps });
       using _claim = agent.owns ? await owners.claim(agent, signal) : undefined;
       await seat?.take();
+      const fitted = job.fit ? await job.fit(signal) : agent;
+      worker = new Worker(this.#stage, fitted, maxSteps, supervisorFor(this.#stage, fitted, signal, delegate));
       const outcome = await this.#work(job, worker);
       journal.record({ type: 'agent.ended', agentId, ...outcome, facts: this.#factsIn(agent, outcome) });
       return outcome;

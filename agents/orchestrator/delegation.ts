@@ -106,12 +106,10 @@ export class Delegation {
     }
   }
 
-  #matches({ definition }: AgentCreated, query: string): string {
+  #matches(asker: AgentCreated, query: string): string {
     const lineOf = (agent: Listed): string =>
       lineFor(agent) + (agent.notFor ? ` Not for: ${agent.notFor.slice(0, 200)}` : '');
-    return (
-      search(listedFor(this.#stage, definition), query).map(lineOf).join('\n') || 'No agent matches. Try other words.'
-    );
+    return search(listedFor(this.#stage, asker), query).map(lineOf).join('\n') || 'No agent matches. Try other words.';
   }
 
   #subagent({ agent: parent }: Worker, callId: string, { agent: name = '', continueId }: Assignment): AgentCreated {
@@ -119,7 +117,7 @@ export class Delegation {
     if (!agent) {
       const definition = findAgent(delegatesAmong(agentsIn(this.#stage), parent.definition.delegates), name);
       if (!definition) {
-        const listed = listedFor(this.#stage, parent.definition).filter(({ hidden }) => !hidden);
+        const listed = listedFor(this.#stage, parent).filter(({ hidden }) => !hidden);
         const names = new Set([...search(listed, name), ...listed.slice(0, 20)].map((each) => each.name));
         throw new ToolError(
           `There is no agent named "${name}" that you may use.`,

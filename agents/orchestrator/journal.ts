@@ -138,6 +138,8 @@ export class Journal {
     if ('agentId' in event && typeof event.agentId === 'string') this.historyOf(event.agentId).add(event);
     if (event.type === 'agent.generated') this.generated.push(event.definition);
     if (event.type === 'agent.created') this.agents.set(event.agentId, event);
+    const unfitted = event.type === 'agent.fitted' && this.agents.get(event.agentId);
+    if (unfitted) this.agents.set(event.agentId, { ...unfitted, ...event.fitted });
   }
 }
 

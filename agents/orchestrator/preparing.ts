@@ -6,9 +6,7 @@ import { workspaceFolder } from '../definitions/home.ts';
 import type { ReadyTeam } from '../teams/load.ts';
 import { prepareDraft, titleOf } from './drafts.ts';
 import { type Plan, planTurn, workspaceAt } from './plan.ts';
-import { rootDefinition } from './roster.ts';
 import type { Services } from './run.ts';
-import { learnContext } from './small-context.ts';
 import type { Purpose } from './turn.ts';
 
 /** A team may need no message: its steps say it all. */
@@ -29,7 +27,6 @@ export async function prepareRun(
   const prepared = await prepareMessage(draft, workspace, options);
   const plan = await planTurn(services, workspace, options);
   const newTeam = await teamFor(services, workspace, plan);
-  if (!options.task?.checkOnly) await learnContext(plan, rootDefinition(plan, workspace));
   const { store, secrets } = services;
   const recalls =
     plan.settings.memory.enabled && !options.team && !options.task?.checkOnly && store.memories.count(workspace, 1) > 0;

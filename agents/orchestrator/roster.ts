@@ -4,6 +4,7 @@ import { type AgentDefinition, DEFAULT_AGENT, type ToolName } from '../../shared
 import { type AgentCreated, ROOT_AGENT } from '../../shared/events.ts';
 import { ProblemError } from '../../shared/problems.ts';
 import { BROWSER_LEVELS } from '../../shared/requests.ts';
+import type { TeamView } from '../../shared/teams/view.ts';
 import { asReadOnly } from '../definitions/agent-file.ts';
 import { findAgent } from '../definitions/agents.ts';
 import { isInside, realPath } from '../files/real-path.ts';
@@ -11,20 +12,26 @@ import { liesWithin } from '../harness/owned-paths.ts';
 import { openingFor } from '../knowledge/opening.ts';
 import { systemPrompt } from '../loop/system-prompt.ts';
 import { serversNote } from '../mcp/note.ts';
+import { isWithinTeam } from '../teams/run/nesting.ts';
 import { TOOLS } from '../tools/registry.ts';
 import { agentsIn, delegatesAmong, type Listed, underRulesOf } from './delegates.ts';
 import type { Journal } from './journal.ts';
 import { rosterOf } from './listing.ts';
 import type { Plan } from './plan.ts';
-import { fittedAgent } from './small-context.ts';
+import { fittedAgent, learnContext } from './small-context.ts';
 import { placesOf, type Stage } from './stage.ts';
 
 const DELEGATING_TOOLS = ['task', 'generate_agent', 'generate_team'];
 const CHANGING_TOOLS = ['write', 'edit', 'bash', ...DELEGATING_TOOLS];
 
 /** The agents and teams that an agent can hand work to. */
-export function listedFor(stage: Stage, { delegates }: AgentDefinition): Listed[] {
-  return [...delegatesAmong(agentsIn(stage), delegates), ...(delegates ? [] : stage.plan.teams)];
+export function listedFor(
+  stage: Stage,
+  { agentId, definition: { delegates } }: Pick<AgentCreated, 'agentId' | 'definition'>,
+  within?: TeamView['within'],
+): Listed[] {
+  const teams = stage.plan.teams.filter(({ name }) => !isWithinTeam(stage.journal.view, { agentId, within }, name));
+  return [...delegatesAmong(agentsIn(stage), delegates), ...(delegates ? [] : teams)];
 }
 
 export function rootDefinition(
@@ -54,11 +61,19 @@ export function requireUsable({ blockedBy, workingDir, file }: AgentDefinition, 
   if (!usable) throw new ProblemError('agentBadFolder', { file, path });
 }
 
+interface Origin {
+  parent?: AgentCreated;
+  callId?: string;
+  /** The team's step that it is made for. */
+  within?: TeamView['within'];
+  idFrom?: string;
+}
+
 /** Records a new agent, with the prompt and tools that it keeps for the whole run. */
 export function createAgent(
   stage: Stage,
   chosen: AgentDefinition,
-  { parent, callId, idFrom = chosen.name }: { parent?: AgentCreated; callId?: string; idFrom?: string } = {},
+  { parent, callId, within, idFrom = chosen.name }: Origin = {},
 ): AgentCreated {
   const { run, journal, plan } = stage;
   const agentId = parent ? freeId(journal, idFrom) : ROOT_AGENT;
@@ -77,15 +92,7 @@ export function createAgent(
     ? join(run.copies, agentId)
     : parent?.copy;
 
-  const system = systemPrompt({
-    definition,
-    isSubagent: depth > 0,
-    guides: openingFor(plan.knowledge, definition),
-    roster: tools.includes('task') ? rosterOf(listedFor(stage, definition)) : '',
-    servers: serversNote(definition, plan.mcp),
-    ...placesOf(run, { agentId, definition, copy }),
-    listed: placesOf(run, { agentId, definition }).cwd,
-  });
+  const system = promptFor(stage, { agentId, parentId: parent?.agentId, definition, copy, tools }, within);
   const agent: AgentCreated = {
     type: 'agent.created',
     agentId,
@@ -99,6 +106,39 @@ export function createAgent(
   };
   journal.record(agent);
   return agent;
+}
+
+function promptFor(stage: Stage, agent: Omit<AgentCreated, 'type' | 'system'>, within?: TeamView['within']): string {
+  const { run, plan } = stage;
+  const { agentId, parentId, definition, tools } = agent;
+  return systemPrompt({
+    definition,
+    isSubagent: parentId !== undefined,
+    guides: openingFor(plan.knowledge, definition),
+    // It is not on record yet, so it stands where its parent does.
+    roster: tools.includes('task')
+      ? rosterOf(listedFor(stage, { definition, agentId: parentId ?? agentId }, within))
+      : '',
+    servers: serversNote(definition, plan.mcp),
+    ...placesOf(run, agent),
+    listed: placesOf(run, { agentId, definition }).cwd,
+  });
+}
+
+/** A run's own agent is recorded with its first message, which cannot wait while a server loads the model. */
+export async function fittedRoot(stage: Stage, agent: AgentCreated, signal: AbortSignal): Promise<AgentCreated> {
+  const { journal, plan } = stage;
+  const { agentId } = agent;
+  const { messages, dropped } = journal.historyOf(agentId);
+  if (plan.options.task?.checkOnly || dropped.length > 0 || messages.some(({ role }) => role === 'assistant'))
+    return agent;
+  await learnContext(plan, agent.definition, signal);
+  const definition = fittedAgent(plan, agent.definition);
+  if (definition === agent.definition) return agent;
+  const tools = agent.tools.filter((tool) => definition.tools.includes(tool));
+  const fitted = { definition, tools, system: promptFor(stage, { ...agent, definition, tools }) };
+  journal.record({ type: 'agent.fitted', agentId, fitted });
+  return { ...agent, ...fitted };
 }
 
 function toolsFor(definition: AgentDefinition, plan: Plan, workspace: string, mayDelegate: boolean): ToolName[] {

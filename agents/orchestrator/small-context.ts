@@ -16,7 +16,7 @@ const PATIENCE_MS = 60_000;
 type Setting = Pick<Plan, 'models' | 'settings'>;
 type Speaker = Pick<AgentDefinition, 'model'> | undefined;
 
-/** To be awaited before an agent is created. Only a server on the user's machine is asked. */
+/** To be awaited before an agent is fitted. Only a server on the user's machine is asked. */
 export async function learnContext({ models, settings }: Setting, agent: Speaker, signal?: AbortSignal): Promise<void> {
   const name = settings.models.main && modelFor(settings, agent?.model);
   if (!name || !models.isOnServer(name)) return;

@@ -25,7 +25,7 @@ import { workAndName } from './naming.ts';
 import { Owners } from './owners.ts';
 import type { Plan } from './plan.ts';
 import { applyProposal, type ProposalRef } from './proposals.ts';
-import { createAgent, listedFor, rootDefinition } from './roster.ts';
+import { createAgent, fittedRoot, listedFor, rootDefinition } from './roster.ts';
 import type { Run } from './run.ts';
 import type { Stage } from './stage.ts';
 
@@ -166,6 +166,7 @@ export class ActiveTurn {
     return this.#crew.employ({
       agent,
       maxSteps,
+      fit: (signal) => fittedRoot(this.#stage, agent, signal),
       perform: async (worker) => {
         if (task) return (await import('../background/duty.ts')).carryOut(task, this.#stage, this.#crew, worker);
         await withOwnCopy(this.#stage, (copy) => copy.open(worker.signal));
@@ -196,7 +197,7 @@ export class ActiveTurn {
     const draft = this.#withCommand(typed);
     const { run, plan, journal } = this.#stage;
     const agent = journal.agents.get(agentId);
-    const named = agent ? mentionedIn(draft.text, listedFor(this.#stage, agent.definition)) : [];
+    const named = agent ? mentionedIn(draft.text, listedFor(this.#stage, agent)) : [];
     const note =
       plan.options.subagents === false
         ? prompt('prompts/no-subagents')

@@ -29,13 +29,14 @@ export function sentFor(event: ModelEvent, all: RunEvent[], store: Store): SentR
   // An undo that came later had not happened yet.
   const events = withoutUndone(all.filter(({ seq }) => seq < event.seq));
   const agents = events.filter((each) => each.type === 'agent.created');
-  const agent = agents.find(({ agentId }) => agentId === event.agentId);
-  if (!agent) return undefined;
+  const created = agents.find(({ agentId }) => agentId === event.agentId);
+  if (!created) return undefined;
   const own = events.filter((each) => 'agentId' in each && each.agentId === event.agentId);
+  const agent = { ...created, ...own.find((each) => each.type === 'agent.fitted')?.fitted };
   const setupId = event.setup ?? own.findLast((each) => each.type === 'agent.started')?.setup;
   const stored = setupId === undefined ? undefined : store.readSetup(setupId);
   const setup = stored ?? guessSetup(agent, event);
-  const cacheKey = cacheKeyOf(event.runId, agents.indexOf(agent));
+  const cacheKey = cacheKeyOf(event.runId, agents.indexOf(created));
   const history = new History();
   for (const each of own) history.add(each);
   const asked = askedBy(event, history, { system: agent.system, tools: setup.tools, cacheKey });

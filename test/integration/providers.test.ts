@@ -296,6 +296,27 @@ describe("a server's real context", () => {
     expect((await engine.testModel(name)).contextTokens).toBe(8192);
   });
 
+  test('is waited for within the turn, which can be stopped, and the agent is fitted to it after all', async () => {
+    const routes = ollama(4096);
+    const [asked, loaded] = [Promise.withResolvers(), Promise.withResolvers()];
+    const load = (body) => (asked.resolve(), loaded.promise.then(() => routes['/api/generate'](body)));
+    const { engine, workspace, model, view } = await setUpAt('ollama', () => 'Hello.', {
+      routes: { ...routes, '/api/generate': load },
+    });
+    const { runId, ended } = await engine.start(workspace, { text: 'Hi' });
+    await asked.promise;
+    expect(view(runId)).toMatchObject({ working: true, agents: { main: { items: [{ message: { text: 'Hi' } }] } } });
+    engine.stop(runId);
+    expect([(await ended).status, model.requests]).toEqual(['stopped', []]);
+
+    loaded.resolve();
+    for (const text of ['Again', 'More']) await (await engine.send(runId, { text })).ended;
+    const [first, second] = model.requests;
+    expect([first.tools.length, second.tools, second.system]).toEqual([7, first.tools, first.system]);
+    const { seq } = engine.readRun(runId).events.find(({ type }) => type === 'model.replied');
+    expect((await engine.readStep(runId, seq)).request.system).toBe(first.system);
+  });
+
   test('that cannot hold a message is an error with its remedy, and nothing is sent to be cut', async () => {
     const { run, model } = await setUpAt('ollama', () => 'Unused.', { routes: ollama(4096) });
     expect((await run('word '.repeat(4000))).problem).toMatchObject({

@@ -333,3 +333,37 @@ test("the user's rules see a command with its values", async () => {
   expect(await world.play('secret')).toMatchObject({ status: 'failed' });
   expect(existsSync(join(world.workspace, 'secret'))).toBe(false);
 });
+
+test('a team is not offered to its own steps, and cannot start itself through subagents or other teams', async () => {
+  const to = (agent, prompt = 'Again') => call('task', { agent, prompt });
+  const offered = {};
+  const refusals = [];
+  const trying = (who, ...next) =>
+    function* ({ system }) {
+      offered[who] = ['crew', 'helpers'].filter((name) => system.includes(`- ${name}: A team`));
+      refusals.push((yield to('crew')).result);
+      for (const each of next) yield each;
+      return 'Tried.';
+    };
+  const world = await withTeam(
+    [{ id: 'lead', agent: 'boss', prompt: 'Lead' }],
+    agents({
+      Lead: trying('step', to('boss', 'Assist'), to('helpers', 'x'), to('wrapper', 'x')),
+      Assist: trying('subagent'),
+      Help: trying('inner'),
+    }),
+    {
+      files: {
+        '.cadre/agents/boss.md': '---\ndescription: Leads.\ntools: [task]\n---\nWork.',
+        ...teamFile({ name: 'helpers', steps: [{ id: 'help', agent: 'boss', prompt: 'Help' }] }),
+        ...teamFile({ name: 'wrapper', steps: [{ id: 'wrap', team: 'crew' }] }),
+      },
+    },
+  );
+  const { runId, status } = await world.play();
+  expect([status, offered]).toEqual(['done', { step: ['helpers'], subagent: ['helpers'], inner: [] }]);
+  expect(refusals).toEqual(Array.from({ length: 3 }, () => expect.stringContaining('cannot start itself')));
+  const teams = Object.values(world.view(runId).teams);
+  expect(teams.map(({ team }) => team.name)).toEqual(['crew', 'helpers', 'wrapper']);
+  expect(teams[2].steps.wrap.result.problem.code).toBe('teamStartsItself');
+});

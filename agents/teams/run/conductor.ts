@@ -10,6 +10,7 @@ import type { Surroundings } from '../check-team.ts';
 import { Library } from '../files/library.ts';
 import { loadTeam, type ReadyTeam } from '../load.ts';
 import { teamWords, type Words } from '../words.ts';
+import { isWithinTeam } from './nesting.ts';
 import { beginTeam } from './opening.ts';
 import { failedOnItsMerits, isSettled, nextMove, sendBackOf, statusOf } from './schedule.ts';
 import { performStep } from './step.ts';
@@ -52,6 +53,8 @@ export class Conductor {
   }
 
   begin(ready: ReadyTeam, input: string, place: Pick<TeamView, 'agentId' | 'callId' | 'within'>): string {
+    const { name } = ready.team;
+    if (isWithinTeam(this.#stage.journal.view, place, name)) throw new ProblemError('teamStartsItself', { name });
     return beginTeam(this.#stage.journal, ready, input, place);
   }
 

@@ -38,7 +38,7 @@ export function staff({ stage, teamId, step, entry }: StepJob, who: Pick<StepEnt
 }
 
 /** A new agent for a step. The step can narrow where that agent writes, but never widen it. */
-export function hire({ stage, step, scope }: StepJob, chosen: AgentDefinition): AgentCreated {
+export function hire({ stage, step, scope, teamId }: StepJob, chosen: AgentDefinition): AgentCreated {
   const filled = (text: string): string => fill(text, scope);
   const env = Object.entries({ ...scope.view.team.env, ...step.env }).map(([name, value]) => [name, filled(value)]);
   const workingDir = step.workingDir === undefined ? undefined : filled(step.workingDir);
@@ -58,5 +58,9 @@ export function hire({ stage, step, scope }: StepJob, chosen: AgentDefinition): 
       ? boundBy({ ...chosen, readOnly: chosen.readOnly || step.readOnly === true }, wanted)
       : wanted;
   requireUsable(definition, stage.run.workspace);
-  return createAgent(stage, definition, { parent: stage.journal.agents.get(scope.view.agentId), idFrom: step.id });
+  return createAgent(stage, definition, {
+    parent: stage.journal.agents.get(scope.view.agentId),
+    idFrom: step.id,
+    within: { teamId, stepId: step.id },
+  });
 }
