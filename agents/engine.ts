@@ -38,7 +38,7 @@ import { Store } from './store/store.ts';
 import { createTeams } from './teams/api.ts';
 import { createSearchApi } from './web/api.ts';
 
-export interface EngineOptions extends KeySources, Pick<ModelDesk, 'storeKey'> {
+export interface EngineOptions extends KeySources, Pick<ModelDesk, 'storeKey' | 'forgetKey'> {
   /** Whether somebody answers requests. If not, a call that needs approval is refused. */
   interactive: boolean;
   /** For while an agent has the user's own desktop. */

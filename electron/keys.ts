@@ -1,9 +1,5 @@
-import { mkdir, readFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import { z } from 'zod';
+import { readSealed, writeSealed } from '../agents/models/key-file.ts';
 import type { Cipher } from './cipher.ts';
-
-const fileSchema = z.record(z.string(), z.base64());
 
 /** API keys by base URL: encrypted in `file` where the system can protect them, otherwise in memory only. */
 export class KeyStore {
@@ -24,7 +20,7 @@ export class KeyStore {
   /** A key that can no longer be decrypted counts as missing, so the user is asked for it again. */
   async get(baseUrl: string): Promise<string | undefined> {
     if (this.#known.has(baseUrl)) return this.#known.get(baseUrl);
-    const sealed = (await this.#read())[baseUrl];
+    const sealed = (await readSealed(this.#file))[baseUrl];
     if (!sealed) return undefined;
     const cipher = await this.#openCipher();
     const key = await cipher?.decrypt(Buffer.from(sealed, 'base64')).catch(() => undefined);
@@ -35,19 +31,11 @@ export class KeyStore {
   async set(baseUrl: string, key: string): Promise<void> {
     this.#known.set(baseUrl, key);
     const cipher = await this.#openCipher();
-    if (!cipher) return;
-    const sealed = { ...(await this.#read()), [baseUrl]: (await cipher.encrypt(key)).toString('base64') };
-    const { default: writeFileAtomic } = await import('write-file-atomic');
-    await mkdir(dirname(this.#file), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.#file, JSON.stringify(sealed, undefined, 2), { mode: 0o600 });
+    if (cipher) await writeSealed(this.#file, baseUrl, (await cipher.encrypt(key)).toString('base64'));
   }
 
-  async #read(): Promise<Record<string, string>> {
-    try {
-      return fileSchema.parse(JSON.parse(await readFile(this.#file, 'utf8')));
-    } catch {
-      // Missing or damaged: either way the remedy is to enter the key, which writes the file anew.
-      return {};
-    }
+  /** For a key that has been taken out of the file. */
+  forget(baseUrl: string): void {
+    this.#known.delete(baseUrl);
   }
 }

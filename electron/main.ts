@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { app, safeStorage } from 'electron';
 import { createEngine } from '../agents/engine.ts';
+import { keyFile } from '../agents/models/key-file.ts';
 import { problemOf } from '../shared/problems.ts';
 import { openBanner } from './banner.ts';
 import { openCipher } from './cipher.ts';
@@ -33,12 +34,13 @@ interface Launch {
 }
 
 export async function start({ home, folder: launchFolder, site, first, onStarted }: Launch): Promise<void> {
-  const keys = new KeyStore(join(home, 'keys.json'), () => openCipher(safeStorage, process.platform));
+  const keys = new KeyStore(keyFile(home), () => openCipher(safeStorage, process.platform));
   const engine = createEngine({
     env: process.env,
     interactive: true,
     storedKey: (baseUrl) => keys.get(baseUrl),
     storeKey: (baseUrl, key) => keys.set(baseUrl, key),
+    forgetKey: (baseUrl) => keys.forget(baseUrl),
     systemProxy,
     canKeepKeys: () => keys.canKeep(),
     openBanner,

@@ -13,6 +13,8 @@ import { configuredModels, modelFor } from './roles.ts';
 export interface ModelDesk extends ModelServices {
   /** For a host that can keep keys. */
   storeKey?: (baseUrl: string, key: string) => Promise<void>;
+  /** Drops a key from such a host's memory. */
+  forgetKey?: (baseUrl: string) => void;
 }
 
 export function createModelApi(desk: ModelDesk): ModelApi {
@@ -77,9 +79,12 @@ export function createModelApi(desk: ModelDesk): ModelApi {
       if (variable) throw new ProblemError('modelFromEnvironment', { model: name, variable });
       const heir = configuredModels(saved).find((other) => other !== name && other !== saved.models.embedding);
       const uses = MODEL_USES.filter((use) => saved.models[use] === name);
+      const { forgetKeyOf, withoutProviderOf } = await import('./removing.ts');
       await save(entriesOf(name, {}), {
+        ...withoutProviderOf(name, saved),
         models: Object.fromEntries(uses.map((use) => [use, use === 'main' ? heir : undefined])),
       });
+      await forgetKeyOf(name, saved, desk);
       const { model, provider } = splitModel(name, saved.providers);
       return provider === EMBEDDED ? (await import('./embedded/files.ts')).leftOver(home, model) : undefined;
     },

@@ -275,3 +275,25 @@ describe('adding models', () => {
     expect(readFileSync(join(home, 'settings.jsonc'), 'utf8')).not.toContain('weak');
   });
 });
+
+test("a provider's last model takes with it the entry that Cadre wrote, and a key that no profile needs", async () => {
+  const at = (name) => ({ baseUrl: `https://${name}.example/v1` });
+  const providers = { 'at-a.example': at('a'), lab: at('lab'), vllm: { ...at('b'), requestsPerMinute: 5 } };
+  const names = ['one@at-a.example', 'two@at-a.example', 'one@lab', 'one@vllm'];
+  const { engine, home } = await setUp(inOrder(), {
+    settings: { providers, models: { options: Object.fromEntries(names.map((name) => [name, {}])) } },
+    homeFiles: {
+      'keys.json': JSON.stringify(Object.fromEntries(Object.values(providers).map(({ baseUrl }) => [baseUrl, 'AAAA']))),
+      'profiles/work/settings.jsonc': JSON.stringify({ endpoint: at('b'), models: { main: 'other' } }),
+    },
+    env: { OPENAI_BASE_URL: undefined, CADRE_MODEL: undefined },
+  });
+  const left = async () => [
+    Object.keys((await engine.readSettings()).providers),
+    Object.keys(JSON.parse(readFileSync(join(home, 'keys.json'), 'utf8'))).map((url) => new URL(url).host),
+  ];
+  await engine.removeModel(names[0]);
+  expect(await left()).toEqual([Object.keys(providers), ['a.example', 'lab.example', 'b.example']]);
+  for (const name of names.slice(1)) await engine.removeModel(name);
+  expect(await left()).toEqual([['lab', 'vllm'], ['b.example']]);
+});
