@@ -1,4 +1,5 @@
 import type { SayOfModels } from './model-words.ts';
+import type { Problem } from './problems.ts';
 
 export interface Progress {
   stage: 'downloading' | 'checking';
@@ -21,6 +22,8 @@ export interface EmbeddedOffer {
   isBegun: boolean;
   isTesting: boolean;
   progress?: Progress;
+  /** Why its last download or test failed. */
+  problem?: Problem;
 }
 
 export const isModelFile = (typed: string): boolean => /[/\\]|\.gguf$/i.test(typed);

@@ -157,12 +157,12 @@ describe('a download', () => {
   });
 
   test("keeps what it has when a network's sign-in page answers, and says where a removed model's file is", async () => {
-    const { engine, hub, home } = await withHub({ page: '<html>Sign in' });
+    const { engine, hub, home, offer } = await withHub({ page: '<html>Sign in' });
     writeFiles(home, { [`models/${NAME}.gguf.${hub.sha256.slice(0, 12)}.part`]: file.subarray(0, 999) });
     expect((await problem(add(engine, NAME))).code).toBe('hubFailed');
     hub.page = undefined;
     const { name } = await add(engine, NAME);
-    expect(hub.ranges).toEqual(['bytes=999-']);
+    expect([hub.ranges, (await offer()).problem]).toEqual([['bytes=999-'], undefined]);
     expect((await problem(engine.useModel('main', name))).code).toBe('embeddedOnlyEmbeds');
     expect((await problem(engine.useModel('embedding', 'typo@embedded'))).code).toBe('embeddedMissing');
     expect((await engine.removeModel(name)).params.file).toBe(join(home, 'models', `${NAME}.gguf`));
@@ -176,6 +176,7 @@ describe('a download', () => {
   ])('ends in %s, and adds nothing', async (code, ways) => {
     const { engine, offer } = await withHub(ways);
     expect((await problem(add(engine, NAME))).code).toBe(code);
+    expect((await offer()).problem.code).toBe(code);
     expect([(await offer()).isPresent, (await engine.readSettings()).models.embedding]).toEqual([false, undefined]);
   });
 });

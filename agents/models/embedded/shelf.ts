@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { type EmbeddedOffer, isModelFile, type Progress } from '../../../shared/embedded.ts';
 import { joinModel } from '../../../shared/model-settings.ts';
 import type { TestedModel } from '../../../shared/models.ts';
-import { ProblemError } from '../../../shared/problems.ts';
+import { type Problem, ProblemError, problemOf } from '../../../shared/problems.ts';
 import { EMBEDDED, PRESETS } from '../../../shared/providers.ts';
 import type { Settings, SettingsPatch } from '../../../shared/settings.ts';
 import type { ModelServices } from '../models.ts';
@@ -23,6 +23,7 @@ interface Arrival {
 export class Shelf implements AsyncDisposable {
   readonly #arriving = new Map<string, Arrival>();
   readonly #testing = new Set<string>();
+  readonly #failures = new Map<string, Problem>();
 
   async offers(home: string): Promise<EmbeddedOffer[]> {
     const memory = memoryGigabytes();
@@ -37,6 +38,7 @@ export class Shelf implements AsyncDisposable {
       isBegun: (await partsOf(ownFile(home, each.name))).length > 0,
       isTesting: this.#testing.has(each.name),
       progress: this.#arriving.get(each.name)?.progress,
+      problem: this.#failures.get(each.name),
     }));
     return Promise.all(listed);
   }
@@ -50,15 +52,18 @@ export class Shelf implements AsyncDisposable {
   ): Promise<{ tested: TestedModel; patch: SettingsPatch }> {
     const reserved = CATALOGUE.map(({ name }) => name);
     const { model, pointer } = isModelFile(wanted) ? await adopt(services.home, wanted, reserved) : { model: wanted };
-    if (!(await fileOf(services.home, model))) await this.#fetch(services, model);
-    this.#testing.add(model);
+    this.#failures.delete(model);
     try {
+      if (!(await fileOf(services.home, model))) await this.#fetch(services, model);
+      this.#testing.add(model);
       const { tested, isEmbedding } = await test(services, saved, model);
       const { name } = tested;
       const main = isEmbedding || (await hasMain()) ? {} : { main: name };
       const models = isEmbedding ? { embedding: name } : { images: { [name]: false }, ...main };
       return { tested, patch: { providers: { [EMBEDDED]: {} }, models } };
     } catch (error) {
+      const problem = problemOf(error);
+      if (problem.code !== 'downloadStopped') this.#failures.set(model, problem);
       if (pointer) await rm(pointer, { force: true });
       throw error;
     } finally {

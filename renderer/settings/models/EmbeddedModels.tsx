@@ -53,8 +53,14 @@ export function EmbeddedModels({ isBrief, added = [], onAdded }: Props): ReactNo
 
   const isAdded = ({ name }: EmbeddedOffer): boolean => added.includes(joinModel(name, EMBEDDED));
   const isFirst = (offer: EmbeddedOffer): boolean =>
-    offer.isSuggested || offer.isEmbedding || offer.isPresent || offer.isBegun || isUnderWay(offer);
+    offer.isSuggested ||
+    offer.isEmbedding ||
+    offer.isPresent ||
+    offer.isBegun ||
+    isUnderWay(offer) ||
+    offer.problem !== undefined;
   const wanted = offers.filter(({ isEmbedding }) => !(isBrief && isEmbedding));
+  const isInRow = wanted.some((offer) => offer.problem && offer.problem.code === problem?.code);
   return (
     <>
       <div className="px-4 py-2.5">
@@ -77,7 +83,7 @@ export function EmbeddedModels({ isBrief, added = [], onAdded }: Props): ReactNo
           />
         ))}
       <div className="flex flex-col gap-1.5 p-1.5">
-        {problem && <ProblemNote problem={problem} />}
+        {problem && !isInRow && <ProblemNote problem={problem} />}
         <div className="flex">
           <Button look="quiet" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
             {say('otherSizes')}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { type EmbeddedOffer, offerLine } from '../../../shared/embedded.ts';
 import { useModelWords } from '../../state/texts.ts';
 import { Button } from '../../ui/Button.tsx';
+import { ProblemNote } from '../../ui/ProblemNote.tsx';
 
 export const isUnderWay = ({ progress, isTesting }: EmbeddedOffer): boolean => progress !== undefined || isTesting;
 
@@ -16,10 +17,10 @@ interface Props {
 
 export function EmbeddedRow({ offer, isAdded, isPrimary, onAdd, onStop }: Props): ReactNode {
   const say = useModelWords();
-  const { name, progress, isPresent, isBegun, isTesting, fits } = offer;
+  const { name, progress, isPresent, isBegun, isTesting, fits, problem } = offer;
   const action = isAdded ? 'inUse' : isPresent ? 'useIt' : isBegun ? 'resumeDownload' : 'download';
   return (
-    <div role="group" aria-label={name} className="flex items-center gap-4 py-2 pr-2.5 pl-4">
+    <div role="group" aria-label={name} className="flex flex-wrap items-center gap-x-4 gap-y-2 py-2 pr-2.5 pl-4">
       <div className="min-w-0 flex-1">
         <span className="font-medium">{name}</span>
         <p className={clsx('text-xs tabular-nums', fits ? 'text-faint' : 'text-warn')}>{offerLine(offer, say)}</p>
@@ -40,6 +41,11 @@ export function EmbeddedRow({ offer, isAdded, isPrimary, onAdd, onStop }: Props)
       >
         {say(progress ? 'stopDownload' : action)}
       </Button>
+      {problem && (
+        <div className="basis-full">
+          <ProblemNote problem={problem} />
+        </div>
+      )}
     </div>
   );
 }
