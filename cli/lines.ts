@@ -1,7 +1,7 @@
 import { compact, knownPrice } from '../shared/amounts.ts';
 import { argumentsOf, summarizeCall } from '../shared/calls.ts';
 import { describeBrowserCall, describeExpected } from '../shared/page-words.ts';
-import type { DiffView, ToolResult } from '../shared/results.ts';
+import { type DiffView, type ToolResult, diffsOf, totalOf } from '../shared/results.ts';
 import type { Spend, ToolItem } from '../shared/run-view.ts';
 import { indented } from './requests.ts';
 import { paint } from './terminal.ts';
@@ -39,7 +39,12 @@ export function resultLines(item: ToolItem, result: ToolResult, workspace: strin
     ];
   if (exitCode) return [line, ...beneath(text.split('\n').slice(-OUTPUT_LINES))];
   if (exitCode === null) return [`${line} ${paint('dim', words.say('inBackground'))}`];
-  if (view?.kind === 'diff') return [`${line} ${paint('green', `+${view.added}`)} ${paint('red', `−${view.removed}`)}`];
+  if (view?.kind === 'diff') {
+    const diffs = diffsOf(view);
+    const { added, removed } = totalOf(diffs);
+    const files = diffs.length > 1 ? beneath(diffs.map(({ path }) => path)) : [];
+    return [`${line} ${paint('green', `+${added}`)} ${paint('red', `−${removed}`)}`, ...files];
+  }
   if (view?.kind === 'todo')
     return [line, ...beneath(view.items.map((todo) => `${TODO_MARKS[todo.status]} ${todo.text}`))];
   if (view?.kind !== 'page') return [line];

@@ -1,5 +1,6 @@
 import { type AnyEvent, isStored, type Outcome, ROOT_AGENT } from './events.ts';
 import { foldAgent, NO_DRAFT } from './fold-agent.ts';
+import { diffsOf } from './results.ts';
 import { RunEditor } from './run-editor.ts';
 import type { RunView } from './run-view.ts';
 import { foldTeam, interrupted } from './teams/fold.ts';
@@ -48,7 +49,7 @@ function apply(run: RunView, edit: RunEditor, event: AnyEvent): void {
       return endTurn(run, edit, event);
     case 'proposal.applied': {
       const { agentId, result } = event;
-      if (result.view?.kind === 'diff') edit.changes().push({ agentId, diff: result.view });
+      for (const diff of diffsOf(result.view)) edit.changes().push({ agentId, diff });
       return edit.updateItem(agentId, (item) => item.key === event.key, { applied: result, progress: undefined });
     }
     case 'call.made':
@@ -61,7 +62,7 @@ function apply(run: RunView, edit: RunEditor, event: AnyEvent): void {
     case 'tool.ended': {
       const { agentId, result } = event;
       if (result.view?.kind === 'todo') edit.agent(agentId).todos = result.view.items;
-      if (result.view?.kind === 'diff') edit.changes().push({ agentId, diff: result.view });
+      for (const diff of diffsOf(result.view)) edit.changes().push({ agentId, diff });
       return edit.updateCall(agentId, event.callId, {
         result,
         endedAt: event.at,

@@ -22,7 +22,18 @@ export interface DiffView {
   added: number;
   removed: number;
   hunks: DiffHunk[];
+  /** The other files that the same call changed. */
+  others?: DiffView[];
 }
+
+/** One for each file that a call changed. */
+export const diffsOf = (view: ToolView | undefined): DiffView[] =>
+  view?.kind === 'diff' ? [view, ...(view.others ?? [])] : [];
+
+export const totalOf = (diffs: DiffView[]): Pick<DiffView, 'added' | 'removed'> => ({
+  added: diffs.reduce((sum, { added }) => sum + added, 0),
+  removed: diffs.reduce((sum, { removed }) => sum + removed, 0),
+});
 
 /** What a `browser` call found out on its way. */
 export interface PageFacts {

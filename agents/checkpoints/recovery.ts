@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { diffsOf } from '../../shared/results.ts';
 import { isTeamEvent } from '../../shared/teams/view.ts';
 import { join } from 'node:path';
 import type { RunEvent } from '../../shared/events.ts';
@@ -79,7 +80,7 @@ function evidenceIn(events: RunEvent[], workspace: string, alive: number): Evide
       finish(key, at);
     } else if (event.type === 'tool.ended' && event.result.failure !== 'unknown') {
       finish(key, at);
-      if (event.result.view?.kind === 'diff') evidence.inside.set(event.result.view.path, at);
+      for (const { path } of diffsOf(event.result.view)) evidence.inside.set(path, at);
     }
   }
   for (const span of running.values())

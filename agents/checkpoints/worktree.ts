@@ -1,5 +1,6 @@
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { diffsOf } from '../../shared/results.ts';
 import type { DiffView } from '../../shared/results.ts';
 import type { HeldFile } from '../../shared/tasks/api.ts';
 import type { Merge, Transition, UndoEvent } from '../../shared/undo.ts';
@@ -42,8 +43,8 @@ export class Worktree {
       if (event.type === 'checkpoint.copy' && event.agentId === copy.agentId) {
         this.#last = event;
         if (event.state === 'merged' || event.state === 'dropped') this.#written.clear();
-      } else if (event.type === 'tool.ended' && event.result.view?.kind === 'diff') {
-        if (stage.journal.agents.get(event.agentId)?.copy === copy.path) this.#written.add(event.result.view.path);
+      } else if (event.type === 'tool.ended' && stage.journal.agents.get(event.agentId)?.copy === copy.path) {
+        for (const { path } of diffsOf(event.result.view)) this.#written.add(path);
       }
     }
   }

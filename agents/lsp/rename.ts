@@ -70,10 +70,10 @@ export function applyRename(
       throw error;
     }
     const named = changes.slice(0, MOST_NAMED).map(({ short, count }) => `${short} (${count})`);
-    const [first] = changes;
+    const [first, ...others] = changes.map(({ short, previous, text }) => diffView(short, previous.text, text));
     return {
       text: `Renamed in ${changes.length === 1 ? 'one file' : `${changes.length} files`}: ${named.join(', ')}${changes.length > MOST_NAMED ? ', …' : '.'}`,
-      view: first && diffView(first.short, first.previous.text, first.text),
+      view: first && { ...first, others },
     };
   });
 }

@@ -137,6 +137,10 @@ describe('with TypeScript', () => {
       expect.stringContaining('gross(3)'),
     ]);
     expect(world.read('src/cart.ts')).toBe(files['src/cart.ts'].replaceAll('total', 'gross'));
+    expect(world.view(world.runId).changes.map(({ diff }) => `${diff.path} ${diff.added}`)).toEqual([
+      'src/cart.ts 2',
+      'src/price.ts 1',
+    ]);
     await world.endTurn();
     await cadre(world, ['undo', '--last']);
     expect([world.read('src/cart.ts'), world.read('src/price.ts')]).toEqual([

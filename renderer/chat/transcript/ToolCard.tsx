@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { argumentsOf, summarizeCall } from '../../../shared/calls.ts';
 import { describeBrowserCall, describeExpected } from '../../../shared/page-words.ts';
-import type { ToolResult } from '../../../shared/results.ts';
+import { diffsOf, type ToolResult, totalOf } from '../../../shared/results.ts';
 import type { ToolItem } from '../../../shared/run-view.ts';
 import { useApp } from '../../state/app.ts';
 import { useChat } from '../../state/chat.ts';
@@ -13,7 +13,8 @@ import { ProblemNote } from '../../ui/ProblemNote.tsx';
 import { StatusIcon } from '../../ui/StatusIcon.tsx';
 import { ProposalCard } from '../Proposals.tsx';
 import { TodoList, TodoProgress } from '../Todos.tsx';
-import { Diff, DiffStat } from './Diff.tsx';
+import { DiffStat } from './Diff.tsx';
+import { Diffs } from './Diffs.tsx';
 import { Fold } from './Fold.tsx';
 import { Images } from './Images.tsx';
 import { ExitCode, Output } from './Output.tsx';
@@ -22,8 +23,8 @@ import { lookOfTool } from './tool-looks.ts';
 
 /** They tell a model what not to trust, and a person nothing. */
 const PAGE_MARKERS = /^<\/?page( untrusted)?>\n?/gm;
-/** A rename's other files, and the errors that an edit caused. */
-const BEYOND_THE_DIFF = /^Renamed in \d.*|^New errors after .*(\n(.+:\d+: |… and ).*)*/gm;
+/** The errors that an edit caused. */
+const BEYOND_THE_DIFF = /^New errors after .*(\n(.+:\d+: |… and ).*)*/gm;
 
 interface Props {
   id: string;
@@ -93,7 +94,7 @@ function Facts({ result: { view, failure } }: { result: ToolResult }): ReactNode
   if (failure) return <span className={failure === 'stopped' ? undefined : 'text-bad'}>{t(`failure.${failure}`)}</span>;
   switch (view?.kind) {
     case 'diff':
-      return <DiffStat {...view} />;
+      return <DiffStat {...totalOf(diffsOf(view))} />;
     case 'file':
       return view.from > 1 || view.to < view.total ? t('result.lines', { ...view }) : null;
     case 'matches':
@@ -123,7 +124,7 @@ function Details({ item: { call, result, progress } }: { item: ToolItem }): Reac
     const told = result.text.match(BEYOND_THE_DIFF)?.join('\n');
     return (
       <>
-        <Diff diff={result.view} shortTo={12} />
+        <Diffs diffs={diffsOf(result.view)} />
         {told && <Output text={told} />}
       </>
     );
