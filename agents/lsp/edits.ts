@@ -92,7 +92,7 @@ export function lateErrors({ resources }: Caller): string | undefined {
 
 async function endsWithin(checks: Promise<void>[], ms: number): Promise<boolean> {
   const { promise: timeUp, resolve } = Promise.withResolvers<boolean>();
-  using _timer = setTimeout(resolve, ms, false).unref();
+  using _timer = setTimeout(resolve, ms, false);
   return await Promise.race([Promise.all(checks).then(() => true), timeUp]);
 }
 
