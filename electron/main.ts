@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { app, safeStorage } from 'electron';
 import { createEngine } from '../agents/engine.ts';
 import { keyFile } from '../agents/models/key-file.ts';

@@ -314,7 +314,7 @@ describe("a server's real context", () => {
     const [first, second] = model.requests;
     expect([first.tools.length, second.tools, second.system]).toEqual([7, first.tools, first.system]);
     const { seq } = engine.readRun(runId).events.find(({ type }) => type === 'model.replied');
-    expect((await engine.readStep(runId, String(seq))).request.system).toBe(first.system);
+    expect((await engine.readStep(runId, String(seq))).sent.system).toBe(first.system);
   });
 
   test('that cannot hold a message is an error with its remedy, and nothing is sent to be cut', async () => {
