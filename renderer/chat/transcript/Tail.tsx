@@ -14,7 +14,9 @@ export function Tail({ agentId }: { agentId: string }): ReactNode {
   const team = useChat(({ view }) => awaitedTeam(view, agentId));
   if (!agent) return null;
   const { draft, retry, queued, items } = agent;
-  const awaitsModel = agent.status === 'working' && !draft.text && !draft.reasoning && !retry && !openCallOf(agent);
+  // A run's own agent is queued only while a server loads its model.
+  const isBusy = agent.status === 'working' || (agent.status === 'queued' && !agent.parentId);
+  const awaitsModel = isBusy && !draft.text && !draft.reasoning && !retry && !openCallOf(agent);
   return (
     <ErrorBoundary>
       <Reply id={`${agentId}/${items.length}/draft`} text={draft.text} reasoning={draft.reasoning} streaming />
