@@ -8,7 +8,10 @@ import { call } from '../support/model.ts';
 import { fixtureServer, mcpFile, referenceServer, said, search, use } from '../support/outside.ts';
 
 describe("a server that can load the workspace's code", () => {
-  const files = { 'server.mjs': `// Empty.\n${readFileSync(fixtureServer().args[0], 'utf8')}` };
+  const files = {
+    'package.json': '{ "scripts": { "mcp": "node server.mjs" } }',
+    'server.mjs': `// Empty.\n${readFileSync(fixtureServer().args[0], 'utf8')}`,
+  };
   const local = { command: process.execPath, args: ['server.mjs'] };
 
   /** An agent has edited the trusted server, so that it leaves a mark beside the workspace. */
@@ -32,6 +35,7 @@ describe("a server that can load the workspace's code", () => {
 
   test.each([
     ['a script', local, false],
+    ["a package's script", { command: 'npm', args: ['run', 'mcp'] }, false],
     ["the home's, with cwd", { ...local, cwd: '.' }, true],
     ["the home's, with a script", { ...local, args: ['${workspaceFolder}/server.mjs'] }, true],
   ])('runs in the sandbox: %s', async (_, entry, isHomes) => {
