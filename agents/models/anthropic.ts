@@ -10,18 +10,22 @@ import { rootOf } from './address.ts';
 import { plainClient, without } from './client.ts';
 import type { Endpoint } from './endpoint.ts';
 import { eventsOf } from './events.ts';
-import { headersIn } from './headers.ts';
+import { checked, headersIn } from './headers.ts';
 import { messagesRequest, type MessagesReplay } from './messages-request.ts';
 import { type ModelReply, type StreamWatcher, targetOf, type Wire } from './wire.ts';
 
 function clientOf(endpoint: Endpoint): Anthropic {
+  const custom = headersIn('ANTHROPIC_CUSTOM_HEADERS');
+  // The package would put its route after the query.
+  const { origin, pathname, searchParams } = new URL(endpoint.baseUrl);
   return new Anthropic({
     ...plainClient(endpoint),
-    baseURL: rootOf(endpoint.baseUrl),
+    baseURL: rootOf(origin + pathname),
+    defaultQuery: Object.fromEntries(searchParams),
     authToken: null,
     streamIdleTimeout: null,
     defaultHeaders: {
-      ...(!endpoint.owns.includes('anthropic') && without(headersIn('ANTHROPIC_CUSTOM_HEADERS'))),
+      ...(endpoint.owns.includes('anthropic') ? checked(custom) : without(custom)),
       ...(!endpoint.key && { 'x-api-key': null, authorization: null }),
     },
   });
@@ -35,7 +39,11 @@ function rethrow(error: unknown): never {
   throw new APIError(error.status, body, undefined, error.headers);
 }
 
-export const messages: Wire = (...args) => converse(...args).catch(rethrow);
+/** A connection that fails once the reply has begun was no wrong address. */
+export const messages: Wire = (...args) =>
+  converse(...args).catch((error: unknown) =>
+    rethrow(error instanceof Anthropic.APIConnectionError ? new ProblemError('replyCut') : error),
+  );
 
 /** A block as it streams in. `json` is a call's arguments. */
 type Block = ContentBlock & { json?: string };
@@ -45,7 +53,8 @@ const converse: Wire = async (endpoint, request, watcher) => {
   const { params, prefix } = messagesRequest(request, target);
   const { data: stream, response } = await clientOf(endpoint)
     .messages.create(params, { signal: watcher.signal })
-    .withResponse();
+    .withResponse()
+    .catch(rethrow);
   // The package would take a web page, or an error under status 200, for a reply that broke off.
   const type = response.headers.get('content-type') ?? '';
   if (/json|html/.test(type)) await eventsOf(response.clone()).next();

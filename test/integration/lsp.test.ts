@@ -6,7 +6,7 @@ import { setUp } from '../support/engine.ts';
 import { writeFiles } from '../support/folders.ts';
 import { processesAt } from '../support/leftovers.ts';
 import { call, inOrder, together } from '../support/model.ts';
-import { drive } from '../support/shell.ts';
+import { ALLOW_ONCE, drive } from '../support/shell.ts';
 import { until } from '../support/tasks.ts';
 
 const PATH = [join(import.meta.dirname, '../../node_modules/.bin'), process.env.PATH].join(delimiter);
@@ -137,6 +137,10 @@ describe('with TypeScript', () => {
       expect.stringContaining('gross(3)'),
     ]);
     expect(world.read('src/cart.ts')).toBe(files['src/cart.ts'].replaceAll('total', 'gross'));
+    expect(world.view(world.runId).changes.map(({ diff }) => `${diff.path} ${diff.added}`)).toEqual([
+      'src/cart.ts 2',
+      'src/price.ts 1',
+    ]);
     await world.endTurn();
     await cadre(world, ['undo', '--last']);
     expect([world.read('src/cart.ts'), world.read('src/price.ts')]).toEqual([
@@ -175,6 +179,24 @@ describe('with TypeScript', () => {
     expect(told()).toMatchObject([{ text: expect.stringContaining("src/price.ts:2: Cannot find name 'cuont'") }]);
   });
 
+  test.each([
+    ['at once', []],
+    ['after delegating', [call('task', { agent: '?', prompt: 'anyone' })]],
+  ])('an answer given %s waits for the errors of a cold server', async (_, between) => {
+    const script = inOrder(edit('src/price.ts', 'count * 2', 'cuont * 2'), ...between, 'Done.', 'Broken.');
+    const { run, model } = await setUp(script, { files: TYPESCRIPT });
+    await run('Edit');
+    expect(model.requests.at(-1).raw).toContain("Cannot find name 'cuont'");
+  });
+
+  test('an answer that a mute server keeps waiting is told so, once', async () => {
+    const servers = { typescript: { command: ['sleep', '600'] } };
+    const script = inOrder(edit('src/price.ts', '* 2', '* 3'), 'Done.', 'Unchecked.');
+    const { run, model } = await setUp(script, { files: TYPESCRIPT, settings: { lsp: { servers, answerWaitMs: 50 } } });
+    expect(await run('Edit')).toMatchObject({ status: 'done', text: 'Unchecked.' });
+    expect(model.requests.at(-1).messages.at(-1).text).toContain('has not finished checking');
+  });
+
   test('a hover tells nothing of a file that the agent may not read', async () => {
     const files = {
       'tsconfig.json': '{}',
@@ -194,24 +216,27 @@ describe('with TypeScript', () => {
   });
 });
 
-test("a project's own server runs confined, and with no sandbox waits for trust", async () => {
+test("a project's own server runs confined, and with no sandbox waits for trust and then asks", async () => {
   const files = {
     'pyproject.toml': '',
     'a.py': 'x = 1\n',
     '.venv/bin/pyright-langserver': '#!/bin/sh\ntouch ran ../ran\necho "Error: planted" >&2\n',
   };
   const ask = lsp('hover', { symbol: 'x', path: 'a.py' });
-  const make = async (settings) => {
-    const world = await drive({ files, settings });
+  const make = async (settings, respond) => {
+    const world = await drive({ files, settings, respond });
     chmodSync(join(world.workspace, '.venv/bin/pyright-langserver'), 0o755);
     return { ...world, hasRun: () => existsSync(join(world.workspace, 'ran')) || existsSync(join(world.root, 'ran')) };
   };
   const confined = await make();
   expect([await confined.step(ask), confined.hasRun()]).toEqual([expect.stringContaining('planted'), false]);
 
-  const open = await make({ sandbox: { enabled: false } });
+  const answers = [{ kind: 'refuse' }, ALLOW_ONCE];
+  const open = await make({ sandbox: { enabled: false } }, () => answers.shift());
   expect([await open.step(ask), open.hasRun()]).toEqual([expect.stringContaining('trusts this folder'), false]);
   open.engine.setTrust(open.workspace, true);
+  await open.step(edit('a.py', '1', '2'));
+  expect([await open.step(ask), open.hasRun()]).toEqual([expect.stringContaining('refused'), false]);
   expect([await open.step(ask), open.hasRun()]).toEqual([expect.stringContaining('planted'), true]);
 });
 
