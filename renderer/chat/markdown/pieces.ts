@@ -1,4 +1,4 @@
-const SHORTEST_CUT = 6000;
+export const SHORTEST_CUT = 6000;
 const PIECE = 1000;
 // Past this, any line's end will do, though it may cut a list or a table in two.
 const LONGEST_PIECE = 30_000;

@@ -44,7 +44,7 @@ function RowBody({ agentId, item, last }: Props): ReactNode {
         </>
       );
     case 'reply':
-      return <Reply id={id} text={item.text} reasoning={item.reasoning} copied={item.copied} />;
+      return <Reply id={id} text={item.text} reasoning={item.reasoning} copied={item.copied ?? item.text} />;
     case 'tool':
       return <ToolCard id={id} agentId={agentId} item={item} />;
     case 'check':

@@ -36,15 +36,18 @@ export function Transcript({ agentId }: { agentId: string }): ReactNode {
         className="h-full overflow-x-hidden overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
         <div className="column pb-4" style={{ paddingTop: TOP_MARGIN }}>
-          <Virtualizer
-            scrollRef={scroller}
-            data={rows}
-            itemSize={usualHeight(rows)}
-            startMargin={TOP_MARGIN}
-            bufferSize={600}
-          >
-            {(item, index) => <Row key={item.key} agentId={agentId} item={item} last={index === rows.length - 1} />}
-          </Virtualizer>
+          {/* It takes its guess at a row's height only once, so not before the chat has loaded. */}
+          {rows.length > 0 && (
+            <Virtualizer
+              scrollRef={scroller}
+              data={rows}
+              itemSize={usualHeight(rows)}
+              startMargin={TOP_MARGIN}
+              bufferSize={600}
+            >
+              {(item, index) => <Row key={item.key} agentId={agentId} item={item} last={index === rows.length - 1} />}
+            </Virtualizer>
+          )}
           <Tail agentId={agentId} />
         </div>
       </div>

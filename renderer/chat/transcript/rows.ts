@@ -1,21 +1,21 @@
 import type { Item } from '../../../shared/run-view.ts';
-import { piecesOf } from '../markdown/pieces.ts';
+import { piecesOf, SHORTEST_CUT } from '../markdown/pieces.ts';
 
-/** `copied` is what a piece of a reply offers to copy: all of it for the last, and nothing for the others. */
+/** `copied` is what a piece of a reply offers to copy: all of it for the last, and none of it for the others. */
 export type RowItem = Item & { copied?: string };
 
 const known = new WeakMap<Item, RowItem[]>();
 
 /** A long reply takes several rows, so that only what is in view is parsed and drawn. */
 export function rowsOf(item: Item): RowItem | RowItem[] {
-  if (item.kind !== 'reply') return item;
+  if (item.kind !== 'reply' || item.text.length < SHORTEST_CUT) return item;
   const rows =
     known.get(item) ??
     piecesOf(item.text).map((text, index, { length }) => ({
       ...item,
       text,
       ...(index > 0 && { key: `${item.key}/${index}`, reasoning: undefined }),
-      copied: index === length - 1 ? item.text : undefined,
+      copied: index === length - 1 ? item.text : '',
     }));
   known.set(item, rows);
   return rows;
