@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { MousePointerClick } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { useShallow } from 'zustand/shallow';
 import { summarizeCall } from '../../shared/calls.ts';
 import { describeBrowserCall } from '../../shared/page-words.ts';
 import { labelOf, type AgentView } from '../../shared/run-view.ts';
@@ -24,12 +25,18 @@ interface Props {
 /** An agent and those below it, each with its state and what it is doing now. */
 export function AgentTree({ agentId, assignment, selected, depth = 0 }: Props): ReactNode {
   const { t } = useTranslation();
-  const agent = useChat(({ view }) => view.agents[agentId]);
+  // Not the whole agent, which changes with each word that it writes.
+  const agent = useChat(
+    useShallow(({ view }) => {
+      const own = view.agents[agentId];
+      return own && { status: own.status, startedAt: own.startedAt, endedAt: own.endedAt, childIds: own.childIds };
+    }),
+  );
   const status = useChat(({ view }) => statusOf(view, agentId));
   const label = useChat(({ view }) => labelOf(view, agentId));
   const tookOver = useChat(({ view }) => cameByEscalation(view, agentId));
   if (!agent) return null;
-  const activity = <Activity agent={agent} status={status} />;
+  const activity = <LiveActivity agentId={agentId} status={status} />;
   return (
     <>
       <button
@@ -60,6 +67,11 @@ export function AgentTree({ agentId, assignment, selected, depth = 0 }: Props): 
       ))}
     </>
   );
+}
+
+function LiveActivity({ agentId, status }: { agentId: string; status: Status }): ReactNode {
+  const agent = useChat(({ view }) => view.agents[agentId]);
+  return agent && <Activity agent={agent} status={status} />;
 }
 
 /** The first line of prose, without the commonest marks of Markdown. A team's step may answer with JSON alone. */

@@ -1,5 +1,5 @@
 import { Check, CircleDashed, CirclePause, CircleSlash, CircleX, Hand, LoaderCircle } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 
 const LOOKS = {
@@ -17,8 +17,8 @@ const LOOKS = {
 export type Status = keyof typeof LOOKS;
 
 /** Each state has a shape and a name as well as a colour. */
-export function StatusIcon({ status }: { status: Status }): ReactNode {
+export const StatusIcon = memo(function StatusIcon({ status }: { status: Status }): ReactNode {
   const { t } = useTranslation();
   const [Icon, look] = LOOKS[status];
   return <Icon role="img" aria-label={t(`status.${status}`)} className={look} />;
-}
+});

@@ -1,5 +1,5 @@
 import { History } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useChat } from '../../state/chat.ts';
 import { call } from '../../state/main-process.ts';
@@ -8,7 +8,13 @@ import { IconButton } from '../../ui/Button.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { goTo } from '../place.ts';
 
-export function EarlierRuns({ workspace, name }: { workspace: string; name: string }): ReactNode {
+export const EarlierRuns = memo(function EarlierRuns({
+  workspace,
+  name,
+}: {
+  workspace: string;
+  name: string;
+}): ReactNode {
   const { t, i18n } = useTranslation();
   const chats = useChat((chat) => chat.runs);
   const { loaded } = useLoaded([workspace, name], () => call('listTeamRuns', workspace, name), chats.length);
@@ -30,4 +36,4 @@ export function EarlierRuns({ workspace, name }: { workspace: string; name: stri
       })}
     </Menu>
   );
-}
+});
