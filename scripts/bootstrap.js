@@ -1,6 +1,7 @@
 // Sets up whatever a task lacks, then runs it. Plain JavaScript, so that an older Node can be told that it is too old.
 import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
@@ -200,6 +201,11 @@ if (task === 'system') {
   ensureSystemPackages({ forTests: true });
   process.exit();
 }
+// Fetched beside npm's packages, which saves a fresh machine a minute. A failure is met again, and told, below.
+const system =
+  task === 'test' &&
+  isRoot &&
+  once(spawn(node, [fileURLToPath(import.meta.url), 'system'], { stdio: 'ignore' }), 'exit');
 // `prepare` also runs at the end of an install, which it must not repeat.
 if (task !== 'prepare' || !fs.existsSync(join(root, 'node_modules/vite'))) ensurePackages();
 if (task !== 'dev') ensureBuild();
@@ -209,11 +215,12 @@ if (task === 'cadre' || task === 'eval') {
     cwd: startedIn,
     env: userEnv,
   });
-} else if (task === 'test' || task === 'bench') {
-  ensureSystemPackages({ forTests: true });
+} else if (task === 'test' || task === 'test:long' || task === 'bench') {
   ensureElectron();
+  if (system) await system;
+  ensureSystemPackages({ forTests: true });
   const bench = npm('exec', '--', 'playwright', 'test', '--config', 'test/bench/app', ...args);
-  handOver(node, task === 'test' ? npm('run', 'check') : bench, { cwd: root });
+  handOver(node, task === 'bench' ? bench : npm('run', task.replace('test', 'check')), { cwd: root });
 } else if (task === 'package') {
   handOver(node, packaging(...args), { cwd: root });
 } else if (task === 'test:installs') {

@@ -22,6 +22,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: ./.github/actions/set-up
       - run: npm test
+      - run: npm run test:long
 
   # The integration and window tests lean on bubblewrap, /proc, util-linux's `script` and X11. These need none of them.
   portable:

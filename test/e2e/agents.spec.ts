@@ -139,86 +139,88 @@ test('agents are made in the form, from words and in a run, and then delegated t
   await expect.poll(() => file('.cadre/agents/adder.md')).toContain('tools: [read]');
 });
 
-test('a file loses no byte and no side of a conflict, a built-in is overridden, and an import is copied', async ({
-  launch,
-}) => {
-  const path = '.cadre/agents/scribe.md';
-  const written =
-    '\uFEFF---\r\n# Ours\r\nName:   scribe  # short\r\ndescription: Use when: notes\r\ntools: Read，Grep\r\n' +
-    'colour: teal\r\n---\r\nTake notes.\r\n';
-  const first = await launch(() => 'Unused.', {
-    files: {
-      [path]: written,
-      '.claude/agents/linter.md': '---\nname: linter\ndescription: Lints.\ntools: Read, Grep\n---\nLint.\n',
-      '.cadre/teams/t.yaml': 'name: t\nsteps:\n  - {id: a,  agent: scribe}  # first\n',
-    },
-  });
-  const onDisk = (text) => writeFileSync(join(first.workspace, path), text);
-  let { show, row, box, button } = screenOf(first.page);
-  await show();
-  await row(/scribe/).click();
-  await box('Instructions').fill('Take good notes.');
-  await first.page.keyboard.press('ControlOrMeta+s');
-  await expect.poll(() => first.file(path)).toBe(written.replace('Take', 'Take good'));
+test(
+  'a file loses no byte and no side of a conflict, a built-in is overridden, and an import is copied',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const path = '.cadre/agents/scribe.md';
+    const written =
+      '\uFEFF---\r\n# Ours\r\nName:   scribe  # short\r\ndescription: Use when: notes\r\ntools: Read，Grep\r\n' +
+      'colour: teal\r\n---\r\nTake notes.\r\n';
+    const first = await launch(() => 'Unused.', {
+      files: {
+        [path]: written,
+        '.claude/agents/linter.md': '---\nname: linter\ndescription: Lints.\ntools: Read, Grep\n---\nLint.\n',
+        '.cadre/teams/t.yaml': 'name: t\nsteps:\n  - {id: a,  agent: scribe}  # first\n',
+      },
+    });
+    const onDisk = (text) => writeFileSync(join(first.workspace, path), text);
+    let { show, row, box, button } = screenOf(first.page);
+    await show();
+    await row(/scribe/).click();
+    await box('Instructions').fill('Take good notes.');
+    await first.page.keyboard.press('ControlOrMeta+s');
+    await expect.poll(() => first.file(path)).toBe(written.replace('Take', 'Take good'));
 
-  onDisk(written);
-  await expect(box('Instructions')).toHaveValue('Take notes.');
-  await box('Instructions').fill('Mine.');
-  await first.page.getByRole('radio', { name: 'Source' }).click();
-  await expect(box('Source')).toContainText('Mine.');
-  await expect(first.page.locator('.cm-lintRange-warning')).toHaveText('colour: teal');
-  await expectAccessible(first.page);
+    onDisk(written);
+    await expect(box('Instructions')).toHaveValue('Take notes.');
+    await box('Instructions').fill('Mine.');
+    await first.page.getByRole('radio', { name: 'Source' }).click();
+    await expect(box('Source')).toContainText('Mine.');
+    await expect(first.page.locator('.cm-lintRange-warning')).toHaveText('colour: teal');
+    await expectAccessible(first.page);
 
-  const { page, file, home } = await first.restart();
-  onDisk(written.replace('Take notes', 'Theirs'));
-  const screen = screenOf(page);
-  ({ show, row, box, button } = screen);
-  await show();
-  await row(/scribe/).click();
-  await expect(page.getByRole('status').filter({ hasText: 'changed on disk' })).toContainText(/-Theirs\..*\+Mine\./);
-  await expect(button('Save')).toBeDisabled();
-  await button('Take theirs').click();
-  await expect(box('Instructions')).toHaveValue('Theirs.');
-  await box('Instructions').press('ControlOrMeta+z');
-  await expect(box('Instructions')).toHaveValue('Mine.');
+    const { page, file, home } = await first.restart();
+    onDisk(written.replace('Take notes', 'Theirs'));
+    const screen = screenOf(page);
+    ({ show, row, box, button } = screen);
+    await show();
+    await row(/scribe/).click();
+    await expect(page.getByRole('status').filter({ hasText: 'changed on disk' })).toContainText(/-Theirs\..*\+Mine\./);
+    await expect(button('Save')).toBeDisabled();
+    await button('Take theirs').click();
+    await expect(box('Instructions')).toHaveValue('Theirs.');
+    await box('Instructions').press('ControlOrMeta+z');
+    await expect(box('Instructions')).toHaveValue('Mine.');
 
-  await box('Name').fill('clerk');
-  await button('Save').click();
-  await expect(page.getByText('Also renamed in t.yaml')).toBeVisible();
-  const renamed = written.replace('scribe', 'clerk').replace('Take notes', 'Mine');
-  expect(file('.cadre/teams/t.yaml')).toContain('{id: a,  agent: clerk}  # first');
-  await box('Name').press('ControlOrMeta+z');
-  await expect(box('Name')).toHaveValue('scribe');
-  await box('Name').press('ControlOrMeta+Shift+z');
-  await screen.act('Delete');
-  await expect(row(/clerk/)).toHaveCount(0);
-  await button('Undo').click();
-  await expect(row(/clerk/)).toBeVisible();
-  expect([file(path), file('.cadre/agents/clerk.md')]).toEqual([undefined, renamed]);
+    await box('Name').fill('clerk');
+    await button('Save').click();
+    await expect(page.getByText('Also renamed in t.yaml')).toBeVisible();
+    const renamed = written.replace('scribe', 'clerk').replace('Take notes', 'Mine');
+    expect(file('.cadre/teams/t.yaml')).toContain('{id: a,  agent: clerk}  # first');
+    await box('Name').press('ControlOrMeta+z');
+    await expect(box('Name')).toHaveValue('scribe');
+    await box('Name').press('ControlOrMeta+Shift+z');
+    await screen.act('Delete');
+    await expect(row(/clerk/)).toHaveCount(0);
+    await button('Undo').click();
+    await expect(row(/clerk/)).toBeVisible();
+    expect([file(path), file('.cadre/agents/clerk.md')]).toEqual([undefined, renamed]);
 
-  const { act, side } = screen;
-  await page.getByRole('searchbox').fill('general');
-  await page.keyboard.press('Enter');
-  await page.getByRole('button', { name: 'Tool and command rules' }).click();
-  await box('Environment').pressSequentially('CI=1');
-  await expect(box('Environment')).toHaveAccessibleDescription(/trust/);
-  await button('Save').click();
-  await expect(row(/general.*Overrides: Built in/)).toBeVisible();
-  await button('Trust this folder').click();
-  await expect(side).toContainText('Set CI for its commands');
-  await act('Reset to the built-in');
-  await expect(row(/^general/)).toHaveCount(1);
-  expect(file('.cadre/agents/general.md')).toBeUndefined();
-  await act('Switch off');
-  await expect(row(/general Built in Off/)).toBeVisible();
-  expect(readFileSync(join(home, 'settings.jsonc'), 'utf8')).toContain('general');
+    const { act, side } = screen;
+    await page.getByRole('searchbox').fill('general');
+    await page.keyboard.press('Enter');
+    await page.getByRole('button', { name: 'Tool and command rules' }).click();
+    await box('Environment').pressSequentially('CI=1');
+    await expect(box('Environment')).toHaveAccessibleDescription(/trust/);
+    await button('Save').click();
+    await expect(row(/general.*Overrides: Built in/)).toBeVisible();
+    await button('Trust this folder').click();
+    await expect(side).toContainText('Set CI for its commands');
+    await act('Reset to the built-in');
+    await expect(row(/^general/)).toHaveCount(1);
+    expect(file('.cadre/agents/general.md')).toBeUndefined();
+    await act('Switch off');
+    await expect(row(/general Built in Off/)).toBeVisible();
+    expect(readFileSync(join(home, 'settings.jsonc'), 'utf8')).toContain('general');
 
-  await page.getByRole('searchbox').fill('claude');
-  await row(/linter Claude Code/).click();
-  await expect(box('When to use it')).toHaveValue('Lints.');
-  await expect(box('When to use it')).not.toBeEditable();
-  await button('Copy to Cadre').click();
-  await expect(box('When to use it')).toBeEditable();
-  await button('Save').click();
-  await expect.poll(() => file('.cadre/agents/linter.md')).toContain('tools: [read, grep]');
-});
+    await page.getByRole('searchbox').fill('claude');
+    await row(/linter Claude Code/).click();
+    await expect(box('When to use it')).toHaveValue('Lints.');
+    await expect(box('When to use it')).not.toBeEditable();
+    await button('Copy to Cadre').click();
+    await expect(box('When to use it')).toBeEditable();
+    await button('Save').click();
+    await expect.poll(() => file('.cadre/agents/linter.md')).toContain('tools: [read, grep]');
+  },
+);

@@ -9,7 +9,7 @@ const SIGN_IN = `<!doctype html><meta charset="utf-8"><title>Sign in</title>
 <input id="who" aria-label="Name" style="position:fixed;left:40%;top:40%;width:20%;height:20%;font:inherit"
   onkeydown="if (event.key === 'Enter') greeting.textContent = 'Hello ' + who.value + ', ' + prompt('Which room?', '1')">`;
 
-test('the person takes a page over and hands it back, and the proof says so', async ({ launch }) => {
+test('the person takes a page over and hands it back, and the proof says so', { tag: '@long' }, async ({ launch }) => {
   const held = Promise.withResolvers();
   const { app, page, panel, chat, send, command, model, root, restart } = await launch(
     agents({

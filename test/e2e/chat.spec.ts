@@ -105,33 +105,37 @@ test('chats are renamed, found from the palette and deleted', async ({ launch })
   expect(existsSync(join(workspace, 'kept.txt'))).toBe(true);
 });
 
-test('a long transcript mounts few rows, and follows the end only until the user scrolls up', async ({ launch }) => {
-  const more = Promise.withResolvers();
-  const { page, chat, send } = await launch(
-    agents({
-      async *Count() {
-        for (let step = 1; step <= 150; step++) {
-          if (step === 141) await more.promise;
-          yield { text: `Line ${step}.`, ...call('grep', { pattern: `p${step}` }) };
-        }
-        return { text: 'The end.', usage: { output: 9_000_000 } };
-      },
-    }),
-    { settings: { limits: { steps: 200 } } },
-  );
-  await send('Count');
-  await expect(chat.getByText('Line 140.')).toBeInViewport();
-  expect(await chat.getByText(/^Line \d+\.$/).count()).toBeLessThan(50);
+test(
+  'a long transcript mounts few rows, and follows the end only until the user scrolls up',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const more = Promise.withResolvers();
+    const { page, chat, send } = await launch(
+      agents({
+        async *Count() {
+          for (let step = 1; step <= 150; step++) {
+            if (step === 141) await more.promise;
+            yield { text: `Line ${step}.`, ...call('grep', { pattern: `p${step}` }) };
+          }
+          return { text: 'The end.', usage: { output: 9_000_000 } };
+        },
+      }),
+      { settings: { limits: { steps: 200 } } },
+    );
+    await send('Count');
+    await expect(chat.getByText('Line 140.')).toBeInViewport();
+    expect(await chat.getByText(/^Line \d+\.$/).count()).toBeLessThan(50);
 
-  await chat.hover();
-  await page.mouse.wheel(0, -100_000);
-  await expect(chat.getByText('Line 1.')).toBeInViewport();
-  more.resolve();
-  await expect(page.getByText(/M tokens/)).toBeVisible();
-  await expect(chat.getByText('Line 1.')).toBeInViewport();
-  await page.getByRole('button', { name: 'Jump to latest' }).click();
-  await expect(chat.getByText('The end.')).toBeInViewport();
-});
+    await chat.hover();
+    await page.mouse.wheel(0, -100_000);
+    await expect(chat.getByText('Line 1.')).toBeInViewport();
+    more.resolve();
+    await expect(page.getByText(/M tokens/)).toBeVisible();
+    await expect(chat.getByText('Line 1.')).toBeInViewport();
+    await page.getByRole('button', { name: 'Jump to latest' }).click();
+    await expect(chat.getByText('The end.')).toBeInViewport();
+  },
+);
 
 test('a check command holds the turn open until it passes, and each ending says how it was checked', async ({
   launch,

@@ -55,7 +55,7 @@ test("undo covers commands, keeps the user's edits, shows conflicts, and can be 
   expect(folder()).toEqual(undone);
 });
 
-test('the Changes panel lists by file and by agent, and reverts one file', async ({ launch }) => {
+test('the Changes panel lists by file and by agent, and reverts one file', { tag: '@long' }, async ({ launch }) => {
   const { page, chat, panel, send, file } = await launch(reprice(), { files: FILES });
   await send('Reprice the menu');
   await chat.getByRole('button', { name: 'Review' }).click();

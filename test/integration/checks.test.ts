@@ -35,27 +35,31 @@ async function freePort() {
 const replay = ({ engine, workspace }, name, options = {}) =>
   engine.replayCheck(workspace, name, options, AbortSignal.timeout(50_000));
 
-test('a session becomes a readable check, which starts its server, passes, and fails with evidence', async () => {
-  const port = await freePort();
-  const world = await drive({
-    tools: "['*', browser]",
-    env: { CADRE_HEADLESS: '1', CADRE_CHECK_PASSWORD: PASSWORD },
-    files: { 'shop.html': shop('green', 'black'), 'server.js': SERVER },
-  });
-  const go = (action, args) => world.step(call('browser', { action, ...args }));
-  await world.sh(`node server.js ${port}`, { until: port });
-  const page = await go('open', { url: `localhost:${port}` });
-  const refs = (name) => Array.from(page.matchAll(new RegExp(`\\[(e\\d+)\\] button "${name}"`, 'g')), ([, ref]) => ref);
-  const fields = [
-    { label: 'User', text: '007' },
-    { label: 'Password', text: PASSWORD },
-  ];
-  await go('fill', { fields, submit: true, expect: 'Welcome 007' });
-  expect(await go('click', { text: 'Basket' })).toContain('Error');
-  await go('click', { ref: refs('More')[1], expect: 'Second' });
-  await go('click', { ref: refs('Add')[1] });
-  expect(await go('save', { text: 'buy' })).toContain('CADRE_CHECK_PASSWORD');
-  expect(world.read('.cadre/checks/buy.yaml')).toBe(`server: node server.js ${port}
+test(
+  'a session becomes a readable check, which starts its server, passes, and fails with evidence',
+  { tags: 'long' },
+  async () => {
+    const port = await freePort();
+    const world = await drive({
+      tools: "['*', browser]",
+      env: { CADRE_HEADLESS: '1', CADRE_CHECK_PASSWORD: PASSWORD },
+      files: { 'shop.html': shop('green', 'black'), 'server.js': SERVER },
+    });
+    const go = (action, args) => world.step(call('browser', { action, ...args }));
+    await world.sh(`node server.js ${port}`, { until: port });
+    const page = await go('open', { url: `localhost:${port}` });
+    const refs = (name) =>
+      Array.from(page.matchAll(new RegExp(`\\[(e\\d+)\\] button "${name}"`, 'g')), ([, ref]) => ref);
+    const fields = [
+      { label: 'User', text: '007' },
+      { label: 'Password', text: PASSWORD },
+    ];
+    await go('fill', { fields, submit: true, expect: 'Welcome 007' });
+    expect(await go('click', { text: 'Basket' })).toContain('Error');
+    await go('click', { ref: refs('More')[1], expect: 'Second' });
+    await go('click', { ref: refs('Add')[1] });
+    expect(await go('save', { text: 'buy' })).toContain('CADRE_CHECK_PASSWORD');
+    expect(world.read('.cadre/checks/buy.yaml')).toBe(`server: node server.js ${port}
 steps:
   - open: http://localhost:${port}/
   - type: { role: textbox, name: User }
@@ -69,25 +73,26 @@ steps:
   - click: { role: button, name: Add, row: black }
   - expect: Added black
 `);
-  await world.endTurn();
-  expect((await cadre(world, ['check', '--save', 'again'])).stdout).toContain('Saved 6 steps');
-  expect(world.read('.cadre/checks/again.yaml')).toBe(world.read('.cadre/checks/buy.yaml'));
-  await world.engine.deleteRun(world.runId);
+    await world.endTurn();
+    expect((await cadre(world, ['check', '--save', 'again'])).stdout).toContain('Saved 6 steps');
+    expect(world.read('.cadre/checks/again.yaml')).toBe(world.read('.cadre/checks/buy.yaml'));
+    await world.engine.deleteRun(world.runId);
 
-  const requests = world.model.requests.length;
-  writeFileSync(join(world.workspace, 'shop.html'), shop('black', 'white', 'green'));
-  expect(await replay(world, 'buy', { autonomy: 'auto' })).toEqual({ steps: 6, ms: expect.any(Number) });
+    const requests = world.model.requests.length;
+    writeFileSync(join(world.workspace, 'shop.html'), shop('black', 'white', 'green'));
+    expect(await replay(world, 'buy', { autonomy: 'auto' })).toEqual({ steps: 6, ms: expect.any(Number) });
 
-  const broken = shop('black').replace("'Second'", `console.warn(p.value) + missing()`);
-  writeFileSync(join(world.workspace, 'shop.html'), broken);
-  const { code, stdout } = await cadre(world, ['check', 'buy', '--autonomy', 'auto', '--evidence', 'out']);
-  expect(code).toBe(1);
-  expect(stdout).toMatch(
-    /Step 4: click: .*More.*\n {2}"Second" did not appear[^]*warning: \[hidden\][^]*missing is not defined/,
-  );
-  expect(readFileSync(join(world.workspace, 'out/buy.png')).toString('latin1', 1, 4)).toBe('PNG');
-  expect(world.model.requests).toHaveLength(requests);
-});
+    const broken = shop('black').replace("'Second'", `console.warn(p.value) + missing()`);
+    writeFileSync(join(world.workspace, 'shop.html'), broken);
+    const { code, stdout } = await cadre(world, ['check', 'buy', '--autonomy', 'auto', '--evidence', 'out']);
+    expect(code).toBe(1);
+    expect(stdout).toMatch(
+      /Step 4: click: .*More.*\n {2}"Second" did not appear[^]*warning: \[hidden\][^]*missing is not defined/,
+    );
+    expect(readFileSync(join(world.workspace, 'out/buy.png')).toString('latin1', 1, 4)).toBe('PNG');
+    expect(world.model.requests).toHaveLength(requests);
+  },
+);
 
 test('a check begins at the load after the last edit, and keeps secrets out of addresses', async () => {
   const { go, step, read, url } = await visit(
@@ -108,7 +113,7 @@ test('a check begins at the load after the last edit, and keeps secrets out of a
 `);
 });
 
-test('every kind of action that an MCP client records is replayed', async () => {
+test('every kind of action that an MCP client records is replayed', { tags: 'long' }, async () => {
   const world = await setUp(() => 'Unused', {
     env: { CADRE_HEADLESS: '1', CADRE_CHECK_PASSWORD: 'ab' },
     files: {
@@ -152,6 +157,7 @@ test('every kind of action that an MCP client records is replayed', async () => 
 
 test.runIf(process.platform === 'linux')(
   'what desktop control did is saved with an assertion, and replayed',
+  { tags: 'long' },
   async () => {
     const site = await serveSite();
     const world = await browse(openAndFail(site), { desktop: pressStart });
@@ -164,25 +170,29 @@ test.runIf(process.platform === 'linux')(
   },
 );
 
-test('a desktop step is replayed at its place in the page, and a console error fails a check', async () => {
-  const steps = (at, more = '') =>
-    `steps:\n  - open: game.html${more}\n  - desktop: click\n    at: [${at}]\n  - redrawn: true`;
-  const world = await setUp(() => 'Unused', {
-    env: { CADRE_HEADLESS: '1' },
-    files: {
-      'game.html': `<body style="margin: 0"><canvas width=400 height=200 style="margin-top: 300px"
+test(
+  'a desktop step is replayed at its place in the page, and a console error fails a check',
+  { tags: 'long' },
+  async () => {
+    const steps = (at, more = '') =>
+      `steps:\n  - open: game.html${more}\n  - desktop: click\n    at: [${at}]\n  - redrawn: true`;
+    const world = await setUp(() => 'Unused', {
+      env: { CADRE_HEADLESS: '1' },
+      files: {
+        'game.html': `<body style="margin: 0"><canvas width=400 height=200 style="margin-top: 300px"
         onclick="event.offsetX > 200 && this.getContext('2d').fillRect(0, 0, 50, 50)"></canvas>`,
-      'noisy.html': '<p>Fine</p><script>console.error("Price is missing")</script>',
-      '.cadre/checks/hit.yaml': steps('300, 400'),
-      '.cadre/checks/miss.yaml': steps('100, 400'),
-      '.cadre/checks/noisy.yaml': 'steps:\n  - open: noisy.html\n    expect: Fine',
-    },
-  });
-  const [hit, miss, noisy] = await Promise.all(['hit', 'miss', 'noisy'].map((name) => replay(world, name)));
-  expect(hit.failure).toBeUndefined();
-  expect(miss.failure).toMatchObject({ step: { number: 3 }, cause: expect.stringContaining('looks as it did') });
-  expect(noisy.failure).toMatchObject({ cause: 'The console has errors.', console: ['error: Price is missing'] });
-});
+        'noisy.html': '<p>Fine</p><script>console.error("Price is missing")</script>',
+        '.cadre/checks/hit.yaml': steps('300, 400'),
+        '.cadre/checks/miss.yaml': steps('100, 400'),
+        '.cadre/checks/noisy.yaml': 'steps:\n  - open: noisy.html\n    expect: Fine',
+      },
+    });
+    const [hit, miss, noisy] = await Promise.all(['hit', 'miss', 'noisy'].map((name) => replay(world, name)));
+    expect(hit.failure).toBeUndefined();
+    expect(miss.failure).toMatchObject({ step: { number: 3 }, cause: expect.stringContaining('looks as it did') });
+    expect(noisy.failure).toMatchObject({ cause: 'The console has errors.', console: ['error: Price is missing'] });
+  },
+);
 
 test('a check file has no more rights than an agent', async () => {
   const port = await freePort();

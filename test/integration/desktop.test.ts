@@ -35,7 +35,7 @@ function watchBanner(driver) {
 }
 
 describe.runIf(process.platform === 'linux')('a program on a private display', () => {
-  test('is started in the sandbox, typed into, and saves through its own dialog', async () => {
+  test('is started in the sandbox, typed into, and saves through its own dialog', { tags: 'long' }, async () => {
     const desk = await startDesktop();
     const resting = await desk.pointer();
     const cadre = await setUp(
@@ -73,36 +73,41 @@ describe.runIf(process.platform === 'linux')('a program on a private display', (
 });
 
 describe.runIf(process.platform === 'linux')("the user's own desktop", () => {
-  test.each([1, 1.5, 2])('is lent for one page with consent, and aims true at the scale %d', async (scale) => {
-    const site = await serveSite();
-    const desk = await startDesktop({ size: '1920x1200', managed: true });
-    const scaled = `exec "${findBrowser(undefined, process.env)}" --force-device-scale-factor=${scale} "$@"`;
-    const answers = [{ kind: 'refuse' }, ALLOW];
-    const { results, escalations } = await browse(
-      function* () {
-        yield browser('open', { url: site.url('board.html') });
-        yield* failThrice();
-        yield* failThrice();
-      },
-      {
-        async *desktop({ images: [first] }) {
-          const [piece, goal] = await Promise.all([findColour(first, PIECE), findColour(first, GOAL)]);
-          yield computer('drag', { ...piece, toX: goal.x, toY: goal.y });
-          yield computer('click', await findColour(first, [255, 128, 0]));
-          yield computer('type', { text: TEXT });
-          yield computer('key', { key: 'Enter' });
+  for (const [scale, tags] of [
+    [1, ['long']],
+    [1.5, []],
+    [2, ['long']],
+  ])
+    test(`is lent for one page with consent, and aims true at the scale ${scale}`, { tags }, async () => {
+      const site = await serveSite();
+      const desk = await startDesktop({ size: '1920x1200', managed: true });
+      const scaled = `exec "${findBrowser(undefined, process.env)}" --force-device-scale-factor=${scale} "$@"`;
+      const answers = [{ kind: 'refuse' }, ALLOW];
+      const { results, escalations } = await browse(
+        function* () {
+          yield browser('open', { url: site.url('board.html') });
+          yield* failThrice();
+          yield* failThrice();
         },
-        autonomy: 'ask',
-        env: withoutXvfb({ ...desk.env, CADRE_BROWSER: writeScript('browser', scaled) }),
-        respond: ({ reason }) => reason === 'desktop' && answers.shift(),
-      },
-    );
-    expect(results[3].failure).toBe('refused');
-    expect(escalations).toHaveLength(1);
-    const goal = near({ x: 480, y: 300 });
-    expect(site.reports).toMatchObject([{ what: 'dropped', isTrusted: true, ...goal }, { value: TEXT }]);
-    expect(results.find(({ view }) => view?.action === 'drag').view.to).toEqual(goal);
-  });
+        {
+          async *desktop({ images: [first] }) {
+            const [piece, goal] = await Promise.all([findColour(first, PIECE), findColour(first, GOAL)]);
+            yield computer('drag', { ...piece, toX: goal.x, toY: goal.y });
+            yield computer('click', await findColour(first, [255, 128, 0]));
+            yield computer('type', { text: TEXT });
+            yield computer('key', { key: 'Enter' });
+          },
+          autonomy: 'ask',
+          env: withoutXvfb({ ...desk.env, CADRE_BROWSER: writeScript('browser', scaled) }),
+          respond: ({ reason }) => reason === 'desktop' && answers.shift(),
+        },
+      );
+      expect(results[3].failure).toBe('refused');
+      expect(escalations).toHaveLength(1);
+      const goal = near({ x: 480, y: 300 });
+      expect(site.reports).toMatchObject([{ what: 'dropped', isTrusted: true, ...goal }, { value: TEXT }]);
+      expect(results.find(({ view }) => view?.action === 'drag').view.to).toEqual(goal);
+    });
 
   test('shows a banner, types through Caps Lock, pauses for the mouse, and stops at the stop key', async () => {
     const desk = await startDesktop({ managed: true });

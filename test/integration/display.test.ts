@@ -45,44 +45,48 @@ describe.runIf(process.platform === 'linux')("the browser's display", () => {
     expect(existsSync(env.XAUTHORITY)).toBe(false);
   });
 
-  test('replaces a tab, a display or a driver that has died, and leaves nothing when closed', async () => {
-    const site = await serveSite();
-    // As TMPDIR it is in the environment of every child, and in Chromium's arguments as the place of its profile.
-    const { root: mark, remove } = makeFolders();
-    vi.stubEnv('TMPDIR', mark);
-    onTestFinished(() => {
-      vi.unstubAllEnvs();
-      remove();
-    });
-    async function kill(pattern) {
-      const doomed = processesMarked(mark).filter(({ command }) => pattern.test(command));
-      expect(doomed).not.toEqual([]);
-      for (const { pid } of doomed) process.kill(pid, 'SIGKILL');
-      await vi.waitUntil(() => doomed.every(({ pid }) => !existsSync(`/proc/${pid}`)), 15_000);
-    }
-    const { engine, outcome } = await browse(
-      async function* () {
-        yield browser('open', { url: site.url('shop.html') });
-        await kill(/--type=renderer/);
-        expect((yield browser('snapshot')).result).toContain('A tab crashed');
-        expect((yield browser('open', { url: site.url('shop.html') })).result).toContain('Tea shop');
-        await kill(/^\S*Xvfb /);
-        await nothingLeft(mark);
-        expect((yield browser('open', { url: site.url('game.html') })).result).toContain('browser was restarted');
-        yield* failThrice();
-      },
-      {
-        async *desktop(first) {
-          await kill(/desktop-driver/);
-          yield* pressStart(first);
+  test(
+    'replaces a tab, a display or a driver that has died, and leaves nothing when closed',
+    { tags: 'long' },
+    async () => {
+      const site = await serveSite();
+      // As TMPDIR it is in the environment of every child, and in Chromium's arguments as the place of its profile.
+      const { root: mark, remove } = makeFolders();
+      vi.stubEnv('TMPDIR', mark);
+      onTestFinished(() => {
+        vi.unstubAllEnvs();
+        remove();
+      });
+      async function kill(pattern) {
+        const doomed = processesMarked(mark).filter(({ command }) => pattern.test(command));
+        expect(doomed).not.toEqual([]);
+        for (const { pid } of doomed) process.kill(pid, 'SIGKILL');
+        await vi.waitUntil(() => doomed.every(({ pid }) => !existsSync(`/proc/${pid}`)), 15_000);
+      }
+      const { engine, outcome } = await browse(
+        async function* () {
+          yield browser('open', { url: site.url('shop.html') });
+          await kill(/--type=renderer/);
+          expect((yield browser('snapshot')).result).toContain('A tab crashed');
+          expect((yield browser('open', { url: site.url('shop.html') })).result).toContain('Tea shop');
+          await kill(/^\S*Xvfb /);
+          await nothingLeft(mark);
+          expect((yield browser('open', { url: site.url('game.html') })).result).toContain('browser was restarted');
+          yield* failThrice();
         },
-      },
-    );
-    expect(outcome.status).toBe('done');
-    expect(site.reports).toMatchObject([{ what: 'start' }]);
-    await engine.close();
-    await nothingLeft(mark);
-  });
+        {
+          async *desktop(first) {
+            await kill(/desktop-driver/);
+            yield* pressStart(first);
+          },
+        },
+      );
+      expect(outcome.status).toBe('done');
+      expect(site.reports).toMatchObject([{ what: 'start' }]);
+      await engine.close();
+      await nothingLeft(mark);
+    },
+  );
 
   test('leaves no process behind when Cadre is killed', async () => {
     const site = await serveSite();

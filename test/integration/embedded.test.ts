@@ -49,30 +49,34 @@ describe('an embedded model', () => {
     await vi.waitUntil(() => childrenOf(world).length === 0, 10_000);
   });
 
-  test('can be stopped, tells of a crash and of a full context, and does not outlive a killed Cadre', async () => {
-    const world = await withModel(tinyModel({ next: ENDLESS }));
-    const { engine, events, workspace, run } = world;
-    const writes = () => vi.waitUntil(() => events.splice(0).some(({ type }) => type === 'model.delta'), 30_000);
-    const { runId, ended } = await engine.start(workspace, { text: 'Sing' });
-    await writes();
-    process.kill(childrenOf(world)[0].pid, 'SIGKILL');
-    const retry = await vi.waitUntil(() => events.find(({ type }) => type === 'model.retrying'), 10_000);
-    expect(retry.problem).toMatchObject({ code: 'embeddedCrashed', params: { detail: 'SIGKILL' } });
-    events.length = 0;
-    await writes();
-    engine.stop(runId);
-    expect(await ended).toMatchObject({ status: 'stopped', text: expect.stringMatching(/^la/) });
-    expect((await run('long '.repeat(2000))).problem.code).toBe('contextFull');
+  test(
+    'can be stopped, tells of a crash and of a full context, and does not outlive a killed Cadre',
+    { tags: 'long' },
+    async () => {
+      const world = await withModel(tinyModel({ next: ENDLESS }));
+      const { engine, events, workspace, run } = world;
+      const writes = () => vi.waitUntil(() => events.splice(0).some(({ type }) => type === 'model.delta'), 30_000);
+      const { runId, ended } = await engine.start(workspace, { text: 'Sing' });
+      await writes();
+      process.kill(childrenOf(world)[0].pid, 'SIGKILL');
+      const retry = await vi.waitUntil(() => events.find(({ type }) => type === 'model.retrying'), 10_000);
+      expect(retry.problem).toMatchObject({ code: 'embeddedCrashed', params: { detail: 'SIGKILL' } });
+      events.length = 0;
+      await writes();
+      engine.stop(runId);
+      expect(await ended).toMatchObject({ status: 'stopped', text: expect.stringMatching(/^la/) });
+      expect((await run('long '.repeat(2000))).problem.code).toBe('contextFull');
 
-    const [own] = childrenOf(world);
-    const cli = launch(world, ['run', 'Sing']);
-    const { pid } = await vi.waitUntil(() => childrenOf(world).find((each) => each.pid !== own.pid), 20_000);
-    await vi.waitUntil(() => readFileSync(`/proc/${pid}/maps`, 'utf8').includes('tiny.gguf'), 20_000);
-    cli.child.kill('SIGKILL');
-    await vi.waitUntil(() => !isRunning(pid), 10_000);
-  });
+      const [own] = childrenOf(world);
+      const cli = launch(world, ['run', 'Sing']);
+      const { pid } = await vi.waitUntil(() => childrenOf(world).find((each) => each.pid !== own.pid), 20_000);
+      await vi.waitUntil(() => readFileSync(`/proc/${pid}/maps`, 'utf8').includes('tiny.gguf'), 20_000);
+      cli.child.kill('SIGKILL');
+      await vi.waitUntil(() => !isRunning(pid), 10_000);
+    },
+  );
 
-  test("may be the user's own file, which is checked, and may search memory", async () => {
+  test("may be the user's own file, which is checked, and may search memory", { tags: 'long' }, async () => {
     const files = {
       'e.gguf': tinyModel({ isEmbedding: true }),
       'page.gguf': '<html>',

@@ -7,7 +7,7 @@ const THIRD = 'That was the third failure';
 /** A failure that takes no time: a ref that is not on the page. */
 const miss = (n) => browser('click', { ref: `e90${n}` });
 
-test('counts a missing, covered or restless target and an unmet expectation', async () => {
+test('counts a missing, covered or restless target and an unmet expectation', { tags: 'long' }, async () => {
   const site = await serveSite();
   const { results } = await browse(
     async function* () {

@@ -46,7 +46,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     expect(caller.at(-1).raw).not.toContain('data:image');
   });
 
-  test('types any text, works menus, and stays within the page', async () => {
+  test('types any text, works menus, and stays within the page', { tags: 'long' }, async () => {
     const site = await serveSite();
     const symbols = 'Az 09 ~!@#$%^&*()_+`-=[]{}\\|;:\'",.<>/?';
     const typed = () => site.reports.findLast(({ what }) => what === 'typed');
@@ -70,7 +70,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     expect(results.at(-1).text).toMatch(/Level 2[^]*= "Hello 世界!@:_\?"/);
   });
 
-  test('drags, hovers, zooms and uses both buttons on a canvas, and records where', async () => {
+  test('drags, hovers, zooms and uses both buttons on a canvas, and records where', { tags: 'long' }, async () => {
     const site = await serveSite();
     const { results } = await browse(openAndFail(site, 'board.html'), {
       async *desktop({ images: [first] }) {
@@ -102,7 +102,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     });
   });
 
-  test("answers the browser's own dialog", async () => {
+  test("answers the browser's own dialog", { tags: 'long' }, async () => {
     const site = await serveSite();
     const { results } = await browse(openAndFail(site, 'board.html'), {
       async *desktop({ images: [first] }) {
@@ -147,7 +147,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     expect(JSON.stringify([asked, results])).not.toContain('hunter');
   });
 
-  test('takes coordinates on a grid, and drops old screenshots in batches', async () => {
+  test('takes coordinates on a grid, and drops old screenshots in batches', { tags: 'long' }, async () => {
     const site = await serveSite();
     const { model } = await browse(openAndFail(site), {
       settings: { models: { coordinates: 'grid' } },
@@ -177,7 +177,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     expect(model.requests.filter(({ task }) => task.includes('Goal:'))).toHaveLength(1);
   });
 
-  test('scrolls, and has no more rights than its caller', async () => {
+  test('scrolls, and has no more rights than its caller', { tags: 'long' }, async () => {
     const site = await serveSite();
     const { results } = await browse(
       function* () {
@@ -197,7 +197,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     expect(results.at(-1).text).toContain('More above');
   });
 
-  test('lets two agents escalate at once, one after the other', async () => {
+  test('lets two agents escalate at once, one after the other', { tags: 'long' }, async () => {
     const site = await serveSite();
     const bothFailing = Promise.withResolvers();
     let arrived = 0;
@@ -231,7 +231,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     expect(turns.map(({ type }) => type)).toEqual(['agent.started', 'agent.ended', 'agent.started', 'agent.ended']);
   });
 
-  test('keeps its page in sight while another agent opens windows', async () => {
+  test('keeps its page in sight while another agent opens windows', { tags: 'long' }, async () => {
     const site = await serveSite();
     const [takenOver, opened] = [Promise.withResolvers(), Promise.withResolvers()];
     const cadre = await setUp(
@@ -260,7 +260,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     await vi.waitFor(() => expect(site.reports.slice(-2)).toMatchObject([{ value: 'Ann' }, { what: 'start' }]));
   });
 
-  test('stops during an escalation, and frees the display for the next', async () => {
+  test('stops during an escalation, and frees the display for the next', { tags: 'long' }, async () => {
     const site = await serveSite();
     const takenOver = Promise.withResolvers();
     const cadre = await setUp(

@@ -7,7 +7,7 @@ import { call, inOrder } from '../support/model.ts';
 
 const LIMITS = { steps: 5, minutes: 1, allowUnsandboxed: false };
 
-test('every job starts, and a model that only claims success passes none', async () => {
+test('every job starts, and a model that only claims success passes none', { tags: 'long' }, async () => {
   const { env } = await setUp(() => 'Done, and all checks pass. 完成。');
   const results = await new PQueue({ concurrency: 4 }).addAll(JOBS.map((job) => () => attempt(job, env, LIMITS)));
   expect(results.length).toBeGreaterThanOrEqual(20);

@@ -240,26 +240,30 @@ test.each([
   expect(model.requests[1].tools.includes('mcp')).toBe(has);
 });
 
-test('a server starts again after a crash or a hang, and one that is mute holds up no other', async () => {
-  const { one, make, home, engine, workspace } = await withServers({
-    db: fixtureServer('touchy'),
-    other: fixtureServer(),
-    mute: fixtureServer('mute'),
-  });
-  expect((await one(search('echo'))).text).toMatch(/other\/echo.*mute has not answered yet/s);
-  const pids = [said(await one(use('db/echo'))).pid];
-  expect((await one(use('db/crash'))).text).toMatch(/failed during the call.*it broke/);
-  pids.push(said(await one(use('db/echo'))).pid);
-  writeFiles(home, { 'settings.jsonc': '{ "limits": { "toolSeconds": 1 } }' });
-  expect((await make(use('db/wedge'), use('other/echo'))).map(({ failure }) => failure)).toEqual([
-    'timeout',
-    undefined,
-  ]);
-  writeFiles(home, { 'settings.jsonc': '{}' });
-  pids.push(said(await one(use('db/echo'))).pid);
-  expect(new Set(pids).size).toBe(3);
-  await engine.stopServer(workspace, 'mute');
-});
+test(
+  'a server starts again after a crash or a hang, and one that is mute holds up no other',
+  { tags: 'long' },
+  async () => {
+    const { one, make, home, engine, workspace } = await withServers({
+      db: fixtureServer('touchy'),
+      other: fixtureServer(),
+      mute: fixtureServer('mute'),
+    });
+    expect((await one(search('echo'))).text).toMatch(/other\/echo.*mute has not answered yet/s);
+    const pids = [said(await one(use('db/echo'))).pid];
+    expect((await one(use('db/crash'))).text).toMatch(/failed during the call.*it broke/);
+    pids.push(said(await one(use('db/echo'))).pid);
+    writeFiles(home, { 'settings.jsonc': '{ "limits": { "toolSeconds": 1 } }' });
+    expect((await make(use('db/wedge'), use('other/echo'))).map(({ failure }) => failure)).toEqual([
+      'timeout',
+      undefined,
+    ]);
+    writeFiles(home, { 'settings.jsonc': '{}' });
+    pids.push(said(await one(use('db/echo'))).pid);
+    expect(new Set(pids).size).toBe(3);
+    await engine.stopServer(workspace, 'mute');
+  },
+);
 
 test.runIf(process.platform === 'linux')('servers and their children end when Cadre is killed', async () => {
   const MARK = randomUUID();

@@ -36,7 +36,7 @@ async function connect(flags, env) {
 const locked = { isError: true, text: expect.stringContaining('only after three failed') };
 
 describe.runIf(process.platform === 'linux')('cadre mcp', () => {
-  test('unlocks computer at the third failure, for that page, and leaves no process', async () => {
+  test('unlocks computer at the third failure, for that page, and leaves no process', { tags: 'long' }, async () => {
     const site = await serveSite();
     const { client, root, browser, miss, computer } = await connect(['--autonomy', 'auto']);
     expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['browser', 'computer']);
@@ -68,7 +68,7 @@ describe.runIf(process.platform === 'linux')('cadre mcp', () => {
     expect((await browser('open')).text).toContain('Wrong arguments');
   });
 
-  test("works the user's own desktop only with --allow-desktop, until the stop key", async () => {
+  test("works the user's own desktop only with --allow-desktop, until the stop key", { tags: 'long' }, async () => {
     const site = await serveSite();
     const desk = await startDesktop({ size: '1400x900', managed: true });
     async function failThrice(flags) {

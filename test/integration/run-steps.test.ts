@@ -160,29 +160,33 @@ test("a team's command stands under its step", async () => {
   ]);
 });
 
-test('dropped screenshots are rebuilt as they were sent, and a typed password is in no export, row or search', async () => {
-  const form = '<label>City <input></label><label>Word <input type=password></label>';
-  const { engine, model, go, events } = await visit(form, { respond: () => ({ kind: 'allow', scope: 'once' }) });
-  await go('type', { label: 'Word', text: 'correct horse' });
-  await go('fill', {
-    fields: [
-      { label: 'City', text: 'Lisbon' },
-      { label: 'Word', text: 'q"7' },
-    ],
-  });
-  await go('evaluate', { code: '"correct horse".length' });
-  for (let shot = 0; shot < 10; shot++) await go('screenshot');
-  const [{ runId }] = events;
-  const requests = await rebuilt(engine, runId);
-  expect(requests).toEqual(model.requests.slice(0, requests.length).map(({ raw }) => raw));
-  expect(requests.at(-1).match(/data:image/g).length).toBeLessThan(5);
+test(
+  'dropped screenshots are rebuilt as they were sent, and a typed password is in no export, row or search',
+  { tags: 'long' },
+  async () => {
+    const form = '<label>City <input></label><label>Word <input type=password></label>';
+    const { engine, model, go, events } = await visit(form, { respond: () => ({ kind: 'allow', scope: 'once' }) });
+    await go('type', { label: 'Word', text: 'correct horse' });
+    await go('fill', {
+      fields: [
+        { label: 'City', text: 'Lisbon' },
+        { label: 'Word', text: 'q"7' },
+      ],
+    });
+    await go('evaluate', { code: '"correct horse".length' });
+    for (let shot = 0; shot < 10; shot++) await go('screenshot');
+    const [{ runId }] = events;
+    const requests = await rebuilt(engine, runId);
+    expect(requests).toEqual(model.requests.slice(0, requests.length).map(({ raw }) => raw));
+    expect(requests.at(-1).match(/data:image/g).length).toBeLessThan(5);
 
-  const exported = (await engine.runAsJsonLines(runId)).join('\n');
-  expect(exported).toContain('Lisbon');
-  expect(exported).not.toMatch(/horse|q\\*"7/);
-  const typing = (await engine.readTimeline(runId)).steps.filter(({ summary }) => /^(type|fill)/.test(summary));
-  expect(typing.map(({ summary }) => summary)).toEqual(['type ••••', 'fill']);
-});
+    const exported = (await engine.runAsJsonLines(runId)).join('\n');
+    expect(exported).toContain('Lisbon');
+    expect(exported).not.toMatch(/horse|q\\*"7/);
+    const typing = (await engine.readTimeline(runId)).steps.filter(({ summary }) => /^(type|fill)/.test(summary));
+    expect(typing.map(({ summary }) => summary)).toEqual(['type ••••', 'fill']);
+  },
+);
 
 test('an export has no key or token, and keeps the rest', async () => {
   const secrets = {

@@ -112,33 +112,37 @@ test('a check comes first: a model is called only when it fails, and not again w
   expect(await engine.runTask(id)).toMatchObject({ state: 'done', calledModel: false });
 });
 
-test("a browser check needs no model, and judges a fix on the copy's own server, not the user's", async () => {
-  const server = createServer((_, response) => response.end('Closed'));
-  const port = await listening(server);
-  onTestFinished(() => server.close().closeAllConnections());
-  const files = {
-    'page.html': 'Closed',
-    'server.js': `require('http').createServer((_, r) => r.end(require('fs').readFileSync('page.html'))).listen(${port})`,
-    '.cadre/checks/shop.yaml': `server: node server.js\nsteps:\n  - { open: "http://localhost:${port}", expect: Open }\n`,
-  };
-  const desk = await setUpTasks(inOrder(sh('echo Open > page.html'), 'Opened.'), {
-    files,
-    env: { CADRE_HEADLESS: '1' },
-  });
-  const fixed = await desk.engine.runTask(
-    await desk.add({ prompt: 'Open up', check: { kind: 'browser', name: 'shop' } }),
-  );
-  expect(fixed).toMatchObject({ state: 'done' });
-  expect(said(desk.model.requests[0])).toContain('The browser check shop failed at step 1');
+test(
+  "a browser check needs no model, and judges a fix on the copy's own server, not the user's",
+  { tags: 'long' },
+  async () => {
+    const server = createServer((_, response) => response.end('Closed'));
+    const port = await listening(server);
+    onTestFinished(() => server.close().closeAllConnections());
+    const files = {
+      'page.html': 'Closed',
+      'server.js': `require('http').createServer((_, r) => r.end(require('fs').readFileSync('page.html'))).listen(${port})`,
+      '.cadre/checks/shop.yaml': `server: node server.js\nsteps:\n  - { open: "http://localhost:${port}", expect: Open }\n`,
+    };
+    const desk = await setUpTasks(inOrder(sh('echo Open > page.html'), 'Opened.'), {
+      files,
+      env: { CADRE_HEADLESS: '1' },
+    });
+    const fixed = await desk.engine.runTask(
+      await desk.add({ prompt: 'Open up', check: { kind: 'browser', name: 'shop' } }),
+    );
+    expect(fixed).toMatchObject({ state: 'done' });
+    expect(said(desk.model.requests[0])).toContain('The browser check shop failed at step 1');
 
-  await desk.engine.applyHeld(fixed.runId);
-  await new Promise((closed) => server.close(closed).closeAllConnections());
-  await desk.add({ name: 'Patrol', check: { kind: 'browser', name: 'shop' } });
-  expect(await cadre(desk, ['tasks', 'run', 'patrol'], { CADRE_MODEL: '' })).toMatchObject({
-    code: 0,
-    stdout: 'Check passed\n',
-  });
-});
+    await desk.engine.applyHeld(fixed.runId);
+    await new Promise((closed) => server.close(closed).closeAllConnections());
+    await desk.add({ name: 'Patrol', check: { kind: 'browser', name: 'shop' } });
+    expect(await cadre(desk, ['tasks', 'run', 'patrol'], { CADRE_MODEL: '' })).toMatchObject({
+      code: 0,
+      stdout: 'Check passed\n',
+    });
+  },
+);
 
 test('a parked task holds no slot, outlasts a restart, and carries on when answered', async () => {
   const script = agents({

@@ -73,38 +73,42 @@ bool nmea_feed(`;
   expect(world.read('build/checksum.log')).toBe('STATS FRAMES=1 CRC_ERROR=3\n');
 });
 
-test('full-stack: from an empty folder to an app that stays up, with a fault going back to the owner of its file', async () => {
-  const { run } = await setUp(
-    agents({
-      *'You are the architect'() {
-        yield write(
-          'package.json',
-          JSON.stringify({ scripts: { start: 'node server/main.js', test: 'node --check server/main.js' } }),
-        );
-      },
-      *'Build server/'() {
-        yield write('server/main.js', serving(4173, 'web/index.html'));
-      },
-      *'Build web/'() {
-        yield write('web/index.html', '<h1>Nots</h1>');
-        expect(lastMessage(yield 'Built.')).toContain('misspelt');
-        yield write('web/index.html', '<h1>Notes</h1>');
-      },
-      *'Open http'() {
-        for (;;) {
-          const passed = (yield call('browser', { action: 'open', url: 'http://localhost:4173' })).result.includes(
-            'Notes',
+test(
+  'full-stack: from an empty folder to an app that stays up, with a fault going back to the owner of its file',
+  { tags: 'long' },
+  async () => {
+    const { run } = await setUp(
+      agents({
+        *'You are the architect'() {
+          yield write(
+            'package.json',
+            JSON.stringify({ scripts: { start: 'node server/main.js', test: 'node --check server/main.js' } }),
           );
-          yield withOutputs({ passed }, passed ? 'It works.' : 'The heading in index.html is misspelt.');
-        }
-      },
-    }),
-    { env: HEADLESS },
-  );
-  const { status, text } = await run('Notes', { team: { name: 'full-stack' } });
-  expect(status).toBe('done');
-  expect(await (await fetch(/Running at (\S+)/.exec(text)[1])).text()).toBe('<h1>Notes</h1>');
-});
+        },
+        *'Build server/'() {
+          yield write('server/main.js', serving(4173, 'web/index.html'));
+        },
+        *'Build web/'() {
+          yield write('web/index.html', '<h1>Nots</h1>');
+          expect(lastMessage(yield 'Built.')).toContain('misspelt');
+          yield write('web/index.html', '<h1>Notes</h1>');
+        },
+        *'Open http'() {
+          for (;;) {
+            const passed = (yield call('browser', { action: 'open', url: 'http://localhost:4173' })).result.includes(
+              'Notes',
+            );
+            yield withOutputs({ passed }, passed ? 'It works.' : 'The heading in index.html is misspelt.');
+          }
+        },
+      }),
+      { env: HEADLESS },
+    );
+    const { status, text } = await run('Notes', { team: { name: 'full-stack' } });
+    expect(status).toBe('done');
+    expect(await (await fetch(/Running at (\S+)/.exec(text)[1])).text()).toBe('<h1>Notes</h1>');
+  },
+);
 
 test('front-end-loop: edits until the console is clean', async () => {
   const { run } = await setUp(
