@@ -73,10 +73,10 @@ describe.runIf(process.platform === 'linux')('a program on a private display', (
 });
 
 describe.runIf(process.platform === 'linux')("the user's own desktop", () => {
-  for (const [scale, tags] of [
-    [1, ['long']],
-    [1.5, []],
-    [2, ['long']],
+  for (const { scale, tags } of [
+    { scale: 1, tags: ['long'] },
+    { scale: 1.5, tags: [] },
+    { scale: 2, tags: ['long'] },
   ])
     test(`is lent for one page with consent, and aims true at the scale ${scale}`, { tags }, async () => {
       const site = await serveSite();
