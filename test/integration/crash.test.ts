@@ -176,6 +176,7 @@ test('a run has one owner; once that is killed, its command is gone and is not r
   });
 
   first.child.kill('SIGKILL');
+  await first.ended;
   await nothingLeft(world);
   const [{ id, status }] = world.engine.listRuns(world.workspace);
   expect([status, world.view(id).working, world.view(id).agents['general-1'].status]).toEqual([
