@@ -69,7 +69,7 @@ test('two agents share one queue, a grant can be revoked, and autonomy changes m
   await expect(chat).toContainText('Revoked.');
 });
 
-test('at its spending limit a turn asks, goes on once, and then stops', async ({ launch }) => {
+test('at its spending limit a turn asks, goes on once, and then stops', { tag: '@long' }, async ({ launch }) => {
   const costly = (pattern) => ({ ...call('grep', { pattern }), usage: { output: 1_000_000 } });
   const { page, chat, send, model } = await launch(inOrder(costly('a'), costly('b'), 'Found.'), {
     settings: { prices: { scripted: { input: 0, output: 2 } }, limits: { dollars: 2 } },
@@ -121,38 +121,42 @@ test("a folder's allowances wait for trust, and with no sandbox each command ask
   await expect(sandbox).toBeHidden();
 });
 
-test('under Suggest nothing changes until a proposal is applied, alone or with all the rest', async ({ launch }) => {
-  const { page, chat, send, command, file } = await launch(
-    agents({
-      *Raise() {
-        yield call('read', { path: 'price.js' });
-        yield call('edit', { path: 'price.js', old: '10', new: '12' });
-        yield call('task', { agent: 'general', prompt: 'Note the change' });
-        yield call('bash', { command: 'cp notes.md copy.md' });
-        return 'Here is what I would do.';
-      },
-      *Note() {
-        yield call('write', { path: 'notes.md', content: 'Dearer.\n' });
-      },
-    }),
-    { files: { 'price.js': 'export const price = 10;\n' } },
-  );
-  await command('Autonomy: Suggest');
-  await send('Raise the price');
-  await expect(page.getByRole('region', { name: '3 proposals' })).toBeVisible();
-  await expect(chat.getByRole('group', { name: 'Changes to price.js' })).toContainText('price = 12');
-  expect([file('price.js'), file('notes.md')]).toEqual(['export const price = 10;\n', undefined]);
+test(
+  'under Suggest nothing changes until a proposal is applied, alone or with all the rest',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const { page, chat, send, command, file } = await launch(
+      agents({
+        *Raise() {
+          yield call('read', { path: 'price.js' });
+          yield call('edit', { path: 'price.js', old: '10', new: '12' });
+          yield call('task', { agent: 'general', prompt: 'Note the change' });
+          yield call('bash', { command: 'cp notes.md copy.md' });
+          return 'Here is what I would do.';
+        },
+        *Note() {
+          yield call('write', { path: 'notes.md', content: 'Dearer.\n' });
+        },
+      }),
+      { files: { 'price.js': 'export const price = 10;\n' } },
+    );
+    await command('Autonomy: Suggest');
+    await send('Raise the price');
+    await expect(page.getByRole('region', { name: '3 proposals' })).toBeVisible();
+    await expect(chat.getByRole('group', { name: 'Changes to price.js' })).toContainText('price = 12');
+    expect([file('price.js'), file('notes.md')]).toEqual(['export const price = 10;\n', undefined]);
 
-  await chat.getByRole('button', { name: 'Apply price.js' }).click();
-  const rest = page.getByRole('region', { name: '2 proposals' });
-  await expect(rest).toBeVisible();
-  expect([file('price.js'), file('notes.md')]).toEqual(['export const price = 12;\n', undefined]);
+    await chat.getByRole('button', { name: 'Apply price.js' }).click();
+    const rest = page.getByRole('region', { name: '2 proposals' });
+    await expect(rest).toBeVisible();
+    expect([file('price.js'), file('notes.md')]).toEqual(['export const price = 12;\n', undefined]);
 
-  await command('Review proposals');
-  await expect(rest).toContainText('$ cp notes.md copy.md');
-  await expectAccessible(page);
-  await rest.getByRole('button', { name: 'Apply all' }).click();
-  await expect.poll(() => file('copy.md')).toBe('Dearer.\n');
-  await expect(chat.getByText('Applied', { exact: true })).toHaveCount(2);
-  await expect(page.getByRole('button', { name: 'Autonomy: Suggest' })).toBeVisible();
-});
+    await command('Review proposals');
+    await expect(rest).toContainText('$ cp notes.md copy.md');
+    await expectAccessible(page);
+    await rest.getByRole('button', { name: 'Apply all' }).click();
+    await expect.poll(() => file('copy.md')).toBe('Dearer.\n');
+    await expect(chat.getByText('Applied', { exact: true })).toHaveCount(2);
+    await expect(page.getByRole('button', { name: 'Autonomy: Suggest' })).toBeVisible();
+  },
+);

@@ -19,24 +19,28 @@ test('a missing folder gets its sentence, and a second launch hands over its fol
   await expect(composer).toHaveValue('Still there?');
 });
 
-test('a broken agent file is reported, and hides neither the other agents nor the chat', async ({ launch }) => {
-  const files = {
-    '.cadre/agents/broken.md': '---\nname: [broken\n---\n',
-    '.cadre/agents/tester.md': '---\nname: tester\ndescription: Writes tests.\ntools: [read, teleport]\n---\nTest.',
-  };
-  const { page, chat, send } = await launch(inOrder('Hi.'), { files });
-  const skipped = page.getByText(/broken\.md was skipped because of line/);
-  await expect(skipped).toBeVisible();
-  await send('Hello');
-  await expect(chat).toContainText('Hi.');
+test(
+  'a broken agent file is reported, and hides neither the other agents nor the chat',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const files = {
+      '.cadre/agents/broken.md': '---\nname: [broken\n---\n',
+      '.cadre/agents/tester.md': '---\nname: tester\ndescription: Writes tests.\ntools: [read, teleport]\n---\nTest.',
+    };
+    const { page, chat, send } = await launch(inOrder('Hi.'), { files });
+    const skipped = page.getByText(/broken\.md was skipped because of line/);
+    await expect(skipped).toBeVisible();
+    await send('Hello');
+    await expect(chat).toContainText('Hi.');
 
-  await page.getByRole('button', { name: 'Agents', exact: true }).click();
-  await page.getByRole('option', { name: /^tester/ }).click();
-  await expect(page.getByRole('group', { name: 'Tools' })).toContainText('“teleport” is not a tool');
-  await page.getByRole('option', { name: /broken.*Cannot be read/ }).click();
-  await expect(skipped).toBeVisible();
-  await expectAccessible(page);
-});
+    await page.getByRole('button', { name: 'Agents', exact: true }).click();
+    await page.getByRole('option', { name: /^tester/ }).click();
+    await expect(page.getByRole('group', { name: 'Tools' })).toContainText('“teleport” is not a tool');
+    await page.getByRole('option', { name: /broken.*Cannot be read/ }).click();
+    await expect(skipped).toBeVisible();
+    await expectAccessible(page);
+  },
+);
 
 test('a broken settings file is reported and left alone, and once mended the chat works', async ({ launch }) => {
   const { page, chat, composer, home, send } = await launch(inOrder('Hi.'), {

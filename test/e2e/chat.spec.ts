@@ -5,7 +5,8 @@ import { expect, expectAccessible, test } from './app.ts';
 
 test('a reply streams as Markdown, and leaving and coming back repeats none of it', async ({ launch }) => {
   const hold = Promise.withResolvers();
-  const text = '## Totals\n\nThey are **summed** here:\n\n```js\nconst total = 1;\n```';
+  // A small grammar: Shiki leaves a line plain after half a second, which compiling JavaScript's can take on a busy machine.
+  const text = '## Totals\n\nThey are **summed** here:\n\n```lua\nlocal total = 1\n```';
   const { page, app, chat, composer, send } = await launch(
     inOrder({ reasoning: 'First look.\nThen add.', text, hold: hold.promise }),
   );
@@ -23,9 +24,9 @@ test('a reply streams as Markdown, and leaving and coming back repeats none of i
   await expect(page.getByText(/tokens · price unknown/)).toBeVisible();
   await expect(chat.locator('strong')).toHaveText(['summed']);
 
-  await expect(chat.locator('pre span').first()).toHaveText('const');
+  await expect(chat.locator('pre span').first()).toHaveText('local');
   await chat.getByRole('button', { name: 'Copy' }).first().click();
-  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toBe('const total = 1;');
+  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toBe('local total = 1');
   await expect(chat).not.toContainText('Then add.');
   await chat.getByRole('button', { name: /Reasoning/ }).click();
   await expect(chat).toContainText('Then add.');
@@ -59,7 +60,7 @@ test('tool calls show their diff, live output, plan and cost', async ({ launch }
   await expectAccessible(page);
 });
 
-test('a retry is announced, and a failed turn can be tried again', async ({ launch }) => {
+test('a retry is announced, and a failed turn can be tried again', { tag: '@long' }, async ({ launch }) => {
   const second = Promise.withResolvers();
   const { page, chat, send } = await launch(
     inOrder(httpError(503, {}, { 'retry-after-ms': '1' }), second.promise, 'Here now.'),
@@ -75,7 +76,7 @@ test('a retry is announced, and a failed turn can be tried again', async ({ laun
   await expect(chat.getByRole('button', { name: 'Retry' })).toBeHidden();
 });
 
-test('chats are renamed, found from the palette and deleted', async ({ launch }) => {
+test('chats are renamed, found from the palette and deleted', { tag: '@long' }, async ({ launch }) => {
   const { page, chat, send, workspace } = await launch(
     inOrder(call('write', { path: 'kept.txt', content: 'x' }), 'Written.'),
   );
@@ -137,42 +138,44 @@ test(
   },
 );
 
-test('a check command holds the turn open until it passes, and each ending says how it was checked', async ({
-  launch,
-}) => {
-  const write = (content) => call('write', { path: 'price.txt', content });
-  const { page, chat, composer, send, command } = await launch(
-    inOrder(
-      write('10'),
-      'Set.',
-      write('11'),
-      'Raised.',
-      write('12'),
-      'Raised again.',
-      write('13'),
-      call('bash', { command: 'sh -c "cmp price.txt missing.txt; ./run-tests"' }),
-      'It fails.',
-    ),
-  );
-  await send('Set a price');
-  await expect(chat).toContainText('Not checked1 file changed');
+test(
+  'a check command holds the turn open until it passes, and each ending says how it was checked',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const write = (content) => call('write', { path: 'price.txt', content });
+    const { page, chat, composer, send, command } = await launch(
+      inOrder(
+        write('10'),
+        'Set.',
+        write('11'),
+        'Raised.',
+        write('12'),
+        'Raised again.',
+        write('13'),
+        call('bash', { command: 'sh -c "cmp price.txt missing.txt; ./run-tests"' }),
+        'It fails.',
+      ),
+    );
+    await send('Set a price');
+    await expect(chat).toContainText('Not checked1 file changed');
 
-  await command('Set a check command');
-  await expect(page.getByRole('textbox', { name: 'Done only when this passes' })).toBeFocused();
-  await page.keyboard.type('grep 12 price.txt');
-  await page.keyboard.press('Enter');
-  await expect(composer).toBeFocused();
-  await send('Raise it');
-  await expect(chat.getByText('Checked', { exact: true })).toBeVisible();
-  await expect(chat.getByRole('button', { name: /^Check grep 12/ })).toHaveText([/exit 1/, /exit 0/]);
-  await expectAccessible(page);
+    await command('Set a check command');
+    await expect(page.getByRole('textbox', { name: 'Done only when this passes' })).toBeFocused();
+    await page.keyboard.type('grep 12 price.txt');
+    await page.keyboard.press('Enter');
+    await expect(composer).toBeFocused();
+    await send('Raise it');
+    await expect(chat.getByText('Checked', { exact: true })).toBeVisible();
+    await expect(chat.getByRole('button', { name: /^Check grep 12/ })).toHaveText([/exit 1/, /exit 0/]);
+    await expectAccessible(page);
 
-  await page.getByRole('button', { name: 'Remove the check' }).click();
-  await send('Once more');
-  await expect(chat).toContainText('Check failed1 file changed');
-});
+    await page.getByRole('button', { name: 'Remove the check' }).click();
+    await send('Once more');
+    await expect(chat).toContainText('Check failed1 file changed');
+  },
+);
 
-test('a compaction is shown with its summary, and the older rows stay', async ({ launch }) => {
+test('a compaction is shown with its summary, and the older rows stay', { tag: '@long' }, async ({ launch }) => {
   let steps = 0;
   const { chat, send } = await launch(
     ({ tools }) => {

@@ -38,33 +38,37 @@ test('@ completes a path with spaces, and the file reaches the model', async ({ 
   expect(model.requests[0].task).toContain('Version nine is out.');
 });
 
-test('a chat keeps subagents switched off, and a message goes to a team with its inputs', async ({ launch }) => {
-  const team =
-    'name: ship\ninputs: {version: {}}\nsteps:\n  - {id: a, agent: general, prompt: "Tag {{inputs.version}}"}\n';
-  const { page, chat, model, send } = await launch(
-    inOrder(call('task', { agent: 'general', prompt: 'Help' }), 'Alone.', 'Tagged.'),
-    { files: { '.cadre/teams/ship.yaml': team } },
-  );
-  const noSubagents = page.getByRole('switch', { name: 'No subagents' });
-  await noSubagents.click();
-  await send('Do it');
-  await expect(chat).toContainText('Alone.');
-  expect(model.requests[1].result).toMatch(/subagents/i);
-  await expect(noSubagents).toBeChecked();
-  await page.keyboard.press('ControlOrMeta+n');
-  await expect(noSubagents).not.toBeChecked();
+test(
+  'a chat keeps subagents switched off, and a message goes to a team with its inputs',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const team =
+      'name: ship\ninputs: {version: {}}\nsteps:\n  - {id: a, agent: general, prompt: "Tag {{inputs.version}}"}\n';
+    const { page, chat, model, send } = await launch(
+      inOrder(call('task', { agent: 'general', prompt: 'Help' }), 'Alone.', 'Tagged.'),
+      { files: { '.cadre/teams/ship.yaml': team } },
+    );
+    const noSubagents = page.getByRole('switch', { name: 'No subagents' });
+    await noSubagents.click();
+    await send('Do it');
+    await expect(chat).toContainText('Alone.');
+    expect(model.requests[1].result).toMatch(/subagents/i);
+    await expect(noSubagents).toBeChecked();
+    await page.keyboard.press('ControlOrMeta+n');
+    await expect(noSubagents).not.toBeChecked();
 
-  await page.getByRole('button', { name: 'Send to a team' }).click();
-  await page.getByRole('menuitemradio', { name: /^ship/ }).click();
-  await send('Release');
-  await expect(page.getByRole('alert')).toContainText('The team needs version');
-  await page.getByRole('textbox', { name: 'version' }).fill('1.2');
-  await page.getByRole('button', { name: 'Send', exact: true }).click();
-  await expect.poll(() => model.requests[2]?.task).toContain('Tag 1.2');
-  await expect(page.getByRole('group', { name: 'To the team ship' })).toBeHidden();
-});
+    await page.getByRole('button', { name: 'Send to a team' }).click();
+    await page.getByRole('menuitemradio', { name: /^ship/ }).click();
+    await send('Release');
+    await expect(page.getByRole('alert')).toContainText('The team needs version');
+    await page.getByRole('textbox', { name: 'version' }).fill('1.2');
+    await page.getByRole('button', { name: 'Send', exact: true }).click();
+    await expect.poll(() => model.requests[2]?.task).toContain('Tag 1.2');
+    await expect(page.getByRole('group', { name: 'To the team ship' })).toBeHidden();
+  },
+);
 
-test('pasted and dropped images are sent, and a draft that fails is kept', async ({ launch }) => {
+test('pasted and dropped images are sent, and a draft that fails is kept', { tag: '@long' }, async ({ launch }) => {
   const { page, chat, composer, model, send } = await launch(inOrder('Two icons.'));
   const icon = [...readFileSync(resourcePath('icons', 'icon.png'))];
   const give = (how, bytes, type) =>
@@ -95,60 +99,66 @@ test('pasted and dropped images are sent, and a draft that fails is kept', async
   await expect(chat.getByRole('img', { name: 'Image 2' })).toHaveJSProperty('naturalWidth', 512);
 });
 
-test('/ completes a skill, and the meter shows what it costs and where it is from', async ({ launch }) => {
-  const files = {
-    'AGENTS.md': 'Be brief.\n'.repeat(201),
-    '.claude/skills/release/SKILL.md': '---\ndescription: Cuts a release\nargument-hint: version\n---\nTag $1.',
-  };
-  const { page, chat, composer, model } = await launch(inOrder('Tagged.'), {
-    files,
-    env: { CADRE_CONTEXT_WINDOW: '20000' },
-  });
-  await composer.pressSequentially('/rel');
-  await expect(page.getByRole('option')).toHaveText(['/releaseversionCuts a release']);
-  await composer.press('Enter');
-  await composer.pressSequentially('2.1');
-  await composer.press('Enter');
-  await expect(chat).toContainText('Tagged.');
-  expect(model.requests[0].task).toContain('Tag 2.1.');
+test(
+  '/ completes a skill, and the meter shows what it costs and where it is from',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const files = {
+      'AGENTS.md': 'Be brief.\n'.repeat(201),
+      '.claude/skills/release/SKILL.md': '---\ndescription: Cuts a release\nargument-hint: version\n---\nTag $1.',
+    };
+    const { page, chat, composer, model } = await launch(inOrder('Tagged.'), {
+      files,
+      env: { CADRE_CONTEXT_WINDOW: '20000' },
+    });
+    await composer.pressSequentially('/rel');
+    await expect(page.getByRole('option')).toHaveText(['/releaseversionCuts a release']);
+    await composer.press('Enter');
+    await composer.pressSequentially('2.1');
+    await composer.press('Enter');
+    await expect(chat).toContainText('Tagged.');
+    expect(model.requests[0].task).toContain('Tag 2.1.');
 
-  await page.getByRole('button', { name: /^Context \d+%/ }).click();
-  const dialog = page.getByRole('dialog', { name: 'Context' });
-  await expect(dialog).toContainText('of 20,000 tokens');
-  await expect(dialog.getByRole('row', { name: /^AGENTS.md/ })).toContainText(/\d{3}/);
-  await expect(dialog).toContainText('AGENTS.md has 201 lines');
-  await expect(dialog).toContainText('.claude/skills/release/SKILL.md');
-  await expectAccessible(page);
-  await page.keyboard.press('Escape');
-  await expect(dialog).toBeHidden();
-});
+    await page.getByRole('button', { name: /^Context \d+%/ }).click();
+    const dialog = page.getByRole('dialog', { name: 'Context' });
+    await expect(dialog).toContainText('of 20,000 tokens');
+    await expect(dialog.getByRole('row', { name: /^AGENTS.md/ })).toContainText(/\d{3}/);
+    await expect(dialog).toContainText('AGENTS.md has 201 lines');
+    await expect(dialog).toContainText('.claude/skills/release/SKILL.md');
+    await expectAccessible(page);
+    await page.keyboard.press('Escape');
+    await expect(dialog).toBeHidden();
+  },
+);
 
-test('a dropped file is mentioned, a dropped folder is opened, and the window opens as it was left', async ({
-  launch,
-}) => {
-  const first = await launch(inOrder('Unused.'), { files: { 'my notes.txt': 'Notes' } });
-  const { app, page, composer, workspace, user } = first;
-  await composer.fill('Read');
-  const devTools = await page.context().newCDPSession(page);
-  async function drop(...files) {
-    for (const type of ['dragEnter', 'dragOver', 'drop'])
-      await devTools.send('Input.dispatchDragEvent', {
-        type,
-        x: 600,
-        y: 200,
-        data: { items: [], files, dragOperationsMask: 1 },
-      });
-  }
-  await drop(`${workspace}/my notes.txt`, resourcePath('agents', 'plan.md'));
-  await expect(composer).toHaveValue('Read @"my notes.txt" ');
-  await expect(page.getByRole('alert')).toContainText('“plan.md” is outside the open folder');
-  await drop(user);
-  await expect(page).toHaveTitle('user – Cadre');
+test(
+  'a dropped file is mentioned, a dropped folder is opened, and the window opens as it was left',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const first = await launch(inOrder('Unused.'), { files: { 'my notes.txt': 'Notes' } });
+    const { app, page, composer, workspace, user } = first;
+    await composer.fill('Read');
+    const devTools = await page.context().newCDPSession(page);
+    async function drop(...files) {
+      for (const type of ['dragEnter', 'dragOver', 'drop'])
+        await devTools.send('Input.dispatchDragEvent', {
+          type,
+          x: 600,
+          y: 200,
+          data: { items: [], files, dragOperationsMask: 1 },
+        });
+    }
+    await drop(`${workspace}/my notes.txt`, resourcePath('agents', 'plan.md'));
+    await expect(composer).toHaveValue('Read @"my notes.txt" ');
+    await expect(page.getByRole('alert')).toContainText('“plan.md” is outside the open folder');
+    await drop(user);
+    await expect(page).toHaveTitle('user – Cadre');
 
-  const sizeIn = (each) => each.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize());
-  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(950, 640));
-  await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThanOrEqual(950);
-  const left = await sizeIn(app);
-  const second = await first.restart();
-  await expect.poll(() => sizeIn(second.app)).toEqual(left);
-});
+    const sizeIn = (each) => each.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize());
+    await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(950, 640));
+    await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThanOrEqual(950);
+    const left = await sizeIn(app);
+    const second = await first.restart();
+    await expect.poll(() => sizeIn(second.app)).toEqual(left);
+  },
+);

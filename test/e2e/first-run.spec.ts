@@ -114,71 +114,77 @@ test('with a keyring, the key is stored encrypted and works after a restart', as
   expect(filesHolding(second.root, btoa(KEY))).toEqual([]);
 });
 
-test('Chinese can be chosen on the first screen, and reaches problems, the menu and the next launch', async ({
-  launch,
-}) => {
-  const first = await launch(script(), { env: UNCONFIGURED });
-  const { page, app } = first;
-  await page.getByLabel('Endpoint').fill('没有地址');
-  await page.getByRole('radio', { name: '简体中文' }).click();
-  await expect(page.getByLabel('接口地址')).toHaveValue('没有地址');
-  await page.getByRole('button', { name: '测试并保存' }).click();
-  await expect(page.getByRole('alert')).toContainText('不是有效的接口地址');
-  expect(await app.evaluate(({ Menu }) => Menu.getApplicationMenu().items.map(({ label }) => label))).toContain('文件');
+test(
+  'Chinese can be chosen on the first screen, and reaches problems, the menu and the next launch',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const first = await launch(script(), { env: UNCONFIGURED });
+    const { page, app } = first;
+    await page.getByLabel('Endpoint').fill('没有地址');
+    await page.getByRole('radio', { name: '简体中文' }).click();
+    await expect(page.getByLabel('接口地址')).toHaveValue('没有地址');
+    await page.getByRole('button', { name: '测试并保存' }).click();
+    await expect(page.getByRole('alert')).toContainText('不是有效的接口地址');
+    expect(await app.evaluate(({ Menu }) => Menu.getApplicationMenu().items.map(({ label }) => label))).toContain(
+      '文件',
+    );
 
-  const second = await first.restart();
-  await second.page.getByRole('button', { name: '稍后设置' }).click();
-  await expect(second.page.locator('html')).toHaveAttribute('lang', 'zh-CN');
-  await second.send('你好');
-  await expect(second.page.getByRole('alert')).toContainText('还没有选择模型');
-  await expect(second.composer).toHaveValue('你好');
-});
+    const second = await first.restart();
+    await second.page.getByRole('button', { name: '稍后设置' }).click();
+    await expect(second.page.locator('html')).toHaveAttribute('lang', 'zh-CN');
+    await second.send('你好');
+    await expect(second.page.getByRole('alert')).toContainText('还没有选择模型');
+    await expect(second.composer).toHaveValue('你好');
+  },
+);
 
-test('a server that is found gives a first answer in two clicks, and a second model takes over the chat', async ({
-  launch,
-}) => {
-  const server = await startModel(script(), {
-    routes: { '/v1/models': () => ({ data: [{ id: 'small', max_model_len: 32_000 }] }) },
-  });
-  const { page, chat, send, model, home } = await launch(script(), {
-    env: { ...UNCONFIGURED, VLLM_BASE_URL: server.url },
-  });
-  const button = (name) => page.getByRole('button', { name });
-  await button(/vLLM/).click();
-  await expect(page.getByRole('textbox', { name: 'Model' })).toHaveValue('small');
-  await button('Test and save').click();
-  await send('Greet me');
-  await expect(chat).toContainText('Hello.');
+test(
+  'a server that is found gives a first answer in two clicks, and a second model takes over the chat',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const server = await startModel(script(), {
+      routes: { '/v1/models': () => ({ data: [{ id: 'small', max_model_len: 32_000 }] }) },
+    });
+    const { page, chat, send, model, home } = await launch(script(), {
+      env: { ...UNCONFIGURED, VLLM_BASE_URL: server.url },
+    });
+    const button = (name) => page.getByRole('button', { name });
+    await button(/vLLM/).click();
+    await expect(page.getByRole('textbox', { name: 'Model' })).toHaveValue('small');
+    await button('Test and save').click();
+    await send('Greet me');
+    await expect(chat).toContainText('Hello.');
 
-  await button('Settings').click();
-  await button('Add a model').click();
-  await connect(page, { endpoint: model.url, key: '' });
-  await expect(page.getByRole('listitem').filter({ hasText: 'scripted' })).toContainText(
-    'tools · images · price unknown',
-  );
-  await page.getByLabel('Fallback').selectOption('scripted');
-  await button('Settings of scripted').click();
-  await page.getByLabel('Input price').fill('2');
-  await page.getByLabel('Output price').fill('8');
-  await page.getByLabel('Effort').selectOption('low');
-  await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
-  await expect(page.getByRole('dialog')).toBeHidden();
-  await expectAccessible(page);
-  expect(readFileSync(join(home, 'settings.jsonc'), 'utf8')).toContain('"fallback": "scripted"');
+    await button('Settings').click();
+    await button('Add a model').click();
+    await connect(page, { endpoint: model.url, key: '' });
+    await expect(page.getByRole('listitem').filter({ hasText: 'scripted' })).toContainText(
+      'tools · images · price unknown',
+    );
+    await page.getByLabel('Fallback').selectOption('scripted');
+    await button('Settings of scripted').click();
+    await page.getByLabel('Input price').fill('2');
+    await page.getByLabel('Output price').fill('8');
+    await page.getByLabel('Effort').selectOption('low');
+    await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
+    await expect(page.getByRole('dialog')).toBeHidden();
+    await expectAccessible(page);
+    expect(readFileSync(join(home, 'settings.jsonc'), 'utf8')).toContain('"fallback": "scripted"');
 
-  await page.keyboard.press('ControlOrMeta+1');
-  await button('Model: small').click();
-  await page.getByRole('menuitemradio', { name: /scripted.*\$2 in, \$8 out/ }).click();
-  await send('And again');
-  await expect.poll(() => model.requests.at(-1).body.reasoning_effort).toBe('low');
-  expect(model.requests.at(-1).raw).toContain('Hello.');
+    await page.keyboard.press('ControlOrMeta+1');
+    await button('Model: small').click();
+    await page.getByRole('menuitemradio', { name: /scripted.*\$2 in, \$8 out/ }).click();
+    await send('And again');
+    await expect.poll(() => model.requests.at(-1).body.reasoning_effort).toBe('low');
+    expect(model.requests.at(-1).raw).toContain('Hello.');
 
-  await button('Settings').click();
-  await button('Remove scripted').click();
-  await expect(button('Remove scripted')).toBeHidden();
-  await page.keyboard.press('ControlOrMeta+1');
-  await expect(button('Model: small')).toBeVisible();
-  await send('Once more');
-  await expect.poll(() => server.requests.at(-1).raw).toContain('Once more');
-  await server.close();
-});
+    await button('Settings').click();
+    await button('Remove scripted').click();
+    await expect(button('Remove scripted')).toBeHidden();
+    await page.keyboard.press('ControlOrMeta+1');
+    await expect(button('Model: small')).toBeVisible();
+    await send('Once more');
+    await expect.poll(() => server.requests.at(-1).raw).toContain('Once more');
+    await server.close();
+  },
+);

@@ -9,29 +9,37 @@ async function kill({ app }, signal) {
   await closed;
 }
 
-test('SIGTERM ends running commands, and the chat and its draft go on after a restart', async ({ launch }) => {
-  const mark = randomUUID();
-  const first = await launch(
-    inOrder(call('bash', { command: `exec -a ${mark} sh -c 'echo up $((1+1)); sleep 600; :'` }), 'Resumed.', 'Again.'),
-  );
-  await first.send('Remember teal');
-  await expect(first.chat).toContainText('up 2');
-  await first.composer.fill('And then?');
-  expect(processesMarked(mark)).not.toEqual([]);
-  await kill(first, 'SIGTERM');
-  await expect.poll(() => processesMarked(mark)).toEqual([]);
+test(
+  'SIGTERM ends running commands, and the chat and its draft go on after a restart',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const mark = randomUUID();
+    const first = await launch(
+      inOrder(
+        call('bash', { command: `exec -a ${mark} sh -c 'echo up $((1+1)); sleep 600; :'` }),
+        'Resumed.',
+        'Again.',
+      ),
+    );
+    await first.send('Remember teal');
+    await expect(first.chat).toContainText('up 2');
+    await first.composer.fill('And then?');
+    expect(processesMarked(mark)).not.toEqual([]);
+    await kill(first, 'SIGTERM');
+    await expect.poll(() => processesMarked(mark)).toEqual([]);
 
-  const { page, chat, composer, model, command } = await first.restart();
-  await page.getByRole('button', { name: 'Interrupted Remember teal' }).click();
-  await expect(chat.getByRole('button', { name: /^Interrupted Run/ })).toBeVisible();
-  await command('Resume this chat');
-  await expect(chat).toContainText('Resumed.');
-  await expect(chat).toContainText('Outcome unknown');
-  await expect(composer).toHaveValue('And then?');
-  await composer.press('Enter');
-  await expect(chat).toContainText('Again.');
-  expect(model.requests.at(-1).task).toContain('Remember teal');
-});
+    const { page, chat, composer, model, command } = await first.restart();
+    await page.getByRole('button', { name: 'Interrupted Remember teal' }).click();
+    await expect(chat.getByRole('button', { name: /^Interrupted Run/ })).toBeVisible();
+    await command('Resume this chat');
+    await expect(chat).toContainText('Resumed.');
+    await expect(chat).toContainText('Outcome unknown');
+    await expect(composer).toHaveValue('And then?');
+    await composer.press('Enter');
+    await expect(chat).toContainText('Again.');
+    expect(model.requests.at(-1).task).toContain('Remember teal');
+  },
+);
 
 test("a subagent's request outlives a kill, and answering it resumes the tree with nothing done twice", async ({
   launch,

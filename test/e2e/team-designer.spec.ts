@@ -115,7 +115,7 @@ steps:
     needs: [look]
 `;
 
-test('the keyboard edits a team, and the canvas and the text are one file', async ({ launch }) => {
+test('the keyboard edits a team, and the canvas and the text are one file', { tag: '@long' }, async ({ launch }) => {
   const { page, file } = await launch(() => 'Unused.', { files: { '.cadre/teams/tidy.yaml': COMMENTED } });
   const { open, step, form, line, button, canvas } = teamsScreen(page);
   const press = async (...keys) => {
@@ -172,46 +172,50 @@ steps:
   - { id: ship, run: "echo shipped >> log.txt", needs: [sign] }
 `;
 
-test('a run is steered, paused, approved and run again from a step, on the canvas', async ({ launch }) => {
-  const steered = Promise.withResolvers();
-  const { page, panel, file, model } = await launch(
-    async ({ messages }) => {
-      await steered.promise;
-      return messages.some(({ text }) => text?.includes('Be brief')) ? 'Brief notes.' : call('list', {});
-    },
-    { files: { '.cadre/teams/release.yaml': RELEASE }, settings: { autonomy: 'auto' } },
-  );
-  const { open, step, button, expectState } = teamsScreen(page);
-  await open('release');
-  await expect(page.locator('.react-flow__viewport')).not.toHaveAttribute('style', /translate\(0px, 0px\)/);
-  await button('Run…').click();
-  await expect(button('Run')).toBeDisabled();
-  await page.getByRole('spinbutton', { name: 'version' }).fill('7');
-  await button('Run').click();
-  await expectState('write', 'Running');
-  await step('write').click();
-  await panel.getByRole('textbox', { name: /^Steer/ }).fill('Be brief');
-  await page.keyboard.press('Enter');
-  await button('Pause').click();
-  await expect(button('Resume')).toBeVisible();
-  steered.resolve();
-  await expect(panel).toContainText('Brief notes.');
-  await expectState('write', 'Passed');
-  await expectState('sign', 'Not started');
-  expect(model.requests[0].task).toContain('Write notes for 7');
+test(
+  'a run is steered, paused, approved and run again from a step, on the canvas',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const steered = Promise.withResolvers();
+    const { page, panel, file, model } = await launch(
+      async ({ messages }) => {
+        await steered.promise;
+        return messages.some(({ text }) => text?.includes('Be brief')) ? 'Brief notes.' : call('list', {});
+      },
+      { files: { '.cadre/teams/release.yaml': RELEASE }, settings: { autonomy: 'auto' } },
+    );
+    const { open, step, button, expectState } = teamsScreen(page);
+    await open('release');
+    await expect(page.locator('.react-flow__viewport')).not.toHaveAttribute('style', /translate\(0px, 0px\)/);
+    await button('Run…').click();
+    await expect(button('Run')).toBeDisabled();
+    await page.getByRole('spinbutton', { name: 'version' }).fill('7');
+    await button('Run').click();
+    await expectState('write', 'Running');
+    await step('write').click();
+    await panel.getByRole('textbox', { name: /^Steer/ }).fill('Be brief');
+    await page.keyboard.press('Enter');
+    await button('Pause').click();
+    await expect(button('Resume')).toBeVisible();
+    steered.resolve();
+    await expect(panel).toContainText('Brief notes.');
+    await expectState('write', 'Passed');
+    await expectState('sign', 'Not started');
+    expect(model.requests[0].task).toContain('Write notes for 7');
 
-  await button('Resume').click();
-  await expectState('sign', 'Needs you');
-  await panel.getByRole('button', { name: 'Approve', exact: true }).click();
-  await expectState('ship', 'Passed');
-  await step('ship').click();
-  await button('Run again from this step').click();
-  await expect(page.getByRole('dialog')).toContainText('log.txt');
-  await button('Undo and run again').click();
-  await expect(step('ship')).toContainText('try 2');
-  await expectState('ship', 'Passed');
-  expect(file('log.txt')).toBe('shipped\n');
-  await button('Edit the team').click();
-  await button('Run…').click();
-  await expect(page.getByRole('dialog')).toContainText(/going by \d earlier run/);
-});
+    await button('Resume').click();
+    await expectState('sign', 'Needs you');
+    await panel.getByRole('button', { name: 'Approve', exact: true }).click();
+    await expectState('ship', 'Passed');
+    await step('ship').click();
+    await button('Run again from this step').click();
+    await expect(page.getByRole('dialog')).toContainText('log.txt');
+    await button('Undo and run again').click();
+    await expect(step('ship')).toContainText('try 2');
+    await expectState('ship', 'Passed');
+    expect(file('log.txt')).toBe('shipped\n');
+    await button('Edit the team').click();
+    await button('Run…').click();
+    await expect(page.getByRole('dialog')).toContainText(/going by \d earlier run/);
+  },
+);

@@ -47,52 +47,56 @@ test("a nested subagent's approvals and questions are answered in the chat", asy
   await expect(transcript).toContainText('Painted it.');
 });
 
-test('one subagent is steered and another stopped, while a message waits for the parent', async ({ launch }) => {
-  const steered = Promise.withResolvers();
-  const { page, chat, panel, send } = await launch(
-    agents({
-      *Split() {
-        const { results, raw } = yield together(
-          call('task', { agent: 'general', prompt: 'Paint the page' }),
-          call('task', { agent: 'explore', prompt: 'Search for ever' }),
-        );
-        expect(results).toEqual([
-          expect.stringContaining('Painted teal.'),
-          expect.stringContaining('stopped by the user'),
-        ]);
-        expect(raw).toContain('Also add a title');
-        return 'Both are back.';
-      },
-      *Paint() {
-        const { messages } = yield { text: 'Looking around.', ...call('list'), hold: steered.promise };
-        expect(messages.at(-1).text).toContain('Use teal');
-        return 'Painted teal.';
-      },
-      *Search() {
-        yield { text: 'Still searching', end: 'hang' };
-      },
-    }),
-  );
-  await send('Split the work');
-  await expect(panel).toContainText('Looking around.');
-  await expect(page.getByRole('textbox', { name: 'Message' })).toHaveCount(1);
-  await send('Also add a title');
-  await expect(chat).toContainText('Queued for the next step');
+test(
+  'one subagent is steered and another stopped, while a message waits for the parent',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const steered = Promise.withResolvers();
+    const { page, chat, panel, send } = await launch(
+      agents({
+        *Split() {
+          const { results, raw } = yield together(
+            call('task', { agent: 'general', prompt: 'Paint the page' }),
+            call('task', { agent: 'explore', prompt: 'Search for ever' }),
+          );
+          expect(results).toEqual([
+            expect.stringContaining('Painted teal.'),
+            expect.stringContaining('stopped by the user'),
+          ]);
+          expect(raw).toContain('Also add a title');
+          return 'Both are back.';
+        },
+        *Paint() {
+          const { messages } = yield { text: 'Looking around.', ...call('list'), hold: steered.promise };
+          expect(messages.at(-1).text).toContain('Use teal');
+          return 'Painted teal.';
+        },
+        *Search() {
+          yield { text: 'Still searching', end: 'hang' };
+        },
+      }),
+    );
+    await send('Split the work');
+    await expect(panel).toContainText('Looking around.');
+    await expect(page.getByRole('textbox', { name: 'Message' })).toHaveCount(1);
+    await send('Also add a title');
+    await expect(chat).toContainText('Queued for the next step');
 
-  await panel.getByRole('textbox', { name: 'Steer general-1' }).fill('Use teal');
-  await page.keyboard.press('Enter');
-  await expect(panel).toContainText('Queued for the next step');
-  steered.resolve();
-  await expect(panel.getByRole('button', { name: /^Done general-1/ })).toBeVisible();
+    await panel.getByRole('textbox', { name: 'Steer general-1' }).fill('Use teal');
+    await page.keyboard.press('Enter');
+    await expect(panel).toContainText('Queued for the next step');
+    steered.resolve();
+    await expect(panel.getByRole('button', { name: /^Done general-1/ })).toBeVisible();
 
-  await panel.getByRole('button', { name: /^Working explore-1/ }).click();
-  await panel.getByRole('button', { name: 'Stop explore-1' }).click();
-  await expect(chat).toContainText('Both are back.');
-  await expect(chat.getByRole('button', { name: /^Stopped explore-1/ })).toBeVisible();
-  await expect(chat).not.toContainText('Queued');
-});
+    await panel.getByRole('button', { name: /^Working explore-1/ }).click();
+    await panel.getByRole('button', { name: 'Stop explore-1' }).click();
+    await expect(chat).toContainText('Both are back.');
+    await expect(chat.getByRole('button', { name: /^Stopped explore-1/ })).toBeVisible();
+    await expect(chat).not.toContainText('Queued');
+  },
+);
 
-test("a subagent's report shows its facts, files, open ends and conflicts", async ({ launch }) => {
+test("a subagent's report shows its facts, files, open ends and conflicts", { tag: '@long' }, async ({ launch }) => {
   const { page, chat, send, workspace } = await launch(
     agents({
       *Reprice() {

@@ -90,33 +90,37 @@ test('with the window closed, a task is started and approved from the tray, and 
   await expect.poll(async () => (await signals.notified()).at(-1)).toBe('Hello: Hello &lt;b&gt;there&lt;/b&gt;.');
 });
 
-test('with no tray, closing the window never hides work under way, and quitting asks first', async ({ launch }) => {
-  const { app, page, send, chat, command, env } = await launch(() => ({ text: 'Thinking', end: 'hang' }));
-  await send('Work');
-  await expect(chat).toContainText('Thinking');
-  await command('Settings');
-  await expect(page.getByText('This desktop shows no tray icons')).toBeVisible();
-  const entry = join(env.HOME, '.config/autostart/cadre.desktop');
-  await page.getByRole('checkbox', { name: 'Start at login' }).click();
-  await expect(page.getByRole('checkbox', { name: 'Start at login' })).toBeChecked();
-  expect(readFileSync(entry, 'utf8')).toMatch(/^Exec=.*"--hidden"$/m);
-  await page.getByRole('checkbox', { name: 'Start at login' }).click();
-  await expect.poll(() => existsSync(entry)).toBe(false);
+test(
+  'with no tray, closing the window never hides work under way, and quitting asks first',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const { app, page, send, chat, command, env } = await launch(() => ({ text: 'Thinking', end: 'hang' }));
+    await send('Work');
+    await expect(chat).toContainText('Thinking');
+    await command('Settings');
+    await expect(page.getByText('This desktop shows no tray icons')).toBeVisible();
+    const entry = join(env.HOME, '.config/autostart/cadre.desktop');
+    await page.getByRole('checkbox', { name: 'Start at login' }).click();
+    await expect(page.getByRole('checkbox', { name: 'Start at login' })).toBeChecked();
+    expect(readFileSync(entry, 'utf8')).toMatch(/^Exec=.*"--hidden"$/m);
+    await page.getByRole('checkbox', { name: 'Start at login' }).click();
+    await expect.poll(() => existsSync(entry)).toBe(false);
 
-  await app.evaluate(({ dialog }) => {
-    Object.assign(globalThis, { asked: [], response: 1 });
-    dialog.showMessageBox = async (_window, { message }) =>
-      globalThis.asked.push(message) && { response: globalThis.response };
-  });
-  const quit = () => app.evaluate(({ Menu }) => Menu.getApplicationMenu().items[0].submenu.items.at(-1).click());
-  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
-  await expect
-    .poll(() => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isMinimized()))
-    .toBe(true);
-  await quit();
-  await expect
-    .poll(() => app.evaluate(() => globalThis.asked))
-    .toEqual([expect.stringContaining('no tray'), expect.stringContaining('Quit anyway?')]);
-  await app.evaluate(() => (globalThis.response = 0));
-  await Promise.all([app.waitForEvent('close'), quit()]);
-});
+    await app.evaluate(({ dialog }) => {
+      Object.assign(globalThis, { asked: [], response: 1 });
+      dialog.showMessageBox = async (_window, { message }) =>
+        globalThis.asked.push(message) && { response: globalThis.response };
+    });
+    const quit = () => app.evaluate(({ Menu }) => Menu.getApplicationMenu().items[0].submenu.items.at(-1).click());
+    await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+    await expect
+      .poll(() => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isMinimized()))
+      .toBe(true);
+    await quit();
+    await expect
+      .poll(() => app.evaluate(() => globalThis.asked))
+      .toEqual([expect.stringContaining('no tray'), expect.stringContaining('Quit anyway?')]);
+    await app.evaluate(() => (globalThis.response = 0));
+    await Promise.all([app.waitForEvent('close'), quit()]);
+  },
+);

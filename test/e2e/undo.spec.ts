@@ -74,45 +74,49 @@ test('the Changes panel lists by file and by agent, and reverts one file', { tag
   await expectAccessible(page);
 });
 
-test('turns leave the conversation, with or without their files, and come back', async ({ launch }) => {
-  const write = (path) => call('write', { path, content: 'x' });
-  const { page, chat, composer, send, command, file, model } = await launch(
-    inOrder('Hello.', write('a.txt'), 'Wrote A.', write('b.txt'), 'Wrote B.', 'Fresh start.'),
-  );
-  const dialog = page.getByRole('dialog');
-  const confirm = (name) => dialog.getByRole('button', { name, exact: true }).click();
-  for (const [asked, reply] of [
-    ['Greet me', 'Hello.'],
-    ['Make A', 'Wrote A.'],
-    ['Make B', 'Wrote B.'],
-  ]) {
-    await send(asked);
-    await expect(chat).toContainText(reply);
-    await expect(page.getByRole('button', { name: 'Stop all agents' })).toBeHidden();
-  }
+test(
+  'turns leave the conversation, with or without their files, and come back',
+  { tag: '@long' },
+  async ({ launch }) => {
+    const write = (path) => call('write', { path, content: 'x' });
+    const { page, chat, composer, send, command, file, model } = await launch(
+      inOrder('Hello.', write('a.txt'), 'Wrote A.', write('b.txt'), 'Wrote B.', 'Fresh start.'),
+    );
+    const dialog = page.getByRole('dialog');
+    const confirm = (name) => dialog.getByRole('button', { name, exact: true }).click();
+    for (const [asked, reply] of [
+      ['Greet me', 'Hello.'],
+      ['Make A', 'Wrote A.'],
+      ['Make B', 'Wrote B.'],
+    ]) {
+      await send(asked);
+      await expect(chat).toContainText(reply);
+      await expect(page.getByRole('button', { name: 'Stop all agents' })).toBeHidden();
+    }
 
-  await chat.getByRole('button', { name: 'Go back to before this message…' }).nth(1).click();
-  await expect(dialog).toContainText('These 2 turns, from this one on, leave the conversation.');
-  await confirm('Undo');
-  await expect(chat).not.toContainText('Make A');
-  await expect(composer).toHaveValue('Make A');
-  expect([file('a.txt'), file('b.txt')]).toEqual([undefined, undefined]);
+    await chat.getByRole('button', { name: 'Go back to before this message…' }).nth(1).click();
+    await expect(dialog).toContainText('These 2 turns, from this one on, leave the conversation.');
+    await confirm('Undo');
+    await expect(chat).not.toContainText('Make A');
+    await expect(composer).toHaveValue('Make A');
+    expect([file('a.txt'), file('b.txt')]).toEqual([undefined, undefined]);
 
-  await command('Take back the last undo…');
-  await confirm('Redo');
-  await expect(chat).toContainText('Wrote B.');
-  await expect(composer).toHaveValue('');
-  expect([file('a.txt'), file('b.txt')]).toEqual(['x', 'x']);
+    await command('Take back the last undo…');
+    await confirm('Redo');
+    await expect(chat).toContainText('Wrote B.');
+    await expect(composer).toHaveValue('');
+    expect([file('a.txt'), file('b.txt')]).toEqual(['x', 'x']);
 
-  await command('Undo a turn…');
-  await dialog.getByRole('combobox', { name: 'Turn' }).selectOption('3. Make B');
-  await dialog.getByRole('radio', { name: 'Conversation' }).click();
-  await expect(dialog).toContainText('No file changes. This turn leaves the conversation.');
-  await confirm('Undo');
-  await expect(composer).toHaveValue('Make B');
-  await send('Something else');
-  await expect(chat).toContainText('Fresh start.');
-  expect(file('b.txt')).toBe('x');
-  expect(model.requests.at(-1).raw).toContain('Make A');
-  expect(model.requests.at(-1).raw).not.toContain('Make B');
-});
+    await command('Undo a turn…');
+    await dialog.getByRole('combobox', { name: 'Turn' }).selectOption('3. Make B');
+    await dialog.getByRole('radio', { name: 'Conversation' }).click();
+    await expect(dialog).toContainText('No file changes. This turn leaves the conversation.');
+    await confirm('Undo');
+    await expect(composer).toHaveValue('Make B');
+    await send('Something else');
+    await expect(chat).toContainText('Fresh start.');
+    expect(file('b.txt')).toBe('x');
+    expect(model.requests.at(-1).raw).toContain('Make A');
+    expect(model.requests.at(-1).raw).not.toContain('Make B');
+  },
+);

@@ -25,7 +25,7 @@ test('fills fields of every kind, and says what a form will not take', async () 
   );
 });
 
-test('hovers, drags, double-clicks, and selects from a list that the page draws', async () => {
+test('hovers, drags, double-clicks, and selects from a list that the page draws', { tags: 'long' }, async () => {
   const { go } = await visit(`${SAY}
     <style>#menu:not(:hover) a { display: none }</style><div id="menu">Account <a href="#">Sign out</a></div>
     <p draggable="true" ondragstart="event.dataTransfer.setData('text', 'Milk')">Milk</p>
@@ -40,7 +40,7 @@ test('hovers, drags, double-clicks, and selects from a list that the page draws'
   expect(await go('select', { role: 'combobox', text: 'Japan' })).toContain('+ Chose Japan');
 });
 
-test('gets from under a header, names a cover, and keeps a stray click from the page', async () => {
+test('gets from under a header, names a cover, and keeps a stray click from the page', { tags: 'long' }, async () => {
   const { go } = await visit(`${SAY}
     <header style="position:fixed;inset:0 0 auto;height:500px">Top</header><div style="height:1500px"></div>
     <button onclick="say('Saved')">Save</button>
@@ -52,40 +52,53 @@ test('gets from under a header, names a cover, and keeps a stray click from the 
   expect(covered).not.toContain('Trapped');
 });
 
-test('waits for a debounce, a request and a slow next page, but not for a page that never rests', async () => {
-  const { go } = await visit({
-    '/': `${SAY}<p id="clock"></p><input aria-label="Search" oninput="setTimeout(search, 250)">
+test(
+  'waits for a debounce, a request and a slow next page, but not for a page that never rests',
+  { tags: 'long' },
+  async () => {
+    const { go } = await visit({
+      '/': `${SAY}<p id="clock"></p><input aria-label="Search" oninput="setTimeout(search, 250)">
       <button onclick="fetch('/never'); setInterval(() => (clock.textContent = Math.random()), 1)">Spin</button>
       <a href="/slow">Next</a><script>const search = async () => say(await (await fetch('/slow')).text())</script>`,
-    '/slow': (response) => setTimeout(() => response.setHeader('content-type', 'text/html').end('Found it'), 200),
-    '/never'() {},
-  });
-  expect(await go('type', { label: 'Search', text: 'tea' })).toContain('+ Found it');
-  expect(await go('click', { text: 'Spin' })).toMatch(/^Done[^]*\+ 0\.\d/);
-  expect(await go('click', { text: 'Next' })).toMatch(/\/slow\nFound it/);
-  expect(await go('back')).toContain('button "Spin"');
-});
+      '/slow': (response) => setTimeout(() => response.setHeader('content-type', 'text/html').end('Found it'), 200),
+      '/never'() {},
+    });
+    expect(await go('type', { label: 'Search', text: 'tea' })).toContain('+ Found it');
+    expect(await go('click', { text: 'Spin' })).toMatch(/^Done[^]*\+ 0\.\d/);
+    expect(await go('click', { text: 'Next' })).toMatch(/\/slow\nFound it/);
+    expect(await go('back')).toContain('button "Spin"');
+  },
+);
 
-test('waits for text to come or go, resizes, and stops reloading a page that stays the same', async () => {
-  const { go, sh } = await visit(`${SAY}<style>@media (width > 400px) { nav { display: none } }</style><nav>Small</nav>
+test(
+  'waits for text to come or go, resizes, and stops reloading a page that stays the same',
+  { tags: 'long' },
+  async () => {
+    const { go, sh } =
+      await visit(`${SAY}<style>@media (width > 400px) { nav { display: none } }</style><nav>Small</nav>
     <button onclick="say('Working'); setTimeout(say, 700, 'Idle')">Start</button>`);
-  await go('click', { text: 'Start' });
-  expect(await go('wait', { gone: 'Working' })).not.toContain('+ Working');
-  expect(await go('resize', { width: 375, height: 600 })).toMatch(/Idle\nSmall/);
-  for (let count = 0; count < 4; count++) expect(await go('reload')).toContain('Small');
-  expect(await go('reload')).toContain('reloads showed nothing new');
-  await sh('touch fixed');
-  expect(await go('reload')).toContain('Small');
-});
+    await go('click', { text: 'Start' });
+    expect(await go('wait', { gone: 'Working' })).not.toContain('+ Working');
+    expect(await go('resize', { width: 375, height: 600 })).toMatch(/Idle\nSmall/);
+    for (let count = 0; count < 4; count++) expect(await go('reload')).toContain('Small');
+    expect(await go('reload')).toContain('reloads showed nothing new');
+    await sh('touch fixed');
+    expect(await go('reload')).toContain('Small');
+  },
+);
 
-test('answers a prompt with text, and one that a timer opens does not hang the next call', async () => {
-  const { go } = await visit(`${SAY}<button onclick="say('Hello ' + prompt('Name?'))">Ask</button>`);
-  await go('click', { text: 'Ask' });
-  expect(await go('dialog', { accept: true, text: '世界' })).toContain('+ Hello 世界');
-  await go('evaluate', { code: "void setTimeout(() => say(confirm('Still there?')), 500)" });
-  expect(await go('wait', { expect: 'true' })).toContain('"Still there?" is open');
-  expect(await go('dialog', { accept: true })).toContain('+ true');
-});
+test(
+  'answers a prompt with text, and one that a timer opens does not hang the next call',
+  { tags: 'long' },
+  async () => {
+    const { go } = await visit(`${SAY}<button onclick="say('Hello ' + prompt('Name?'))">Ask</button>`);
+    await go('click', { text: 'Ask' });
+    expect(await go('dialog', { accept: true, text: '世界' })).toContain('+ Hello 世界');
+    await go('evaluate', { code: "void setTimeout(() => say(confirm('Still there?')), 500)" });
+    expect(await go('wait', { expect: 'true' })).toContain('"Still there?" is open');
+    expect(await go('dialog', { accept: true })).toContain('+ true');
+  },
+);
 
 test('uploads only what it may read, and downloads into its scratch folder', async () => {
   const { go, root } = await visit(
@@ -106,7 +119,7 @@ test('uploads only what it may read, and downloads into its scratch folder', asy
   expect(readFileSync(path, 'utf8')).toBe('1,2');
 });
 
-test('evaluates code in the forms that models write, whatever the page forbids', async () => {
+test('evaluates code in the forms that models write, whatever the page forbids', { tags: 'long' }, async () => {
   const { go } = await visit({
     '/': (response) =>
       response

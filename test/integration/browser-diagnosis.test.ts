@@ -26,20 +26,24 @@ test('tells warnings, marks errors that are older than the change, and gives the
   expect(after).toContain('New fault\n');
 });
 
-test('inspects a box and its styles, tells a drawn canvas from a blank one, and takes screenshots', async () => {
-  const { go, model } = await visit(`<body style="margin:0">
+test(
+  'inspects a box and its styles, tells a drawn canvas from a blank one, and takes screenshots',
+  { tags: 'long' },
+  async () => {
+    const { go, model } = await visit(`<body style="margin:0">
     <p style="margin:0;width:120px;height:30px;color:red">Price</p>
     <canvas aria-label="Blank" style="border:2px solid"></canvas><canvas aria-label="Chart" id="chart"></canvas>
     <script>chart.getContext('2d').fillRect(100, 50, 50, 50)</script>`);
-  expect(await go('inspect', { text: 'Price' })).toMatch(/<p>\n120x30 at 0, 0\n.*color: rgb\(255, 0, 0\)/);
-  expect(linesIn(await go('inspect', { text: 'Price', styles: ['float'] })).at(-1)).toBe('float: none');
-  expect(await go('inspect', { text: 'Blank' })).toContain('Nothing is drawn');
-  expect(await go('inspect', { text: 'Chart' })).toContain('Something is drawn');
-  await go('screenshot', { text: 'Chart' });
-  expect(model.requests.at(-1).images).toHaveLength(1);
-});
+    expect(await go('inspect', { text: 'Price' })).toMatch(/<p>\n120x30 at 0, 0\n.*color: rgb\(255, 0, 0\)/);
+    expect(linesIn(await go('inspect', { text: 'Price', styles: ['float'] })).at(-1)).toBe('float: none');
+    expect(await go('inspect', { text: 'Blank' })).toContain('Nothing is drawn');
+    expect(await go('inspect', { text: 'Chart' })).toContain('Something is drawn');
+    await go('screenshot', { text: 'Chart' });
+    expect(model.requests.at(-1).images).toHaveLength(1);
+  },
+);
 
-test('patrols routes in one call, and goes on past those that fail', async () => {
+test('patrols routes in one call, and goes on past those that fail', { tags: 'long' }, async () => {
   const { go } = await visit({
     '/': '<h1>Home</h1><a href="/cart">Cart</a>',
     '/cart': '<h1>Cart</h1><script>total()</script>',
@@ -56,7 +60,7 @@ test('patrols routes in one call, and goes on past those that fail', async () =>
   expect(await go('patrol', { urls: ['/old'] })).toMatch(/OK \/old: 200 · went to http/);
 });
 
-test('reads an article in pages, a table and a PDF as Markdown', async () => {
+test('reads an article in pages, a table and a PDF as Markdown', { tags: 'long' }, async () => {
   const paragraphs = Array.from(
     { length: 60 },
     (_, n) => `<p>Part ${n}. ${'Tea is picked by hand, then dried. '.repeat(6)}</p>`,

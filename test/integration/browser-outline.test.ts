@@ -64,7 +64,7 @@ test('a ref follows its element when the page is drawn anew, but never to anothe
   expect(await go('evaluate', { code: 'log.textContent' })).toContain('Result: " Bob"');
 });
 
-test('works in frames of other origins, however far down they lie', async () => {
+test('works in frames of other origins, however far down they lie', { tags: 'long' }, async () => {
   const { go } = await visit({
     '/': `<div style="height:2000px"></div><iframe style="border:20px solid" src="http://localhost:PORT/outer"></iframe>`,
     '/outer': `<div style="height:400px"></div><iframe style="scale:0.8" src="http://127.0.0.1:PORT/inner"></iframe>`,
@@ -74,7 +74,7 @@ test('works in frames of other origins, however far down they lie', async () => 
   expect(await go('click', { text: 'Pay' })).toContain('+ Paid TEAtrue');
 });
 
-test('on a very large page it reads what is near, what floats, and on request the rest', async () => {
+test('on a very large page it reads what is near, what floats, and on request the rest', { tags: 'long' }, async () => {
   const rows = Array.from({ length: 4000 }, (_, n) => `<p>Row ${n}.</p>`).join('');
   const { go, first } =
     await visit(`${rows}<section><h2>The end</h2><button onclick="this.after('Thanks')">Last</button>
@@ -86,15 +86,19 @@ test('on a very large page it reads what is near, what floats, and on request th
   expect(await go('scroll', { text: 'Row 2000.' })).toMatch(/screens above[^]*Row 2000\./);
 });
 
-test('behind a modal dialog nothing is listed, and a list with its own bar scrolls by its ref', async () => {
-  const items = Array.from({ length: 400 }, (_, n) => `<div style="height:20px">Item number ${n}</div>`).join('');
-  const { go, first } = await visit(`<button>Behind</button>
+test(
+  'behind a modal dialog nothing is listed, and a list with its own bar scrolls by its ref',
+  { tags: 'long' },
+  async () => {
+    const items = Array.from({ length: 400 }, (_, n) => `<div style="height:20px">Item number ${n}</div>`).join('');
+    const { go, first } = await visit(`<button>Behind</button>
     <dialog id="box"><div id="list" style="height:100px;overflow:auto">${items}</div></dialog><script>box.showModal()</script>`);
-  expect(linesIn(first).slice(0, 3)).toEqual(['Dialog:', '[e1] scrollable #list 0 of 7900 px', 'Item number 0']);
-  expect(first).not.toMatch(/Behind|number 5/);
-  expect(await go('scroll', { ref: 'e1' })).toMatch(/90 of 7900 px\nItem number 4\n/);
-  expect(await go('scroll', { ref: 'e1', direction: 'bottom' })).toContain('Item number 399');
-});
+    expect(linesIn(first).slice(0, 3)).toEqual(['Dialog:', '[e1] scrollable #list 0 of 7900 px', 'Item number 0']);
+    expect(first).not.toMatch(/Behind|number 5/);
+    expect(await go('scroll', { ref: 'e1' })).toMatch(/90 of 7900 px\nItem number 4\n/);
+    expect(await go('scroll', { ref: 'e1', direction: 'bottom' })).toContain('Item number 399');
+  },
+);
 
 test('shows a change that is only a class, a lone figure or a move', async () => {
   const { go, first } = await visit(`<style>#cell { width: 30px; height: 30px; cursor: pointer }</style>

@@ -77,7 +77,7 @@ test('answers dialogs, follows tabs, and keeps page text inside its marker', asy
   expect(outcome.status).toBe('done');
 });
 
-test('reports each console error once, and caps a flood', async () => {
+test('reports each console error once, and caps a flood', { tags: 'long' }, async () => {
   const site = await serveSite();
   const { results } = await browse(async function* () {
     yield browser('open', { url: site.url('errors.html') });
@@ -96,7 +96,7 @@ test('reports each console error once, and caps a flood', async () => {
   expect(flooded.at(-1)).toBe('and 490 more');
 });
 
-test('shows the viewport of a long page, and reaches the rest', async () => {
+test('shows the viewport of a long page, and reaches the rest', { tags: 'long' }, async () => {
   const site = await serveSite();
   const { outcome } = await browse(async function* () {
     const { result: top } = yield browser('open', { url: site.url('long.html') });
@@ -110,7 +110,7 @@ test('shows the viewport of a long page, and reaches the rest', async () => {
   expect(outcome.status).toBe('done');
 });
 
-test('says what is wrong with a call', async () => {
+test('says what is wrong with a call', { tags: 'long' }, async () => {
   const site = await serveSite();
   const { results, escalations } = await browse(async function* () {
     expect((yield browser('click', { text: 'Add' })).result).toContain('No page is open');
@@ -128,7 +128,7 @@ test('says what is wrong with a call', async () => {
   expect(escalations).toEqual([]);
 });
 
-test('waits for a server that is starting, and names one that is down', async () => {
+test('waits for a server that is starting, and names one that is down', { tags: 'long' }, async () => {
   const { port, url, close } = await serveSite();
   await close();
   const cadre = await setUp(

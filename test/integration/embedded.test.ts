@@ -153,7 +153,7 @@ describe('a download', () => {
     expect(readFileSync(join(home, 'models', kept()[0])).equals(file)).toBe(true);
   });
 
-  test('begins again at a mirror that cannot resume', async () => {
+  test('begins again at a mirror that cannot resume', { tags: 'long' }, async () => {
     const { engine, hub, home, kept } = await withHub({ ignoresRange: true });
     writeFiles(home, { [`models/${NAME}.gguf.${hub.sha256.slice(0, 12)}.part`]: file.subarray(0, 999) });
     await add(engine, NAME);

@@ -165,7 +165,7 @@ describe.runIf(process.platform === 'linux')('desktop control', () => {
     expect(counts).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 3, 4, 4, 5]);
   });
 
-  test('says so when the model takes no images, and clicks nothing', async () => {
+  test('says so when the model takes no images, and clicks nothing', { tags: 'long' }, async () => {
     const site = await serveSite();
     const { results, model } = await browse(openAndFail(site), {
       *desktop() {

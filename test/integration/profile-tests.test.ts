@@ -33,34 +33,38 @@ async function setUpPlan(options) {
   };
 }
 
-test('the CLI records a baseline, finds a regression and a changed folder, and leaves nothing behind', async () => {
-  const settings = { prices: { scripted: { input: 1, output: 1 } } };
-  const { profile, plan, temp, workspace, home, engine } = await setUpPlan({ settings });
-  expect(await profile('test')).toMatchObject({ code: 2, stderr: expect.stringContaining('add-test') });
-  expect((await profile('add-test', 'answer', '--prompt', 'Answer', '--check', CHECK)).code).toBe(0);
-  expect(await profile('test', '--update')).toMatchObject({ code: 0, stdout: expect.stringContaining('2 steps') });
-  expect(readFileSync(join(home, 'profiles/default/baselines/answer.log.jsonl'), 'utf8')).toContain('check.ended');
+test(
+  'the CLI records a baseline, finds a regression and a changed folder, and leaves nothing behind',
+  { tags: 'long' },
+  async () => {
+    const settings = { prices: { scripted: { input: 1, output: 1 } } };
+    const { profile, plan, temp, workspace, home, engine } = await setUpPlan({ settings });
+    expect(await profile('test')).toMatchObject({ code: 2, stderr: expect.stringContaining('add-test') });
+    expect((await profile('add-test', 'answer', '--prompt', 'Answer', '--check', CHECK)).code).toBe(0);
+    expect(await profile('test', '--update')).toMatchObject({ code: 0, stdout: expect.stringContaining('2 steps') });
+    expect(readFileSync(join(home, 'profiles/default/baselines/answer.log.jsonl'), 'utf8')).toContain('check.ended');
 
-  plan.calls = [LOOK, call('read', { path: 'notes.txt' }), WRITE];
-  writeFiles(workspace, { 'notes.txt': 'two' });
-  const { code, stdout } = await profile('test', '--json');
-  expect([code, JSON.parse(stdout)]).toMatchObject([
-    1,
-    {
-      ok: false,
-      tests: [
-        {
-          verdict: 'regressed',
-          worse: ['steps', 'cost'],
-          changedFiles: ['notes.txt'],
-          now: { steps: 4 },
-          recorded: false,
-        },
-      ],
-    },
-  ]);
-  expect([readdirSync(temp), readdirSync(workspace), engine.listRuns(workspace)]).toEqual([[], ['notes.txt'], []]);
-});
+    plan.calls = [LOOK, call('read', { path: 'notes.txt' }), WRITE];
+    writeFiles(workspace, { 'notes.txt': 'two' });
+    const { code, stdout } = await profile('test', '--json');
+    expect([code, JSON.parse(stdout)]).toMatchObject([
+      1,
+      {
+        ok: false,
+        tests: [
+          {
+            verdict: 'regressed',
+            worse: ['steps', 'cost'],
+            changedFiles: ['notes.txt'],
+            now: { steps: 4 },
+            recorded: false,
+          },
+        ],
+      },
+    ]);
+    expect([readdirSync(temp), readdirSync(workspace), engine.listRuns(workspace)]).toEqual([[], ['notes.txt'], []]);
+  },
+);
 
 test('an interrupted test removes its copy, and the copy of a killed one goes with the next', async () => {
   const world = await setUpPlan();

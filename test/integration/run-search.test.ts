@@ -129,7 +129,7 @@ test('catches up on a database from before the index, and on a run that a crash 
   expect(await titles(engine, '')).toEqual([]);
 });
 
-test('the command line lists, shows, exports and deletes', async () => {
+test('the command line lists, shows, exports and deletes', { tags: 'long' }, async () => {
   const world = await setUp(({ result }) => (result ? 'Seen \u001b[2J it.' : call('list')));
   const { runId } = await world.run('Look for 图表');
   const out = async (...args) => (await cadre(world, args)).stdout;

@@ -355,31 +355,35 @@ test('what could not run is refused when it is saved', async () => {
   );
 });
 
-test('the CLI adds, edits, lists and runs a task, and answers one that `serve` has parked', async () => {
-  const script = ({ result }) =>
-    result === undefined ? sh('rm -rf build') : `Cleaned: ${/refus|approv/i.test(result) ? 'no' : 'yes'}`;
-  const desk = await setUpTasks(script, { serving: false, files: { 'build/x': 'x\n' } });
-  const tasks = (...args) => cadre(desk, ['tasks', ...args]);
-  const added = await tasks('add', '清理', '--prompt', 'Clean', '--cron', '0 9 1 1 *');
-  expect(added.stdout).toMatch(/At 09:00, on day 1 of the month, only in January[^]*Next: /);
-  expect(await tasks('add', 'x', '--prompt', 'Go', '--cron', '0 0 31 4 *')).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('An example'),
-  });
-  await tasks('edit', '清理', '--dollars', '2');
-  expect(JSON.parse((await tasks('list', '--json')).stdout)).toMatchObject([
-    { name: '清理', prompt: 'Clean', dollars: 2, trigger: { cron: '0 9 1 1 *' }, state: 'idle' },
-  ]);
-  const alone = await tasks('run', '清理', '--json');
-  expect([alone.code, eventsIn(alone.stdout).at(-1)]).toMatchObject([0, { type: 'run.ended', text: 'Cleaned: no' }]);
+test(
+  'the CLI adds, edits, lists and runs a task, and answers one that `serve` has parked',
+  { tags: 'long' },
+  async () => {
+    const script = ({ result }) =>
+      result === undefined ? sh('rm -rf build') : `Cleaned: ${/refus|approv/i.test(result) ? 'no' : 'yes'}`;
+    const desk = await setUpTasks(script, { serving: false, files: { 'build/x': 'x\n' } });
+    const tasks = (...args) => cadre(desk, ['tasks', ...args]);
+    const added = await tasks('add', '清理', '--prompt', 'Clean', '--cron', '0 9 1 1 *');
+    expect(added.stdout).toMatch(/At 09:00, on day 1 of the month, only in January[^]*Next: /);
+    expect(await tasks('add', 'x', '--prompt', 'Go', '--cron', '0 0 31 4 *')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('An example'),
+    });
+    await tasks('edit', '清理', '--dollars', '2');
+    expect(JSON.parse((await tasks('list', '--json')).stdout)).toMatchObject([
+      { name: '清理', prompt: 'Clean', dollars: 2, trigger: { cron: '0 9 1 1 *' }, state: 'idle' },
+    ]);
+    const alone = await tasks('run', '清理', '--json');
+    expect([alone.code, eventsIn(alone.stdout).at(-1)]).toMatchObject([0, { type: 'run.ended', text: 'Cleaned: no' }]);
 
-  const server = launch(desk, ['tasks', 'serve']);
-  await tasks('start', '清理');
-  await server.shows('cadre tasks answer 清理');
-  await tasks('answer', '清理', 'yes');
-  await server.shows('Files to review: 1');
-  const [{ runId }] = await inbox(desk);
-  expect((await tasks('inbox', runId)).stdout).toMatch(/build\/x \(deleted\)[^]*-x/);
-  expect((await tasks('apply', runId)).code).toBe(0);
-  expect(existsSync(join(desk.workspace, 'build/x'))).toBe(false);
-});
+    const server = launch(desk, ['tasks', 'serve']);
+    await tasks('start', '清理');
+    await server.shows('cadre tasks answer 清理');
+    await tasks('answer', '清理', 'yes');
+    await server.shows('Files to review: 1');
+    const [{ runId }] = await inbox(desk);
+    expect((await tasks('inbox', runId)).stdout).toMatch(/build\/x \(deleted\)[^]*-x/);
+    expect((await tasks('apply', runId)).code).toBe(0);
+    expect(existsSync(join(desk.workspace, 'build/x'))).toBe(false);
+  },
+);

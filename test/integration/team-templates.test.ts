@@ -110,7 +110,7 @@ test(
   },
 );
 
-test('front-end-loop: edits until the console is clean', async () => {
+test('front-end-loop: edits until the console is clean', { tags: 'long' }, async () => {
   const { run } = await setUp(
     agents({
       *'The page is served'() {

@@ -275,33 +275,37 @@ test("the chat's agent can hand a job to a team, and can be asked about a team t
   expect((await (await world.engine.send(runId, { text: 'Well?' })).ended).text).toContain('crew passed');
 });
 
-test("a saved browser check reaches the team's own server, and its failure goes back with the console's error", async () => {
-  const server = `require('http').createServer((_, reply) => reply.setHeader('content-type', 'text/html').end(require('fs').readFileSync('page.html'))).listen(4812)`;
-  const world = await withTeam(
-    [
-      { id: 'page', agent: 'general', prompt: 'PAGE' },
-      { id: 'server', run: 'node server.cjs', serve: 4812, needs: ['page'] },
-      { id: 'look', check: 'home', needs: ['server'], onFail: { goto: 'page' } },
-    ],
-    agents({
-      *PAGE() {
-        yield write('page.html', '<h1>Sales</h1><script>drawChart()</script>');
-        expect(lastMessage(yield 'Written.')).toContain('drawChart is not defined');
-        yield write('page.html', '<h1>Sales</h1>');
+test(
+  "a saved browser check reaches the team's own server, and its failure goes back with the console's error",
+  { tags: 'long' },
+  async () => {
+    const server = `require('http').createServer((_, reply) => reply.setHeader('content-type', 'text/html').end(require('fs').readFileSync('page.html'))).listen(4812)`;
+    const world = await withTeam(
+      [
+        { id: 'page', agent: 'general', prompt: 'PAGE' },
+        { id: 'server', run: 'node server.cjs', serve: 4812, needs: ['page'] },
+        { id: 'look', check: 'home', needs: ['server'], onFail: { goto: 'page' } },
+      ],
+      agents({
+        *PAGE() {
+          yield write('page.html', '<h1>Sales</h1><script>drawChart()</script>');
+          expect(lastMessage(yield 'Written.')).toContain('drawChart is not defined');
+          yield write('page.html', '<h1>Sales</h1>');
+        },
+      }),
+      {
+        env: { CADRE_HEADLESS: '1' },
+        files: {
+          'server.cjs': server,
+          '.cadre/checks/home.yaml': 'steps:\n  - open: http://localhost:4812/\n    expect: Sales\n',
+        },
       },
-    }),
-    {
-      env: { CADRE_HEADLESS: '1' },
-      files: {
-        'server.cjs': server,
-        '.cadre/checks/home.yaml': 'steps:\n  - open: http://localhost:4812/\n    expect: Sales\n',
-      },
-    },
-  );
-  const { runId, status, checked } = await world.play();
-  expect({ status, checked }).toEqual({ status: 'done', checked: 'passed' });
-  expect(world.engine.readProof(runId)[0].checks.map(({ verdict }) => verdict)).toEqual(['failed', 'passed']);
-});
+    );
+    const { runId, status, checked } = await world.play();
+    expect({ status, checked }).toEqual({ status: 'done', checked: 'passed' });
+    expect(world.engine.readProof(runId)[0].checks.map(({ verdict }) => verdict)).toEqual(['failed', 'passed']);
+  },
+);
 
 test('a list that tries itself again keeps the entries that passed, and no message is no job', async () => {
   const run = 'echo {{item}}{{input}} >> log; [ {{item}} = a ] || [ $(grep -c b log) = 2 ]';

@@ -13,7 +13,7 @@ async function kill(cli) {
   await cli.ended;
 }
 
-test('cadre undo previews, undoes the last turn or a chosen one, and redoes', async () => {
+test('cadre undo previews, undoes the last turn or a chosen one, and redoes', { tags: 'long' }, async () => {
   const chat = await setUpChat({ files: { a: 'old\n' } });
   await chat.turn(edit('a', 'old', 'new'));
   await chat.turn(write('b\u001b[2J', 'b'));
