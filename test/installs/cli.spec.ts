@@ -17,7 +17,7 @@ const FILES = {
   'report.pdf': readFileSync(join(PROJECT, 'test/fixtures/pages/report.pdf')),
 };
 
-const SCRIPT = agents({
+const JOBS = {
   *'Look around'() {
     yield call('grep', { pattern: 'doubled' });
     yield call('lsp', { action: 'hover', symbol: 'doubled', path: 'src/price.ts' });
@@ -33,7 +33,7 @@ const SCRIPT = agents({
   *'Name the two colours'() {
     yield 'Green and yellow.';
   },
-});
+};
 
 // npm has put the checkout's programs on the path.
 const PATH = process.env.PATH.split(delimiter)
@@ -65,7 +65,7 @@ const test = base.extend({
 });
 
 async function expectToWork(cadre, { workspace, user }) {
-  const model = await startModel(SCRIPT);
+  const model = await startModel(agents(JOBS));
   const options = { cwd: workspace, env: { ...cleanEnv(user), USERPROFILE: user, PATH, ...model.env } };
   try {
     const job = run(cadre, ['run', '--autonomy', 'auto', 'Look around'], options);
